@@ -1,0 +1,123 @@
+//! Cells, and sorted lists of them.
+
+/// A place on the plane. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    /// The row, counted downwards.
+    pub y: i64,
+    /// The column, counted to the right.
+    pub x: i64,
+}
+
+impl Cell {
+    /// The cell in column `x` and row `y`.
+    pub const fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    pub(crate) fn plus(self, step: Self) -> Self {
+        Self::new(self.x + step.x, self.y + step.y)
+    }
+
+    pub(crate) fn minus(self, step: Self) -> Self {
+        Self::new(self.x - step.x, self.y - step.y)
+    }
+
+    /// The eight neighbours in reading order, so that entries `i` and `7 - i` are opposite.
+    pub(crate) fn neighbours(self) -> [Self; 8] {
+        [
+            (-1, -1),
+            (0, -1),
+            (1, -1),
+            (-1, 0),
+            (1, 0),
+            (-1, 1),
+            (0, 1),
+            (1, 1),
+        ]
+        .map(|(x, y)| self.plus(Self::new(x, y)))
+    }
+}
+
+/// The smallest box round some cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// The top left corner.
+    pub first: Cell,
+    /// The bottom right corner, which is inside the box.
+    pub last: Cell,
+}
+
+impl Bounds {
+    /// The box round `cells`, unless there are none.
+    pub fn of(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
+        let single = |cell| Self {
+            first: cell,
+            last: cell,
+        };
+        cells.into_iter().map(single).reduce(|a, b| Self {
+            first: Cell::new(a.first.x.min(b.first.x), a.first.y.min(b.first.y)),
+            last: Cell::new(a.last.x.max(b.last.x), a.last.y.max(b.last.y)),
+        })
+    }
+
+    /// The width and the height.
+    pub fn size(self) -> [u64; 2] {
+        [
+            self.last.x.abs_diff(self.first.x) + 1,
+            self.last.y.abs_diff(self.first.y) + 1,
+        ]
+    }
+}
+
+/// One of the eight ways to turn and mirror a box.
+#[derive(Clone, Copy)]
+pub(crate) struct Orientation(u8);
+
+impl Orientation {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(Self)
+    }
+
+    pub fn transposes(self) -> bool {
+        self.0 & 4 != 0
+    }
+
+    /// Where `cell` goes when `bounds` is reoriented and its corner put at the origin.
+    pub fn apply(self, cell: Cell, bounds: Bounds) -> Cell {
+        let (near, far) = (cell.minus(bounds.first), bounds.last.minus(cell));
+        let x = if self.0 & 1 == 0 { near.x } else { far.x };
+        let y = if self.0 & 2 == 0 { near.y } else { far.y };
+        if self.transposes() {
+            Cell::new(y, x)
+        } else {
+            Cell::new(x, y)
+        }
+    }
+}
+
+/// The shift that takes the sorted list `from` to the sorted list `to`, if one does.
+pub(crate) fn shift_between(from: &[Cell], to: &[Cell]) -> Option<Cell> {
+    let shift = from
+        .iter()
+        .zip(to)
+        .next()
+        .map_or(Cell::default(), |(from, to)| to.minus(*from));
+    from.iter()
+        .map(|cell| cell.plus(shift))
+        .eq(to.iter().copied())
+        .then_some(shift)
+}
+
+/// The cells that are in just one of two sorted lists.
+pub(crate) fn differences<'a>(mut a: &'a [Cell], mut b: &'a [Cell]) -> impl Iterator<Item = Cell> {
+    std::iter::from_fn(move || {
+        while !a.is_empty() && a.first() == b.first() {
+            (a, b) = (&a[1..], &b[1..]);
+        }
+        let a_is_next = b.is_empty() || (!a.is_empty() && a[0] < b[0]);
+        (if a_is_next { &mut a } else { &mut b })
+            .split_off_first()
+            .copied()
+    })
+}

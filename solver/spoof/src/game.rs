@@ -1,0 +1,143 @@
+//! The graph of states, ordered so that it can be solved from the end.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use crate::state::BySeat;
+use crate::{AfterDraw, Fate, MAX_PLAYERS, Rules, State};
+
+/// About twice the six-player table with three tokens each.
+const MAX_CALL_PROBABILITIES: f64 = 1.2e10;
+
+/// A game with too many situations to solve or evaluate.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error(
+    "this table is too large: it has at least {estimate:.1e} call probabilities, \
+     and the limit is {MAX_CALL_PROBABILITIES:.1e}"
+)]
+#[non_exhaustive]
+pub struct TooLarge {
+    /// How many call probabilities had been counted when the limit was passed.
+    pub estimate: f64,
+}
+
+/// Each seat's value in each state.
+pub(crate) type ValueTable = FxHashMap<State, BySeat>;
+
+/// What each seat gets when a round is won, as `[seat][winner]`.
+pub(crate) type Stakes = [BySeat; MAX_PLAYERS];
+
+/// States that drawn rounds lead through, in that order. They can only be solved together.
+pub(crate) type Cycle = Vec<State>;
+
+/// The states that a game can reach.
+pub(crate) struct Game {
+    pub rules: Rules,
+    /// Cycles by tokens in play, fewest first. A cycle depends on earlier levels only.
+    pub levels: Vec<Vec<Cycle>>,
+}
+
+impl Game {
+    pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
+        let mut unplaced = reachable_states(rules)?;
+        let mut levels: BTreeMap<u8, Vec<Cycle>> = BTreeMap::new();
+        while let Some(first) = unplaced.pop_first() {
+            let after_draw = |&state: &State| {
+                let next = rules.after_round(state, None).next()?;
+                unplaced.remove(&next).then_some(next)
+            };
+            let cycle = std::iter::successors(Some(first), after_draw).collect();
+            levels.entry(first.total()).or_default().push(cycle);
+        }
+        Ok(Self {
+            rules: *rules,
+            levels: levels.into_values().collect(),
+        })
+    }
+
+    /// Every state, those nearest the end of the game first.
+    pub fn states(&self) -> impl DoubleEndedIterator<Item = State> {
+        self.levels.iter().flatten().flatten().copied()
+    }
+
+    /// The stakes of each round of `cycle`, given the values of the states that follow.
+    pub fn stakes(&self, cycle: &[State], values: &ValueTable) -> Vec<Stakes> {
+        let of_state = |&state: &State| {
+            let mut stakes = Stakes::default();
+            for winner in 0..state.players() {
+                let transition = self.rules.after_round(state, Some(winner));
+                let next = transition.next().map(|next| values[&next]);
+                for (seat, row) in stakes.iter_mut().enumerate().take(state.players()) {
+                    row[winner] = match transition.fate(seat) {
+                        Fate::Done(value) => value,
+                        Fate::Seat(seat) => next.expect("a seated player has a next round")[seat],
+                    };
+                }
+            }
+            stakes
+        };
+        cycle.iter().map(of_state).collect()
+    }
+
+    /// The (index in `cycle`, seat) pairs that one player passes through as rounds are drawn,
+    /// from `seat` in the first state until just before being back there.
+    pub fn draw_path(&self, cycle: &[State], seat: usize) -> Vec<(usize, usize)> {
+        let players = cycle[0].players();
+        let rotates = self.rules.after_draw == AfterDraw::Next && !self.rules.single_round;
+        (0..if rotates { players } else { 1 })
+            .map(|draws| (draws % cycle.len(), (seat + players - draws) % players))
+            .collect()
+    }
+}
+
+fn reachable_states(rules: &Rules) -> Result<BTreeSet<State>, TooLarge> {
+    let mut states = BTreeSet::from([rules.start]);
+    let mut unvisited = vec![rules.start];
+    let mut estimate = 0.0;
+    while let Some(state) = unvisited.pop() {
+        estimate += call_probabilities(state);
+        if estimate > MAX_CALL_PROBABILITIES {
+            return Err(TooLarge { estimate });
+        }
+        for winner in (0..state.players()).map(Some).chain([None]) {
+            let next = rules.after_round(state, winner).next();
+            unvisited.extend(next.filter(|&next| states.insert(next)));
+        }
+    }
+    Ok(states)
+}
+
+/// The size of a full table of one round's calls.
+pub(crate) fn call_probabilities(state: State) -> f64 {
+    let mut sequences = 1.0;
+    let of_seat = |seat: usize| {
+        sequences *= f64::from(state.total()) + 1.0 - seat as f64;
+        sequences * state.hands(seat) as f64
+    };
+    (0..state.players()).map(of_seat).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Ending;
+
+    #[test]
+    fn state_counts_match_the_book_tables() {
+        let counts = [(9, 9), (27, 36), (81, 117), (243, 360), (729, 1089)];
+        for (players, expected) in (2..).zip(counts) {
+            let mut rules = Rules::new(&vec![3; players]).unwrap();
+            let first_out = Game::new(&rules).unwrap().states().count();
+            rules.ending = Ending::LastLoses;
+            let last_loses = Game::new(&rules).unwrap().states().count();
+            assert_eq!((first_out, last_loses), expected);
+        }
+    }
+
+    #[test]
+    fn sizes_are_counted_and_limited() {
+        assert_eq!(call_probabilities("3-3-3-3".parse().unwrap()), 76_180.0);
+        assert!(Game::new(&Rules::new(&[10; 6]).unwrap()).is_err());
+    }
+}

@@ -1,0 +1,145 @@
+//! One round's play, as a sparse tree of calls.
+
+use crate::{CallSet, Calls, State};
+
+/// How every seat plays in one state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RoundPolicy {
+    state: State,
+    pub(crate) fists: Vec<Vec<f64>>,
+    /// The opener's calls. Here and below, a missing node means uniform play from there on.
+    pub(crate) opening: Option<Node>,
+}
+
+/// One seat's play after one sequence of calls.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    /// The calls that some hand makes, or that lead to a stored node.
+    calls: CallSet,
+    /// For each of `calls`, the chance of making it with each hand.
+    chances: Box<[f64]>,
+    /// For each of `calls`, the next seat's play. Empty if none is stored.
+    next: Box<[Option<Node>]>,
+}
+
+impl Node {
+    /// Builds a node from each call, in rising order, with its chances by hand and its reply.
+    pub fn new<C: AsRef<[f64]>>(branches: impl IntoIterator<Item = (u8, C, Option<Node>)>) -> Self {
+        let (mut calls, mut chances, mut next) = (CallSet::default(), Vec::new(), Vec::new());
+        for (call, by_hand, reply) in branches {
+            if reply.is_some() || by_hand.as_ref().iter().any(|&chance| chance > 0.0) {
+                calls = calls.with(call);
+                chances.extend_from_slice(by_hand.as_ref());
+                next.push(reply);
+            }
+        }
+        if next.iter().all(Option::is_none) {
+            next.clear();
+        }
+        Self {
+            calls,
+            chances: chances.into(),
+            next: next.into(),
+        }
+    }
+
+    /// The node that a missing one stands for.
+    pub fn uniform(rule: Calls, state: State, seat: usize, taken: CallSet) -> Self {
+        let legal: Vec<CallSet> = (0..=state.tokens()[seat])
+            .map(|hand| rule.legal(state, seat, hand, taken))
+            .collect();
+        Self::new((0..=state.total()).map(|call| {
+            let chance = |legal: &CallSet| f64::from(legal.contains(call)) / legal.len() as f64;
+            (call, legal.iter().map(chance).collect::<Vec<_>>(), None)
+        }))
+    }
+
+    /// Each stored call with its chances by hand and its reply.
+    pub fn branches(&self) -> impl Iterator<Item = (u8, &[f64], Option<&Node>)> {
+        let by_call = self
+            .chances
+            .chunks_exact(self.chances.len() / self.calls.len());
+        (self.calls.iter().zip(by_call).enumerate())
+            .map(|(rank, (call, by_hand))| (call, by_hand, self.reply_by_rank(rank)))
+    }
+
+    /// The next seat's play after `call`.
+    pub fn reply(&self, call: u8) -> Option<&Node> {
+        self.reply_by_rank(self.calls.rank(call)?)
+    }
+
+    fn reply_by_rank(&self, rank: usize) -> Option<&Node> {
+        self.next.get(rank)?.as_ref()
+    }
+
+    /// Visits this node and all below it, each with the calls that lead to it.
+    pub fn visit<E>(
+        &self,
+        calls: &mut Vec<u8>,
+        visitor: &mut impl FnMut(&[u8], &Node) -> Result<(), E>,
+    ) -> Result<(), E> {
+        visitor(calls, self)?;
+        for (call, _, reply) in self.branches() {
+            if let Some(reply) = reply {
+                calls.push(call);
+                reply.visit(calls, visitor)?;
+                calls.pop();
+            }
+        }
+        Ok(())
+    }
+}
+
+impl RoundPolicy {
+    pub(crate) fn new(state: State, fists: Vec<Vec<f64>>, opening: Option<Node>) -> Self {
+        Self {
+            state,
+            fists,
+            opening,
+        }
+    }
+
+    pub(crate) fn uniform(state: State) -> Self {
+        let even = |seat| vec![1.0 / state.hands(seat) as f64; state.hands(seat)];
+        Self::new(state, (0..state.players()).map(even).collect(), None)
+    }
+
+    /// The state that this is the play for.
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// The chance that `seat` hides 0, 1, 2, ... tokens.
+    ///
+    /// # Panics
+    /// If `seat` is not at the table.
+    pub fn fist_chances(&self, seat: usize) -> &[f64] {
+        &self.fists[seat]
+    }
+
+    /// Each call that the next seat may make holding `hand` after `calls`, with its chance.
+    /// `None` means that every legal call is equally likely.
+    pub fn call_chances(&self, hand: u8, calls: &[u8]) -> Option<impl Iterator<Item = (u8, f64)>> {
+        let node =
+            (calls.iter()).try_fold(self.opening.as_ref()?, |node, &call| node.reply(call))?;
+        Some(node.branches().filter_map(move |(call, by_hand, _)| {
+            let chance = *by_hand.get(usize::from(hand))?;
+            (chance > 0.0).then_some((call, chance))
+        }))
+    }
+
+    /// Whether every call that has a chance is legal under `rule`.
+    pub(crate) fn obeys(&self, rule: Calls) -> bool {
+        let mut check = |calls: &[u8], node: &Node| {
+            let taken = calls.iter().copied().collect();
+            let legal = |hand| rule.legal(self.state, calls.len(), hand, taken);
+            let obeys = node.branches().all(|(call, by_hand, _)| {
+                (0..)
+                    .zip(by_hand)
+                    .all(|(hand, &chance)| chance == 0.0 || legal(hand).contains(call))
+            });
+            obeys.then_some(()).ok_or(())
+        };
+        (self.opening.as_ref()).is_none_or(|node| node.visit(&mut Vec::new(), &mut check).is_ok())
+    }
+}

@@ -1,0 +1,255 @@
+//! The rules of the game: which calls are legal, and what follows a round.
+
+use crate::{CallSet, MAX_PLAYERS, State, StateError};
+
+/// A word that names none of a setting's choices.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{found:?} is not one of {}", choices.join(", "))]
+pub struct UnknownName {
+    pub(crate) found: String,
+    pub(crate) choices: Vec<&'static str>,
+}
+
+/// Defines a setting whose choices have names that are printed and parsed. The first is the default.
+macro_rules! named_choices {
+    (
+        $(#[$doc:meta])* $name:ident { $($(#[$choice_doc:meta])* $choice:ident = $text:literal,)+ }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name { $($(#[$choice_doc])* $choice,)+ }
+
+        impl $name {
+            /// Every choice, the default first.
+            pub const ALL: &[Self] = &[$(Self::$choice),+];
+
+            /// The choice's name on the command line and in files.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$choice => $text,)+ }
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::ALL[0]
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::UnknownName;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                let found = Self::ALL.iter().find(|choice| choice.name().eq_ignore_ascii_case(text));
+                found.copied().ok_or_else(|| $crate::UnknownName {
+                    found: text.to_owned(),
+                    choices: vec![$($text),+],
+                })
+            }
+        }
+    };
+}
+pub(crate) use named_choices;
+
+named_choices! {
+    /// How the game ends.
+    Ending {
+        /// The first player with no tokens wins. A value is a chance of winning.
+        FirstOut = "first-out",
+        /// Players leave as they run out, and the last loses. A value is a chance of getting out.
+        LastLoses = "last-loses",
+    }
+}
+
+named_choices! {
+    /// Who opens after a round that nobody won.
+    AfterDraw {
+        /// The same player.
+        Same = "same",
+        /// The next player to the left.
+        Next = "next",
+    }
+}
+
+named_choices! {
+    /// Which of the totals not yet called a player may call.
+    Calls {
+        /// Any of them.
+        Any = "any",
+        /// Only those that the caller's own fist leaves possible.
+        Possible = "possible",
+    }
+}
+
+impl Calls {
+    /// What `seat` may call holding `hand`, once the totals in `taken` are gone.
+    ///
+    /// Never empty: the others hold a token each, so more totals are possible than there are
+    /// earlier callers.
+    ///
+    /// # Panics
+    /// If `seat` is not at the table or cannot hold `hand`.
+    pub fn legal(self, state: State, seat: usize, hand: u8, taken: CallSet) -> CallSet {
+        let kept_back = state.tokens()[seat]
+            .checked_sub(hand)
+            .expect("a hand is at most the seat's tokens");
+        let allowed = match self {
+            Self::Any => CallSet::between(0, state.total()),
+            Self::Possible => CallSet::between(hand, state.total() - kept_back),
+        };
+        allowed.without(taken)
+    }
+}
+
+/// A starting table and the rule options. Every value of this type is a playable game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The tokens at the start, opener first.
+    pub start: State,
+    /// How the game ends.
+    pub ending: Ending,
+    /// Who opens after a drawn round.
+    pub after_draw: AfterDraw,
+    /// Which calls are allowed.
+    pub calls: Calls,
+    /// Play one round only: the right call pays 1, and a draw is shared equally.
+    pub single_round: bool,
+}
+
+/// What a round's result means for one player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// The player's game is over, with this value.
+    Done(f64),
+    /// The player plays the next round from this seat, counted from its opener.
+    Seat(usize),
+}
+
+/// What follows a round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transition {
+    next: Option<State>,
+    fates: [Fate; MAX_PLAYERS],
+}
+
+impl Transition {
+    /// The next round's state, unless the game is over.
+    pub fn next(&self) -> Option<State> {
+        self.next
+    }
+
+    /// What becomes of the player who had `seat` in the round just played.
+    pub fn fate(&self, seat: usize) -> Fate {
+        self.fates[seat]
+    }
+
+    fn game_over(value: impl Fn(usize) -> f64) -> Self {
+        Self {
+            next: None,
+            fates: std::array::from_fn(|seat| Fate::Done(value(seat))),
+        }
+    }
+}
+
+impl Rules {
+    /// The book's rules for a table with these tokens, opener first.
+    pub fn new(tokens: &[u8]) -> Result<Self, StateError> {
+        Ok(Self {
+            start: State::new(tokens)?,
+            ending: Ending::default(),
+            after_draw: AfterDraw::default(),
+            calls: Calls::default(),
+            single_round: false,
+        })
+    }
+
+    /// What follows when the seat `winner` calls the total in `state`, or nobody does.
+    ///
+    /// # Panics
+    /// If `winner` is not at the table.
+    pub fn after_round(&self, state: State, winner: Option<usize>) -> Transition {
+        let players = state.players();
+        let Some(winner) = winner else {
+            return match self.after_draw {
+                _ if self.single_round => Transition::game_over(|_| 1.0 / players as f64),
+                AfterDraw::Same => reseat(state, None, 0),
+                AfterDraw::Next => reseat(state, None, 1),
+            };
+        };
+        let runs_out = state.tokens()[winner] == 1;
+        if self.single_round || (runs_out && (self.ending == Ending::FirstOut || players == 2)) {
+            return Transition::game_over(|seat| f64::from(seat == winner));
+        }
+        reseat(state, Some(winner), 1)
+    }
+}
+
+/// Takes a token from `winner` and seats those still in, starting from the seat `first`.
+fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
+    let left = |seat: usize| state.tokens()[seat] - u8::from(winner == Some(seat));
+    let still_in = (first..state.players())
+        .chain(0..first)
+        .filter(|&seat| left(seat) > 0);
+    let mut fates = [Fate::Done(1.0); MAX_PLAYERS];
+    for (new_seat, seat) in still_in.clone().enumerate() {
+        fates[seat] = Fate::Seat(new_seat);
+    }
+    Transition {
+        next: Some(State::from_counts(still_in.map(left))),
+        fates,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(rules: Rules, winner: Option<usize>) -> (Option<String>, Vec<Fate>) {
+        let transition = rules.after_round(rules.start, winner);
+        let fates = (0..rules.start.players()).map(|seat| transition.fate(seat));
+        (transition.next().map(|s| s.to_string()), fates.collect())
+    }
+
+    #[test]
+    fn a_win_costs_a_token_and_moves_the_opener_on() {
+        let (next, fates) = after(Rules::new(&[3, 2, 1]).unwrap(), Some(0));
+        assert_eq!(next.as_deref(), Some("2-1-2"));
+        assert_eq!(fates, [Fate::Seat(2), Fate::Seat(0), Fate::Seat(1)]);
+    }
+
+    #[test]
+    fn the_opening_skips_a_player_who_just_left() {
+        let mut rules = Rules::new(&[3, 1, 2]).unwrap();
+        assert_eq!(after(rules, Some(1)).0, None);
+        rules.ending = Ending::LastLoses;
+        let (next, fates) = after(rules, Some(1));
+        assert_eq!(next.as_deref(), Some("2-3"));
+        assert_eq!(fates, [Fate::Seat(1), Fate::Done(1.0), Fate::Seat(0)]);
+    }
+
+    #[test]
+    fn draws_follow_the_options() {
+        let mut rules = Rules::new(&[3, 1]).unwrap();
+        assert_eq!(after(rules, None).0.as_deref(), Some("3-1"));
+        rules.after_draw = AfterDraw::Next;
+        assert_eq!(after(rules, None).0.as_deref(), Some("1-3"));
+        rules.single_round = true;
+        assert_eq!(after(rules, None), (None, vec![Fate::Done(0.5); 2]));
+    }
+
+    #[test]
+    fn possible_calls_depend_on_the_fist() {
+        let state = State::new(&[3, 2]).unwrap();
+        let taken = CallSet::default().with(2);
+        let legal = |calls: Calls| calls.legal(state, 1, 1, taken).iter().collect::<Vec<_>>();
+        assert_eq!(legal(Calls::Any), [0, 1, 3, 4, 5]);
+        assert_eq!(legal(Calls::Possible), [1, 3, 4]);
+    }
+}

@@ -1,0 +1,253 @@
+//! Two-player rounds as sequence-form linear programs.
+//!
+//! A round is zero-sum once the worth of a draw is fixed. That worth is itself the value of a
+//! round, so it is found by Newton's method on one unknown, kept inside a bracket.
+
+use good_lp::{
+    DualValues, Expression, ProblemVariables, ResolutionError, Solution, SolutionWithDual, Solver,
+    SolverModel, Variable, variable,
+};
+
+use super::SolveError;
+use crate::evaluate::draws;
+use crate::game::{Game, Stakes, call_probabilities};
+use crate::policy::Node;
+use crate::sums::normalise;
+use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
+
+/// A cycle is finished once best responses within it gain no more than this.
+const SOLVED: f64 = 1e-13;
+/// Past this gain the other back end is tried too.
+const ACCEPTABLE: f64 = 1e-11;
+/// Bisection alone would reach the last bit in this many steps.
+const MAX_STEPS: usize = 60;
+/// Up to this size (seven tokens each) the simplex method is fast enough to go first.
+const SIMPLEX_SIZE: f64 = 2_000.0;
+
+#[derive(Clone, Copy)]
+enum Backend {
+    /// Gives a sparse corner, usually exact to rounding.
+    Simplex,
+    /// Much faster on large rounds, but leaves dust on unused actions.
+    InteriorPoint,
+}
+
+/// Solves the rounds of `cycle`. Neither back end is trusted: best responses judge both.
+pub(super) fn solve_cycle(
+    game: &Game,
+    cycle: &[State],
+    stakes: &[Stakes],
+) -> Result<Vec<RoundPolicy>, SolveError> {
+    let mut backends = [Backend::Simplex, Backend::InteriorPoint];
+    if call_probabilities(cycle[0]) > SIMPLEX_SIZE {
+        backends.reverse();
+    }
+    let first = find_draw_value(game, cycle, stakes, backends[0]);
+    let best = match first {
+        Ok(first) if first.gain <= ACCEPTABLE => Ok(first),
+        _ => match (first, find_draw_value(game, cycle, stakes, backends[1])) {
+            (Ok(first), Ok(second)) if first.gain <= second.gain => Ok(first),
+            (first, second) => second.or(first),
+        },
+    };
+    best.map(|best| best.rounds)
+        .map_err(|error| SolveError::Lp(cycle[0], error.to_string()))
+}
+
+struct Candidate {
+    rounds: Vec<RoundPolicy>,
+    /// The most that a best response gains in any seat and state of the cycle.
+    gain: f64,
+}
+
+fn find_draw_value(
+    game: &Game,
+    cycle: &[State],
+    stakes: &[Stakes],
+    backend: Backend,
+) -> Result<Candidate, ResolutionError> {
+    // The unknown is the value of the cycle's first state to its opener.
+    let (mut low, mut high) = (0.0, 1.0);
+    let mut guess = (stakes[0][0][0] + stakes[0][0][1]) / 2.0;
+    let mut best: Option<Candidate> = None;
+    for _ in 0..MAX_STEPS {
+        let mut rounds = Vec::new();
+        let mut next_value = guess;
+        for (&state, stakes) in cycle.iter().zip(stakes).rev() {
+            let after_draw = match game.rules.after_draw {
+                _ if game.rules.single_round => 0.5,
+                AfterDraw::Same => next_value,
+                AfterDraw::Next => 1.0 - next_value,
+            };
+            let gains = [stakes[0][0] - after_draw, stakes[0][1] - after_draw];
+            let (round, gain) = match backend {
+                Backend::Simplex => solve_round(state, game.rules.calls, gains, good_lp::microlp),
+                Backend::InteriorPoint => {
+                    solve_round(state, game.rules.calls, gains, precise_clarabel)
+                }
+            }?;
+            rounds.insert(0, round);
+            next_value = after_draw + gain;
+        }
+        let borrowed: Vec<&RoundPolicy> = rounds.iter().collect();
+        let values = draws::values(game, &borrowed, stakes);
+        let responses = draws::best_response_values(game, &borrowed, stakes);
+        let gain = (responses.iter().flatten().zip(values.iter().flatten()))
+            .fold(0.0, |most: f64, (response, value)| {
+                most.max(response - value)
+            });
+        if best.as_ref().is_none_or(|best| gain < best.gain) {
+            best = Some(Candidate { rounds, gain });
+        }
+        // The profile's own value is the Newton step.
+        let newton = values[0][0];
+        if gain <= SOLVED || (newton - guess).abs() <= SOLVED || game.rules.single_round {
+            break;
+        }
+        *(if next_value > guess {
+            &mut low
+        } else {
+            &mut high
+        }) = guess;
+        guess = if low < newton && newton < high {
+            newton
+        } else {
+            (low + high) / 2.0
+        };
+    }
+    Ok(best.expect("at least one step was taken"))
+}
+
+fn precise_clarabel(
+    problem: good_lp::variable::UnsolvedProblem,
+) -> good_lp::solvers::clarabel::ClarabelProblem {
+    let mut model = good_lp::clarabel(problem);
+    model
+        .settings()
+        .tol_gap_abs(1e-13)
+        .tol_gap_rel(1e-13)
+        .tol_feas(1e-13);
+    model
+}
+
+/// Solves one round in which the opener gains `gains[w]` when seat `w` wins and 0 from a draw.
+/// Returns an equilibrium and the opener's expected gain.
+///
+/// The opener's chances of each (fist, call) are the variables. Each constraint is one sequence of
+/// the second player, whose strategy is therefore read from the duals.
+fn solve_round<S>(
+    state: State,
+    rule: Calls,
+    gains: [f64; 2],
+    solver: S,
+) -> Result<(RoundPolicy, f64), ResolutionError>
+where
+    S: Solver,
+    S::Model: SolverModel<Error = ResolutionError>,
+    <S::Model as SolverModel>::Solution: for<'a> SolutionWithDual<'a>,
+{
+    // Late in a lopsided game the stakes are tiny, and the back ends' tolerances are absolute.
+    let scale = gains[0].abs().max(gains[1].abs()).max(f64::MIN_POSITIVE);
+    let totals = usize::from(state.total()) + 1;
+    let none = CallSet::default();
+    let mut variables = ProblemVariables::new();
+    let value = variables.add(variable());
+    let mut openings = vec![vec![None::<Variable>; totals]; state.hands(0)];
+    for (hand, row) in (0..).zip(&mut openings) {
+        for call in rule.legal(state, 0, hand, none).iter() {
+            row[usize::from(call)] = Some(variables.add(variable().min(0)));
+        }
+    }
+    // What the opener gets from one opening call against one fist and its best reply.
+    let situations: Vec<Vec<Variable>> = (0..state.hands(1))
+        .map(|_| variables.add_vector(variable(), totals))
+        .collect();
+
+    let mut model = variables.maximise(value).using(solver);
+    model.add_constraint(
+        openings
+            .iter()
+            .flatten()
+            .flatten()
+            .sum::<Expression>()
+            .eq(1),
+    );
+    let (mut fist_rows, mut reply_rows) = (Vec::new(), Vec::new());
+    for (hand, by_opening) in (0u8..).zip(&situations) {
+        fist_rows
+            .push(model.add_constraint((value - by_opening.iter().sum::<Expression>()).leq(0)));
+        for (opening, &situation) in (0u8..).zip(by_opening) {
+            for reply in rule.legal(state, 1, hand, none.with(opening)).iter() {
+                let mut slack = Expression::from(situation);
+                for (total, gain) in [opening, reply].into_iter().zip(gains) {
+                    let fist = total
+                        .checked_sub(hand)
+                        .and_then(|fist| openings.get(usize::from(fist)));
+                    if let Some(chance) = fist.and_then(|row| row[usize::from(opening)]) {
+                        slack.add_mul(-gain / scale, chance);
+                    }
+                }
+                reply_rows.push(([opening, hand, reply], model.add_constraint(slack.leq(0))));
+            }
+        }
+    }
+
+    let mut solution = model.solve()?;
+    let expected_gain = solution.value(value) * scale;
+    let chance =
+        |variable: &Option<Variable>| variable.map_or(0.0, |v| without_dust(solution.value(v)));
+    let opening_weights: Vec<Vec<f64>> = (openings.iter())
+        .map(|row| row.iter().map(chance).collect())
+        .collect();
+    let duals = solution.compute_dual();
+    let mut fists: Vec<Vec<f64>> = vec![
+        opening_weights.iter().map(|row| row.iter().sum()).collect(),
+        fist_rows
+            .into_iter()
+            .map(|row| without_dust(duals.dual(row)))
+            .collect(),
+    ];
+    fists.iter_mut().for_each(|fist| normalise(fist));
+    let mut reply_weights = vec![vec![vec![0.0; totals]; state.hands(1)]; totals];
+    for (sequence, row) in reply_rows {
+        let [opening, hand, reply] = sequence.map(usize::from);
+        reply_weights[opening][hand][reply] = without_dust(duals.dual(row));
+    }
+    let replies = (0..).zip(reply_weights).map(|(opening, weights)| {
+        Some(node(
+            state,
+            rule,
+            none.with(opening),
+            weights,
+            std::iter::repeat(None),
+        ))
+    });
+    let opening = node(state, rule, none, opening_weights, replies);
+    Ok((RoundPolicy::new(state, fists, Some(opening)), expected_gain))
+}
+
+fn without_dust(weight: f64) -> f64 {
+    if weight > 1e-14 { weight } else { 0.0 }
+}
+
+/// Turns sequence weights, by hand and call, into chances. A hand that is never held plays uniformly.
+fn node(
+    state: State,
+    rule: Calls,
+    taken: CallSet,
+    mut weights: Vec<Vec<f64>>,
+    replies: impl Iterator<Item = Option<Node>>,
+) -> Node {
+    for (hand, row) in (0..).zip(&mut weights) {
+        if row.iter().all(|&weight| weight == 0.0) {
+            for call in rule.legal(state, taken.len(), hand, taken).iter() {
+                row[usize::from(call)] = 1.0;
+            }
+        }
+        normalise(row);
+    }
+    Node::new((0..=state.total()).zip(replies).map(|(call, reply)| {
+        let by_hand: Vec<f64> = weights.iter().map(|row| row[usize::from(call)]).collect();
+        (call, by_hand, reply)
+    }))
+}

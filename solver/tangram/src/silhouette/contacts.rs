@@ -1,0 +1,69 @@
+//! Where the sides of an outline meet. Lengths are shares of the figure's diagonal.
+
+use crate::Point;
+use crate::geometry::Segment;
+
+/// Closer than this, two things are in the same place.
+const HAIR: f64 = 1e-9;
+/// A crossing this shallow is a point contact whose coordinates were rounded.
+const ROUNDING: f64 = 1e-5;
+
+/// How two sides meet.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Contact {
+    Touch,
+    Overlap,
+    Cross,
+}
+
+/// Passes each meeting of two sides, with their indices, to `visitor` until it returns a result.
+pub(super) fn find<T>(
+    sides: &[Segment],
+    mut visitor: impl FnMut([usize; 2], Contact, Point) -> Option<T>,
+) -> Option<T> {
+    let left = |index: usize| sides[index].from.x.min(sides[index].to.x);
+    let mut order: Vec<usize> = (0..sides.len()).collect();
+    order.sort_by(|&a, &b| left(a).total_cmp(&left(b)));
+    order.iter().enumerate().find_map(|(place, &first)| {
+        let right = sides[first].from.x.max(sides[first].to.x) + HAIR;
+        let mut alongside = order[place + 1..]
+            .iter()
+            .take_while(|&&second| left(second) <= right);
+        alongside.find_map(|&second| {
+            let (contact, at) = contact(sides[first], sides[second])?;
+            visitor([first, second], contact, at)
+        })
+    })
+}
+
+fn contact(a: Segment, b: Segment) -> Option<(Contact, Point)> {
+    if a.from.y.min(a.to.y) > b.from.y.max(b.to.y) + HAIR
+        || b.from.y.min(b.to.y) > a.from.y.max(a.to.y) + HAIR
+    {
+        return None;
+    }
+    // The other side's ends, along and across each side.
+    let seen_from = |side: Segment, other: Segment| {
+        let direction = side.step().unit();
+        [other.from, other.to].map(|end| (end - side.from).turned_back(direction))
+    };
+    let ([b0, b1], [a0, a1]) = (seen_from(a, b), seen_from(b, a));
+    if b0.y.abs() <= HAIR && b1.y.abs() <= HAIR {
+        let length = a.step().length();
+        let (start, end) = (b0.x.min(b1.x).max(0.0), b0.x.max(b1.x).min(length));
+        let kind = if end - start > ROUNDING {
+            Contact::Overlap
+        } else {
+            Contact::Touch
+        };
+        return (end >= start - HAIR).then(|| (kind, a.at(start / length)));
+    }
+    let straddle = |p: f64, q: f64| p.max(q).min(-p.min(q));
+    let depth = straddle(b0.y, b1.y).min(straddle(a0.y, a1.y));
+    let kind = if depth > ROUNDING {
+        Contact::Cross
+    } else {
+        Contact::Touch
+    };
+    (depth >= -HAIR).then(|| (kind, b.at(b0.y / (b0.y - b1.y))))
+}

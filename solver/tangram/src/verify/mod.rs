@@ -1,0 +1,222 @@
+//! The judge of placements. It knows nothing of how they were found.
+
+mod cell;
+mod region;
+
+use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
+use crate::{Piece, Placed, Point, Silhouette};
+use cell::{Cell, HalfPlane};
+use region::{Outline, farthest_from};
+
+/// How far a piece's sides and diagonals may be from their true lengths, in legs.
+const SHAPE_TOLERANCE: f64 = 1e-3;
+
+/// Why a placement does not make a silhouette. Pieces are numbered as given, from 0. Places are in
+/// the silhouette's coordinates.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Violation {
+    /// These are not the seven pieces.
+    #[error("the pieces are not the seven of the tangram")]
+    WrongPieces,
+    /// A piece does not have its true shape and size.
+    #[error("piece {0} does not have its true shape and size")]
+    Misshapen(usize),
+    /// Two pieces overlap too much.
+    #[error("pieces {} and {} overlap at {at}", pieces[0], pieces[1])]
+    #[non_exhaustive]
+    Overlap {
+        /// The two pieces.
+        pieces: [usize; 2],
+        /// A point of the second piece that is deep in the first.
+        at: Point,
+        /// The shortest move of the second piece that parts them.
+        parting: Point,
+    },
+    /// A piece reaches too far outside the silhouette.
+    #[error("piece {piece} sticks out at {at}")]
+    #[non_exhaustive]
+    Outside {
+        /// The piece.
+        piece: usize,
+        /// A point of it that is too far out.
+        at: Point,
+        /// The nearest point of the silhouette.
+        nearest: Point,
+    },
+    /// Part of the silhouette is too far from every piece.
+    #[error("the silhouette is not covered at {at}")]
+    #[non_exhaustive]
+    Uncovered {
+        /// The nearest piece.
+        piece: usize,
+        /// A point of the silhouette that is too far from it.
+        at: Point,
+        /// The nearest point of that piece.
+        nearest: Point,
+    },
+}
+
+/// Checks that `pieces` make `silhouette`, with the small triangle's leg `unit` long.
+///
+/// They must be the seven true shapes, to 0.001 legs. With a `tolerance` of T legs, any two can be
+/// parted by a move of 2T, no point of a piece is more than T from the silhouette, and no point of
+/// the silhouette is more than T from a piece. Whole regions are checked, not samples. A placement
+/// within a thousandth of T of the limit may be refused; one beyond it is never accepted.
+pub fn verify(
+    silhouette: &Silhouette,
+    pieces: &[Placed],
+    unit: f64,
+    tolerance: f64,
+) -> Result<(), Violation> {
+    let count = |kind: Piece| pieces.iter().filter(|placed| placed.piece == kind).count();
+    if Piece::SET
+        .iter()
+        .any(|&(kind, number)| count(kind) != usize::from(number))
+    {
+        return Err(Violation::WrongPieces);
+    }
+    let frame = Frame {
+        origin: silhouette.rings()[0][0],
+        unit,
+    };
+    let mut cells = Vec::with_capacity(pieces.len());
+    for (index, placed) in pieces.iter().enumerate() {
+        let mut cell: Cell = placed
+            .vertices
+            .iter()
+            .map(|&point| frame.to_legs(point))
+            .collect();
+        if !is_congruent(&cell, &placed.piece.outline()) {
+            return Err(Violation::Misshapen(index));
+        }
+        if signed_area(&cell) < 0.0 {
+            cell.reverse();
+        }
+        cells.push(cell);
+    }
+    let outline = Outline::new(silhouette.rings_in(frame));
+    let judge = Judge {
+        frame,
+        outline,
+        pieces: cells,
+        tolerance: tolerance.max(0.0),
+    };
+    judge.no_overlap()?;
+    judge.nothing_outside()?;
+    judge.all_covered()
+}
+
+/// Whether some labelling of `polygon` has all the distances of `model`.
+fn is_congruent(polygon: &[Point], model: &[Point]) -> bool {
+    let count = model.len();
+    let matches = |start: usize, stride: usize| {
+        let vertex = |index: usize| polygon[(start + index * stride) % count];
+        (1..count).all(|a| {
+            (0..a).all(|b| {
+                ((vertex(a) - vertex(b)).length() - (model[a] - model[b]).length()).abs()
+                    <= SHAPE_TOLERANCE
+            })
+        })
+    };
+    polygon.len() == count && (0..count).any(|start| matches(start, 1) || matches(start, count - 1))
+}
+
+/// A placement in legs, with every piece anticlockwise.
+struct Judge {
+    frame: Frame,
+    outline: Outline,
+    pieces: Vec<Cell>,
+    tolerance: f64,
+}
+
+impl Judge {
+    fn no_overlap(&self) -> Result<(), Violation> {
+        let walls: Vec<Vec<HalfPlane>> = (self.pieces.iter())
+            .map(|piece| sides(piece).map(HalfPlane::left_of).collect())
+            .collect();
+        // The wall of `host` through which `guest` is most easily pushed out, with the deepest vertex.
+        let way_out = |host: usize, guest: usize| {
+            let through = |wall: &HalfPlane| {
+                let depths = self.pieces[guest]
+                    .iter()
+                    .map(|&vertex| (wall.depth(vertex), vertex));
+                let (depth, vertex) = depths.max_by(|a, b| a.0.total_cmp(&b.0))?;
+                Some((depth, [host, guest], vertex, wall.inward * -depth))
+            };
+            walls[host]
+                .iter()
+                .filter_map(through)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        for second in 1..self.pieces.len() {
+            for first in 0..second {
+                let ways = [way_out(first, second), way_out(second, first)]
+                    .into_iter()
+                    .flatten();
+                if let Some((depth, pieces, at, parting)) = ways.min_by(|a, b| a.0.total_cmp(&b.0))
+                    && depth > 2.0 * self.tolerance
+                {
+                    let (at, parting) = (self.frame.to_input(at), parting * self.frame.unit);
+                    return Err(Violation::Overlap {
+                        pieces,
+                        at,
+                        parting,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn nothing_outside(&self) -> Result<(), Violation> {
+        // Moving each side in by this much moves even a 45° tip by less than the tolerance.
+        let margin = (0.38 * self.tolerance).min(0.1);
+        for (piece, cell) in self.pieces.iter().enumerate() {
+            if self.outline.holds_core_of(cell, margin) {
+                continue;
+            }
+            let nearest = |side: &Segment, point| side.nearest(point);
+            let mut check =
+                |part: &Cell| farthest_from(part, self.outline.sides(), nearest, self.tolerance);
+            if let Some(far) = self.outline.find_in_parts(cell, false, &mut check) {
+                let (at, nearest) = (
+                    self.frame.to_input(far.at),
+                    self.frame.to_input(far.nearest),
+                );
+                return Err(Violation::Outside { piece, at, nearest });
+            }
+        }
+        Ok(())
+    }
+
+    fn all_covered(&self) -> Result<(), Violation> {
+        let [low, high] = bounds(self.outline.sides().iter().map(|side| side.from));
+        let corners = [
+            low,
+            Point::new(high.x, low.y),
+            high,
+            Point::new(low.x, high.y),
+        ];
+        let mut bare = vec![Cell::from_slice(&corners)];
+        for piece in &self.pieces {
+            let walls = cell::surround(piece, region::SAFE_SHARE * self.tolerance);
+            for part in std::mem::take(&mut bare) {
+                cell::subtract(part, &walls, &mut bare);
+            }
+        }
+        let nearest = |piece: &Cell, point| cell::nearest(piece, point);
+        let mut check = |part: &Cell| farthest_from(part, &self.pieces, nearest, self.tolerance);
+        match bare
+            .iter()
+            .find_map(|part| self.outline.find_in_parts(part, true, &mut check))
+        {
+            None => Ok(()),
+            Some(far) => Err(Violation::Uncovered {
+                piece: far.target,
+                at: self.frame.to_input(far.at),
+                nearest: self.frame.to_input(far.nearest),
+            }),
+        }
+    }
+}

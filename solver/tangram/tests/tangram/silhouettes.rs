@@ -1,0 +1,80 @@
+use parlor_tangram::{Point, Silhouette, SilhouetteError};
+
+#[test]
+fn rings_are_read_by_nesting_and_parts_are_joined() {
+    for (wkt, area, rings) in [
+        ("polygon((0 0,0 2,2 2,2 0,0 0))", 4.0, 1),
+        ("SRID=4326;POLYGON Z ((0 0 1, 2 0 1, 2 2 1))", 2.0, 1),
+        (
+            "POLYGON ((0 0, 3 0, 3 3, 0 3), (1 1, 2 1, 2 2, 1 2))",
+            8.0,
+            2,
+        ),
+        ("POLYGON ((0 0, 1 0, 1 1), (5 0, 6 1, 6 0))", 1.0, 2),
+        (
+            "MULTIPOLYGON (((0 0, 2 0, 2 2, 0 2)), ((2 0, 4 0, 4 2, 2 2)))",
+            8.0,
+            1,
+        ),
+        (
+            "MULTIPOLYGON (((0 0, 2 0, 2 2, 0 2)), ((1 1, 3 1, 3 3, 1 3)))",
+            7.0,
+            1,
+        ),
+        (
+            "MULTIPOLYGON (((0 0, 3 0, 3 3, 0 3)), ((1 1, 2 1, 2 2)))",
+            9.0,
+            1,
+        ),
+        (
+            "GEOMETRYCOLLECTION (POLYGON ((0 0, 1 0, 1 1)), POLYGON ((0 0, 1 0, 1 1)))",
+            0.5,
+            1,
+        ),
+    ] {
+        let silhouette = Silhouette::from_wkt(wkt).unwrap();
+        assert!((silhouette.area() - area).abs() < 1e-9, "{wkt}");
+        assert_eq!(silhouette.rings().len(), rings, "{wkt}");
+    }
+}
+
+#[test]
+fn bad_outlines_say_what_and_where() {
+    for (wkt, message) in [
+        ("POLYGON ((0 0, 2 2, 2 0, 0 2))", "crosses itself at (1, 1)"),
+        (
+            "POLYGON ((0 0, 1 1, 3 3, 3 -1, 1 1, 0 2))",
+            "crosses itself at (1, 1)",
+        ),
+        ("POLYGON ((0 0, 1 1, 2 2))", "starts at (0, 0) is flat"),
+        ("POLYGON ((3 4))", "starts at (3, 4) is flat"),
+        ("POLYGON EMPTY", "empty"),
+        (
+            "POLYGON ((0 0, 1 0, 1 1)) x",
+            "character 27: expected the end",
+        ),
+        (
+            "POLYGON ((0 0, 1 0 1 1))",
+            "character 20: expected `,` or `)`",
+        ),
+        (
+            "POLYGON ((0 0, 1e999 0, 1 1))",
+            "character 16: expected a finite number",
+        ),
+        ("POLYGON ((0 0, 1e300 0, 1 1))", "1e300 is out of range"),
+        ("LINESTRING (0 0, 1 1)", "expected POLYGON"),
+    ] {
+        let error = Silhouette::from_wkt(wkt).unwrap_err().to_string();
+        assert!(error.contains(message), "{wkt}: {error}");
+    }
+    assert!(Silhouette::from_wkt(&"GEOMETRYCOLLECTION(".repeat(200_000)).is_err());
+    let ring = vec![
+        Point::new(0.0, 0.0),
+        Point::new(f64::NAN, 0.0),
+        Point::new(1.0, 1.0),
+    ];
+    assert!(matches!(
+        Silhouette::from_rings(vec![ring]),
+        Err(SilhouetteError::Coordinate(_))
+    ));
+}

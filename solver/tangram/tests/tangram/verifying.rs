@@ -1,0 +1,92 @@
+use parlor_tangram::{Piece, Placed, Point, Silhouette, Violation, verify};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::plain::least_tolerance;
+use crate::random_figures::{Joint, placement, silhouette};
+
+/// The pieces in the square with corners (2, 0), (4, 2), (2, 4) and (0, 2).
+fn square() -> Vec<Placed> {
+    let place = |piece, vertices: &[[f64; 2]]| {
+        Placed::new(piece, vertices.iter().map(|&v| v.into()).collect())
+    };
+    vec![
+        place(Piece::LargeTriangle, &[[2., 0.], [2., 2.], [0., 2.]]),
+        place(Piece::LargeTriangle, &[[2., 0.], [2., 2.], [4., 2.]]),
+        place(Piece::MediumTriangle, &[[1., 3.], [3., 3.], [2., 4.]]),
+        place(Piece::Square, &[[2., 2.], [3., 2.], [3., 3.], [2., 3.]]),
+        place(
+            Piece::Parallelogram,
+            &[[0., 2.], [1., 2.], [2., 3.], [1., 3.]],
+        ),
+        place(Piece::SmallTriangle, &[[1., 2.], [2., 2.], [2., 3.]]),
+        place(Piece::SmallTriangle, &[[3., 2.], [4., 2.], [3., 3.]]),
+    ]
+}
+
+fn judge(wkt: &str, pieces: &[Placed]) -> Result<(), Violation> {
+    verify(&Silhouette::from_wkt(wkt).unwrap(), pieces, 1.0, 0.01)
+}
+
+const SQUARE: &str = "POLYGON ((2 0, 4 2, 2 4, 0 2))";
+
+#[test]
+fn each_kind_of_fault_is_named() {
+    assert_eq!(judge(SQUARE, &square()), Ok(()));
+    assert_eq!(judge(SQUARE, &square()[1..]), Err(Violation::WrongPieces));
+
+    let mut pieces = square();
+    pieces[3].vertices[2].x += 0.005;
+    assert_eq!(judge(SQUARE, &pieces), Err(Violation::Misshapen(3)));
+    pieces[3].vertices[2].x = f64::NAN;
+    assert_eq!(judge(SQUARE, &pieces), Err(Violation::Misshapen(3)));
+
+    let mut pieces = square();
+    pieces[6] = pieces[5].clone();
+    assert!(matches!(
+        judge(SQUARE, &pieces),
+        Err(Violation::Overlap { .. })
+    ));
+}
+
+#[test]
+fn a_hole_under_a_piece_and_a_hairline_spike_are_noticed() {
+    let holed = "POLYGON ((2 0, 4 2, 2 4, 0 2), (2.4 2.4, 2.45 2.4, 2.45 2.45, 2.4 2.45))";
+    assert!(matches!(
+        judge(holed, &square()),
+        Err(Violation::Outside { piece: 3, .. })
+    ));
+    let spiked = "POLYGON ((2 0, 3 1, 4 0, 3.0001 1.0001, 4 2, 2 4, 0 2))";
+    assert!(matches!(
+        judge(spiked, &square()),
+        Err(Violation::Uncovered { .. })
+    ));
+}
+
+#[test]
+fn the_verifier_agrees_with_sampling() {
+    const SPACING: f64 = 0.02;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..40 {
+        let mut pieces = placement(
+            &[Joint::Flush, Joint::Flush, Joint::Slid, Joint::Pivot],
+            &mut rng,
+        );
+        let Some(figure) = silhouette(&pieces, 0.03, &mut rng) else {
+            continue;
+        };
+        for placed in &mut pieces {
+            let shift = Point::new(rng.random_range(-0.1..0.1), rng.random_range(-0.1..0.1));
+            placed
+                .vertices
+                .iter_mut()
+                .for_each(|vertex| *vertex = *vertex + shift);
+        }
+        let sampled = least_tolerance(&figure, &pieces, SPACING);
+        assert!(verify(&figure, &pieces, 1.0, sampled * 0.9999).is_err());
+        assert_eq!(
+            verify(&figure, &pieces, 1.0, sampled + 1.5 * SPACING),
+            Ok(())
+        );
+    }
+}

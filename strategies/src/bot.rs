@@ -1,0 +1,88 @@
+//! What a bot is told, and what it must answer.
+//!
+//! Seats here are fixed places at the table, numbered leftwards. No type in this module can hold
+//! another player's fist before the fists are opened.
+
+use parlor_spoof::{CallSet, Rules, State};
+
+/// A bot's own source of chance, which says nothing of any other seat's.
+pub type BotRng = rand_chacha::ChaCha8Rng;
+
+/// Why a bot could not move. It forfeits the game.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Fault(pub String);
+
+/// The start of a game.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct GameStart<'a> {
+    /// The rules.
+    pub rules: &'a Rules,
+    /// The bot's seat.
+    pub seat: usize,
+    /// The tokens by seat.
+    pub tokens: &'a [u8],
+}
+
+/// The table as a round begins.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// The bot's seat.
+    pub seat: usize,
+    /// The tokens by seat; 0 for a seat that is out.
+    pub tokens: &'a [u8],
+    /// The seat that calls first.
+    pub opener: usize,
+    /// The tokens of those still in, in calling order.
+    pub state: State,
+    /// The bot's place in that order, from 0.
+    pub position: usize,
+}
+
+/// The bot's turn to call.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Turn<'a> {
+    /// The table.
+    pub view: View<'a>,
+    /// The tokens in the bot's own fist.
+    pub hand: u8,
+    /// The calls so far, in calling order.
+    pub calls: &'a [u8],
+    /// What the bot may call; never empty.
+    pub legal: CallSet,
+}
+
+/// A round once the fists are open.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Reveal<'a> {
+    /// The fists by seat; `None` for a seat that is out.
+    pub hands: &'a [Option<u8>],
+    /// The calls by seat.
+    pub calls: &'a [Option<u8>],
+    /// The seat that called first.
+    pub opener: usize,
+    /// The seat that called the total, if any did.
+    pub winner: Option<usize>,
+}
+
+/// A player of Spoof.
+pub trait Bot {
+    /// How many tokens to hide, from 0 to all that the bot has.
+    fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault>;
+
+    /// Which of the legal totals to call.
+    fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault>;
+
+    /// A game begins.
+    fn start(&mut self, _start: &GameStart) {}
+
+    /// A round is over.
+    fn reveal(&mut self, _reveal: &Reveal) {}
+
+    /// The game is over, with these values by seat.
+    fn end(&mut self, _values: &[f64]) {}
+}
