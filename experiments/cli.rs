@@ -1,0 +1,124 @@
+//! The top of the command line, and the flags that every command shares.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+use encoding_rs::Encoding;
+
+use crate::commands::{life, spoof, tangram};
+use crate::output::Format;
+use crate::report;
+
+/// Solvers for three games: Spoof, the tangram and Conway's Life
+#[derive(Parser)]
+#[command(
+    name = "parlor",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  parlor report
+  parlor spoof solve --players 2 --tokens 3
+  parlor tangram solve figures.csv --out gallery
+  parlor life classify patterns/ --format csv
+
+Exit status:
+  0  every item was answered (\"infeasible\" is an answer)
+  1  an item was unreadable or undecided, or a target was missed
+  2  the command line was wrong"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// The hidden-count guessing game: equilibria, best responses and tournaments
+    #[command(subcommand)]
+    Spoof(spoof::Command),
+    /// Which silhouettes the seven pieces can make
+    #[command(subcommand)]
+    Tangram(tangram::Command),
+    /// What a Life pattern becomes
+    #[command(subcommand)]
+    Life(life::Command),
+    /// Run all three solvers on the built-in data and write a web page
+    #[command(after_help = "\
+Examples:
+  parlor report                 writes notebooks-out/index.html
+  parlor report --out lesson    writes lesson/index.html")]
+    Report,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// How results are printed; json is one object a line
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t = Format::Table)]
+    pub format: Format,
+    /// Threads to use; results never depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The seed of everything random
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Also write the results there, as a CSV and a web page with pictures
+    #[arg(long, global = true, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The encoding of text input, such as windows-1251, where the guess is wrong
+    #[arg(long, global = true, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
+    (find(name).or_else(|| find(&name.replace(['-', '_'], ""))))
+        .ok_or("not a known encoding; try utf-8, utf-16, windows-1251 or windows-1252")
+}
+
+/// How a command that ran to its end went.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Answered,
+    /// An item was unreadable or undecided, or a target was missed.
+    Incomplete,
+}
+
+/// A command line that parsed but makes no sense.
+#[derive(Debug)]
+pub struct Usage(String);
+
+impl Usage {
+    pub fn error(cause: impl fmt::Display) -> anyhow::Error {
+        Self(cause.to_string()).into()
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+impl Cli {
+    pub fn run(self) -> Result<Status> {
+        if let Some(threads) = self.common.threads {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.into())
+                .build_global()?;
+        }
+        match self.command {
+            Command::Spoof(command) => command.run(&self.common),
+            Command::Tangram(command) => command.run(&self.common),
+            Command::Life(command) => command.run(&self.common),
+            Command::Report => report::write(&self.common),
+        }
+    }
+}

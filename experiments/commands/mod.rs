@@ -1,0 +1,5 @@
+//! The commands of each game: their flags, and the records that they print.
+
+pub mod life;
+pub mod spoof;
+pub mod tangram;

@@ -1,0 +1,67 @@
+//! `parlor spoof export`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use parlor_spoof::{Decision, Row};
+
+use crate::cli::{Common, Status};
+use crate::input::{POLICY_COLUMNS, PolicyFile};
+use crate::output::{Format, Layout, Printer, Record};
+
+/// Print a saved policy as a table of chances, in CSV unless --format json is given
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  parlor spoof solve --save book.policy && parlor spoof export book.policy > book.csv")]
+pub struct Export {
+    /// A policy saved by `solve --save`; - is standard input
+    policy: PathBuf,
+}
+
+const LAYOUT: Layout = Layout {
+    title: "A Spoof policy",
+    fields: &POLICY_COLUMNS,
+    brief: &POLICY_COLUMNS,
+};
+
+impl Export {
+    pub fn run(self, common: &Common) -> Result<Status> {
+        let file = PolicyFile::read(&self.policy, common.encoding)?;
+        let rules = file
+            .rules()
+            .with_context(|| format!("{} is a policy table already", self.policy.display()))?;
+        let policy = file.into_policy(&rules)?;
+        let format = if common.format == Format::Json {
+            Format::Json
+        } else {
+            Format::Csv
+        };
+        let mut printer = Printer::in_format(&LAYOUT, common, format)?;
+        policy.for_each_row(|row| printer.print(&describe(row)))?;
+        printer.finish()?;
+        Ok(Status::Answered)
+    }
+}
+
+pub fn describe(row: Row) -> Record {
+    let (hand, calls) = match row.decision {
+        Decision::Fist => (None, &[][..]),
+        Decision::Call { hand, calls } => (Some(hand), calls),
+    };
+    Record::default()
+        .with("tokens", row.state.to_string())
+        .with("seat", row.seat)
+        .with("hand", hand)
+        .with(
+            "calls",
+            calls
+                .iter()
+                .map(u8::to_string)
+                .collect::<Vec<_>>()
+                .join("-"),
+        )
+        .with("action", row.action)
+        .with("probability", row.probability)
+}

@@ -1,0 +1,35 @@
+//! `parlor spoof`.
+
+mod evaluate;
+pub mod export;
+mod rules;
+mod solve;
+pub mod tournament;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::cli::{Common, Status};
+
+#[derive(Subcommand)]
+pub enum Command {
+    Solve(solve::Solve),
+    Export(export::Export),
+    Evaluate(evaluate::Evaluate),
+    Tournament(tournament::Play),
+    /// List the built-in bots
+    #[command(after_help = "Example:\n  parlor spoof bots")]
+    Bots,
+}
+
+impl Command {
+    pub fn run(self, common: &Common) -> Result<Status> {
+        match self {
+            Self::Solve(command) => command.run(common),
+            Self::Export(command) => command.run(common),
+            Self::Evaluate(command) => command.run(common),
+            Self::Tournament(command) => command.run(common),
+            Self::Bots => tournament::list_bots(common),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The rule flags, and the fields that repeat them in a record.
+
+use std::str::FromStr;
+
+use anyhow::Result;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use parlor_spoof::{AfterDraw, Calls, Ending, MAX_PLAYERS, Rules, State, UnknownName};
+
+use crate::cli::Usage;
+use crate::output::Record;
+
+/// Reads one of a setting's `choices`, and lists them in the help.
+pub fn one_of<T>(
+    choices: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = UnknownName> + Copy + Send + Sync,
+{
+    PossibleValuesParser::new(choices.iter().copied().map(name)).try_map(|text| text.parse::<T>())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rules")]
+pub struct RuleFlags {
+    /// Players at the table, from 2 to 6 [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
+    players: Option<u8>,
+    /// Tokens each, or each seat's count with the opener first, like 3,2,1 [default: 3]
+    #[arg(long, value_name = "K", value_delimiter = ',')]
+    tokens: Vec<u8>,
+    /// Whether the first player out wins, or the last one in loses [default: first-out]
+    #[arg(long, ignore_case = true, value_parser = one_of(Ending::ALL, Ending::name))]
+    ending: Option<Ending>,
+    /// Who opens after a drawn round [default: same]
+    #[arg(long, value_name = "WHO", ignore_case = true, value_parser = one_of(AfterDraw::ALL, AfterDraw::name))]
+    after_draw: Option<AfterDraw>,
+    /// `possible` forbids a call that the caller's own fist rules out [default: any]
+    #[arg(long, ignore_case = true, value_parser = one_of(Calls::ALL, Calls::name))]
+    calls: Option<Calls>,
+    /// Play one round only: calling the total pays 1, and a draw is shared
+    #[arg(long)]
+    single_round: bool,
+}
+
+impl RuleFlags {
+    /// The rules that the flags give. Those left out come from `recorded`, or else from the book.
+    pub fn rules(&self, recorded: Option<Rules>) -> Result<Rules> {
+        let mut rules = recorded.unwrap_or(Rules::new(&[3, 3])?);
+        let players = self.players.map_or(rules.start.players(), usize::from);
+        let tokens = match self.tokens.as_slice() {
+            [] if players == rules.start.players() => rules.start.tokens().to_vec(),
+            [] => vec![3; players],
+            &[each] => vec![each; players],
+            seats if self.players.is_none() || seats.len() == players => seats.to_vec(),
+            seats => {
+                return Err(Usage::error(format!(
+                    "--tokens lists {} seats, but --players is {players}",
+                    seats.len()
+                )));
+            }
+        };
+        rules.start = State::new(&tokens).map_err(Usage::error)?;
+        rules.ending = self.ending.unwrap_or(rules.ending);
+        rules.after_draw = self.after_draw.unwrap_or(rules.after_draw);
+        rules.calls = self.calls.unwrap_or(rules.calls);
+        rules.single_round |= self.single_round;
+        Ok(rules)
+    }
+}
+
+pub fn describe(rules: &Rules) -> Record {
+    Record::default()
+        .with("players", rules.start.players())
+        .with("tokens", rules.start.tokens())
+        .with("ending", rules.ending.name())
+        .with("after_draw", rules.after_draw.name())
+        .with("calls", rules.calls.name())
+        .with("single_round", rules.single_round)
+}

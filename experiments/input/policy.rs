@@ -1,0 +1,145 @@
+//! Spoof policies, saved or as tables.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow};
+use encoding_rs::Encoding;
+use parlor_spoof::{Decision, Policy, PolicyBuilder, PolicyFileError, RowError, Rules};
+
+use super::table::{Row, Table};
+use super::text;
+
+pub const POLICY_COLUMNS: [&str; 6] = ["tokens", "seat", "hand", "calls", "action", "probability"];
+
+/// A file that holds a policy in either form. A table needs rules before it is one.
+pub struct PolicyFile {
+    source: String,
+    contents: Contents,
+}
+
+enum Contents {
+    Saved(Policy),
+    Table(Box<Table>),
+}
+
+impl PolicyFile {
+    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+        let source = path.display().to_string();
+        let read = || {
+            let bytes = text::read_bytes(path)?;
+            match Policy::from_bytes(&bytes) {
+                Ok(policy) => Ok(Contents::Saved(policy)),
+                Err(PolicyFileError::NotAPolicy) => {
+                    let table =
+                        Table::find(&text::decode(bytes, encoding, &source)?, &[&POLICY_COLUMNS])?;
+                    table
+                        .map(|table| Contents::Table(Box::new(table)))
+                        .ok_or_else(|| {
+                            format!(
+                                "this is neither a saved policy nor a table with the header {}",
+                                POLICY_COLUMNS.join(",")
+                            )
+                        })
+                }
+                Err(error) => Err(error.to_string()),
+            }
+        };
+        let contents = read().map_err(|cause| anyhow!("{source}: {cause}"))?;
+        Ok(Self { source, contents })
+    }
+
+    /// The rules that a saved policy records.
+    pub fn rules(&self) -> Option<Rules> {
+        match &self.contents {
+            Contents::Saved(policy) => Some(*policy.rules()),
+            Contents::Table(_) => None,
+        }
+    }
+
+    /// The policy, checked to be able to play under `rules`.
+    pub fn into_policy(self, rules: &Rules) -> Result<Policy> {
+        let policy = match self.contents {
+            Contents::Saved(policy) => policy,
+            Contents::Table(table) => {
+                let located = |(line, cause)| anyhow!("{}, line {line}: {cause}", self.source);
+                build(*table, PolicyBuilder::new(rules)?).map_err(located)?
+            }
+        };
+        policy.check(rules).context(self.source)?;
+        Ok(policy)
+    }
+}
+
+fn build(table: Table, mut builder: PolicyBuilder) -> Result<Policy, (u64, String)> {
+    let columns = POLICY_COLUMNS.map(|name| table.column(name));
+    for row in table {
+        add_row(&mut builder, &row, columns).map_err(|cause| (row.line, cause))?;
+    }
+    builder
+        .finish()
+        .map_err(|RowError { row, cause, .. }| (row, cause))
+}
+
+fn add_row(
+    builder: &mut PolicyBuilder,
+    row: &Row,
+    columns: [Option<usize>; 6],
+) -> Result<(), String> {
+    let [tokens, seat, hand, calls, action, probability] = columns;
+    row.check_width()?;
+    let state = row
+        .cell(tokens)
+        .parse()
+        .map_err(|error| format!("tokens: {error}"))?;
+    let calls = row.number(calls);
+    let calls = match &*calls {
+        "" => Vec::new(),
+        calls => calls
+            .split('-')
+            .map(|call| count("a call", call))
+            .collect::<Result<_, _>>()?,
+    };
+    let decision = match &*row.number(hand) {
+        "" if calls.is_empty() => Decision::Fist,
+        "" => {
+            return Err(
+                "a row with no hand is about the fist, which comes before any calls".to_owned(),
+            );
+        }
+        hand => Decision::Call {
+            hand: count("hand", hand)?,
+            calls: &calls,
+        },
+    };
+    let (seat, action) = (
+        count("seat", &row.number(seat))?,
+        count("action", &row.number(action))?,
+    );
+    let probability = chance(&row.number(probability)).ok_or_else(|| {
+        format!(
+            "the probability {:?} is not a number",
+            row.cell(probability)
+        )
+    })?;
+    let parsed = parlor_spoof::Row::new(state, seat.into(), decision, action, probability);
+    builder.add(row.line, parsed).map_err(|error| error.cause)
+}
+
+/// A small whole number. Data-frame libraries write `2.0` in any column that has blanks.
+fn count(label: &str, text: &str) -> Result<u8, String> {
+    let digits = match text.trim().split_once('.') {
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
+        _ => text.trim(),
+    };
+    digits
+        .parse()
+        .map_err(|_| format!("{label} must be a small whole number, not {text:?}"))
+}
+
+/// A decimal, a fraction or a percentage.
+fn chance(text: &str) -> Option<f64> {
+    let (above, below) = (text.split_once('/'))
+        .or_else(|| Some((text.strip_suffix('%')?, "100")))
+        .unwrap_or((text, "1"));
+    Some(above.trim().parse::<f64>().ok()? / below.trim().parse::<f64>().ok()?)
+}

@@ -1,0 +1,273 @@
+//! Printing records as a table, CSV or JSON, and keeping a copy in `--out`.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use comfy_table::{Table, presets};
+use maud::{Markup, html};
+use serde_json::Value;
+
+use super::record::readable;
+use super::{AtomicFile, Folder, Record, html_table, page};
+use crate::cli::Common;
+
+/// A table is aligned over this many rows at a time, so that memory stays bounded.
+const TABLE_ROWS: usize = 10_000;
+/// The page in `--out` lists this many records; the CSV beside it has all.
+const PAGE_ROWS: usize = 2_000;
+/// Output is held back no longer than this once a later record arrives.
+const FLUSH_EVERY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+/// The shape of one command's output.
+pub struct Layout {
+    /// The heading of the page in `--out`.
+    pub title: &'static str,
+    /// The fields of CSV and JSON, in order.
+    pub fields: &'static [&'static str],
+    /// The fields worth showing to a person.
+    pub brief: &'static [&'static str],
+}
+
+impl Layout {
+    /// The brief fields that any of `records` fills.
+    pub fn shown(&self, records: &[Record]) -> Vec<&'static str> {
+        let is_used = |name: &&str| records.iter().any(|record| !record.get(name).is_null());
+        self.brief.iter().copied().filter(is_used).collect()
+    }
+}
+
+/// What is gathered for `--out`.
+struct SavedCopy {
+    folder: Folder,
+    csv: csv::Writer<AtomicFile>,
+    listed: Vec<Record>,
+    count: usize,
+    figures: Vec<Markup>,
+}
+
+enum Sink {
+    Table(Vec<Record>),
+    Csv(Box<csv::Writer<Stdout>>),
+    Json(BufWriter<Stdout>),
+}
+
+pub struct Printer {
+    layout: &'static Layout,
+    sink: Sink,
+    flushed: Instant,
+    copy: Option<SavedCopy>,
+}
+
+impl Printer {
+    /// Fails at once if `--out` cannot be written, before any work is done.
+    pub fn new(layout: &'static Layout, common: &Common) -> Result<Self> {
+        Self::in_format(layout, common, common.format)
+    }
+
+    pub fn in_format(layout: &'static Layout, common: &Common, format: Format) -> Result<Self> {
+        let copy = |path| -> Result<SavedCopy> {
+            let folder = Folder::create(path)?;
+            let csv = csv_writer(folder.begin("results.csv")?, layout.fields)?;
+            Ok(SavedCopy {
+                folder,
+                csv,
+                listed: Vec::new(),
+                count: 0,
+                figures: Vec::new(),
+            })
+        };
+        let copy = common.out.as_deref().map(copy).transpose()?;
+        Ok(Self {
+            copy,
+            ..Self::to_stdout(layout, format)?
+        })
+    }
+
+    /// Keeps no copy in `--out`.
+    pub fn to_stdout(layout: &'static Layout, format: Format) -> Result<Self> {
+        let sink = match format {
+            Format::Table => Sink::Table(Vec::new()),
+            Format::Csv => Sink::Csv(Box::new(csv_writer(io::stdout(), layout.fields)?)),
+            Format::Json => Sink::Json(BufWriter::with_capacity(1 << 16, io::stdout())),
+        };
+        Ok(Self {
+            layout,
+            sink,
+            flushed: Instant::now(),
+            copy: None,
+        })
+    }
+
+    /// Whether records would get mixed up with a progress bar.
+    pub fn writes_to_terminal_as_it_goes(&self) -> bool {
+        !matches!(self.sink, Sink::Table(_)) && io::stdout().is_terminal()
+    }
+
+    /// Whether there is a page to draw figures for.
+    pub fn has_page(&self) -> bool {
+        self.copy.is_some()
+    }
+
+    pub fn add_figures(&mut self, figures: impl IntoIterator<Item = Markup>) {
+        if let Some(copy) = &mut self.copy {
+            copy.figures.extend(figures);
+        }
+    }
+
+    pub fn print(&mut self, record: &Record) -> Result<()> {
+        let fields = self.layout.fields;
+        if let Some(copy) = &mut self.copy {
+            write_csv(&mut copy.csv, fields, record)?;
+            copy.count += 1;
+            copy.listed
+                .extend((copy.count <= PAGE_ROWS).then(|| record.clone()));
+        }
+        match &mut self.sink {
+            Sink::Table(rows) => rows.push(record.clone()),
+            Sink::Csv(writer) => write_csv(writer, fields, record)?,
+            Sink::Json(writer) => write_json(writer, fields, record)?,
+        }
+        let is_due = match &self.sink {
+            Sink::Table(rows) => rows.len() >= TABLE_ROWS,
+            _ => self.flushed.elapsed() > FLUSH_EVERY,
+        };
+        if is_due { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.flushed = Instant::now();
+        match &mut self.sink {
+            Sink::Table(rows) if rows.is_empty() => {}
+            Sink::Table(rows) => {
+                io::stdout().write_all(text_table(self.layout, &std::mem::take(rows)).as_bytes())?
+            }
+            Sink::Csv(writer) => writer.flush()?,
+            Sink::Json(writer) => writer.flush()?,
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        // The files come first, so that a closed pipe does not cost them.
+        if let Some(copy) = self.copy.take() {
+            copy.csv
+                .into_inner()
+                .map_err(|error| error.into_error())?
+                .commit()?;
+            let body = html! {
+                h1 { (self.layout.title) }
+                div.gallery { @for figure in &copy.figures { (figure) } }
+                (html_table(&self.layout.shown(&copy.listed), &copy.listed))
+                p.data {
+                    @if copy.count > PAGE_ROWS { "These are the first " (PAGE_ROWS) " of " (copy.count) " records. " }
+                    "Every field at full precision: " a href="results.csv" { "results.csv" }
+                }
+            };
+            copy.folder
+                .write("index.html", page(self.layout.title, body).as_bytes())?;
+        }
+        self.flush()
+    }
+}
+
+/// A whole CSV file.
+pub fn csv_text(fields: &[&str], records: &[Record]) -> Result<Vec<u8>> {
+    let mut writer = csv_writer(Vec::new(), fields)?;
+    records
+        .iter()
+        .try_for_each(|record| write_csv(&mut writer, fields, record))?;
+    Ok(writer.into_inner()?)
+}
+
+fn csv_writer<W: Write>(sink: W, fields: &[&str]) -> io::Result<csv::Writer<W>> {
+    let mut writer = csv::WriterBuilder::new()
+        .buffer_capacity(1 << 16)
+        .from_writer(sink);
+    writer.write_record(fields)?;
+    Ok(writer)
+}
+
+fn write_csv(
+    writer: &mut csv::Writer<impl Write>,
+    fields: &[&str],
+    record: &Record,
+) -> io::Result<()> {
+    // The crate's own conversion would hide what kind of failure it was.
+    let unwrap = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    };
+    for name in fields {
+        writer
+            .write_field(record.csv_cell(name).as_bytes())
+            .map_err(unwrap)?;
+    }
+    writer.write_record(None::<&[u8]>).map_err(unwrap)
+}
+
+/// Empty fields are `null`, except `error`, which only a bad item has.
+fn write_json(writer: &mut impl Write, fields: &[&str], record: &Record) -> io::Result<()> {
+    let mut separator = '{';
+    for &name in fields
+        .iter()
+        .filter(|&&name| name != "error" || !record.get(name).is_null())
+    {
+        write!(writer, "{separator}\"{name}\":")?;
+        serde_json::to_writer(&mut *writer, record.get(name))?;
+        separator = ',';
+    }
+    writer.write_all(b"}\n")
+}
+
+/// Many records go one to a row. A single one goes one field to a row, with any list of objects
+/// that it holds as a table of its own below.
+fn text_table(layout: &Layout, records: &[Record]) -> String {
+    let shown = layout.shown(records);
+    let [record] = records else {
+        let rows = records.iter().map(|record| {
+            shown
+                .iter()
+                .map(|name| readable(record.get(name)))
+                .collect()
+        });
+        return aligned(
+            std::iter::once(shown.iter().map(|name| name.to_string()).collect()).chain(rows),
+        );
+    };
+    let objects = |name: &str| {
+        record
+            .get(name)
+            .as_array()
+            .filter(|items| items.iter().all(Value::is_object))
+    };
+    let plain = shown.iter().filter(|name| objects(name).is_none());
+    let mut text = aligned(plain.map(|name| vec![name.to_string(), readable(record.get(name))]));
+    for items in shown.iter().filter_map(|name| objects(name)) {
+        let items = items.iter().filter_map(Value::as_object);
+        let header = items
+            .clone()
+            .take(1)
+            .map(|item| item.keys().cloned().collect());
+        text += "\n";
+        text += &aligned(header.chain(items.map(|item| item.values().map(readable).collect())));
+    }
+    text
+}
+
+fn aligned(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows);
+    table
+        .column_iter_mut()
+        .for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt() + "\n"
+}

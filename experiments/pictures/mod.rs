@@ -1,0 +1,6 @@
+//! Figures for web pages: inline SVG, each with a sentence that says what it shows.
+
+mod charts;
+pub mod life;
+pub mod spoof;
+pub mod tangram;

@@ -1,0 +1,190 @@
+//! What every command shares.
+
+use std::io::{BufRead, BufReader};
+
+use crate::{Sandbox, column, csv_rows};
+
+fn many_patterns(count: usize) -> String {
+    let rows = (0..count).map(|index| format!("p{index},{}o!\n", index % 10 + 1));
+    std::iter::once("name,rle\n".to_owned())
+        .chain(rows)
+        .collect()
+}
+
+#[test]
+fn a_batch_goes_on_past_bad_items_and_keeps_their_order() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("in/b.rle", "3o!")
+        .write("in/a/z.rle", "3?!")
+        .write("in/README.md", "notes");
+    sandbox
+        .write("in/c.csv", "name,rle\nbad,\ngood,2o$2o!\n")
+        .write("empty/.keep", "");
+    let records = sandbox.json("life classify missing.rle in empty xq4_153", 1);
+    assert_eq!(
+        column(&records, "kind"),
+        [
+            "error",
+            "error",
+            "oscillator",
+            "error",
+            "still-life",
+            "error",
+            "spaceship"
+        ]
+    );
+    assert_eq!(records[0]["error"], "missing.rle: there is no such file");
+    assert!(column(&records, "error")[1].contains("z.rle: line 1, column 2"));
+    assert!(column(&records, "error")[3].contains("c.csv, line 2"));
+    assert_eq!(records[2].get("error"), None);
+}
+
+#[test]
+fn output_does_not_depend_on_the_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.csv", many_patterns(500));
+    let run = |threads| {
+        sandbox
+            .run(&format!(
+                "life classify many.csv --format csv --threads {threads}"
+            ))
+            .stdout
+    };
+    assert_eq!(run(1), run(5));
+    assert_eq!(csv_rows(&run(1)).len(), 500);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("many.csv", many_patterns(12_000));
+    for format in ["table", "csv", "json"] {
+        let mut child = sandbox
+            .command(&format!("life classify many.csv --format {format}"))
+            .spawn()
+            .unwrap();
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut String::new())
+            .unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(0), vec![]),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn wrong_command_lines_exit_with_2() {
+    let sandbox = Sandbox::new();
+    for arguments in [
+        "",
+        "spoof solve --players 100000",
+        "spoof solve --players 3 --tokens 3,2",
+        "spoof solve --tokens 0",
+        "spoof solve --players 3 --method lp",
+        "spoof solve --target NaN",
+        "spoof tournament --bot nash",
+        "spoof tournament --bot nash --bot nobody",
+        "spoof tournament --bot nash --bot random --games 0",
+        "tangram solve a.wkt --tolerance -1",
+        "tangram solve a.wkt --unit 0",
+        "life classify a.rle --rule B0/S8",
+        "life classify a.rle --threads 0",
+        "life classify a.rle --encoding klingon",
+        "life run a.rle",
+    ] {
+        let output = sandbox.run(arguments);
+        assert_eq!(
+            (output.status, output.stdout.as_str()),
+            (2, ""),
+            "{arguments}"
+        );
+        assert!(!output.stderr.is_empty());
+    }
+}
+
+#[test]
+fn every_command_has_help_with_an_example() {
+    let sandbox = Sandbox::new();
+    for command in [
+        "",
+        "report",
+        "spoof solve",
+        "spoof export",
+        "spoof evaluate",
+        "spoof tournament",
+        "spoof bots",
+        "tangram solve",
+        "life run",
+        "life classify",
+    ] {
+        let help = sandbox.run(&format!("{command} --help")).stdout;
+        assert!(
+            help.split_once("Example")
+                .is_some_and(|(_, rest)| rest.contains(&format!("parlor {command}"))),
+            "{help}"
+        );
+    }
+}
+
+#[test]
+fn encodings_are_detected_or_named() {
+    let sandbox = Sandbox::new();
+    let text = "name;rle\r\nкот;3o!\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox
+        .write("bom.csv", format!("\u{feff}{text}"))
+        .write("utf16.csv", utf16);
+    sandbox.write("1251.csv", b"name;rle\n\xea\xee\xf2;3o!\n");
+    assert_eq!(
+        column(&sandbox.json("life classify bom.csv utf16.csv", 0), "name"),
+        ["кот"; 2]
+    );
+    assert_eq!(
+        sandbox.json("life classify 1251.csv --encoding windows-1251", 0)[0]["name"],
+        "кот"
+    );
+    assert!(
+        sandbox
+            .run("life classify 1251.csv")
+            .stderr
+            .contains("--encoding")
+    );
+}
+
+#[test]
+fn names_stay_text_in_every_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("names.csv", "name,rle\n=1+1,3o!\n<script>\u{1b}[2J,3o!\n");
+    let output = sandbox.run("life classify names.csv --out out");
+    assert!(output.status == 0 && !output.stdout.contains('\u{1b}'));
+    assert_eq!(
+        csv_rows(&sandbox.read("out/results.csv"))[0]["name"],
+        "'=1+1"
+    );
+    let page = sandbox.read("out/index.html");
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>") && page.contains("<svg"));
+}
+
+#[test]
+fn an_unwritable_destination_fails_before_the_work() {
+    let sandbox = Sandbox::new();
+    sandbox.write("file", "keep");
+    for arguments in [
+        "life classify xp2_7 --out file/sub",
+        "spoof solve --save nowhere/p",
+        "report --out file",
+    ] {
+        let output = sandbox.run(arguments);
+        assert_eq!((output.status, output.stdout.as_str()), (1, ""));
+        assert!(
+            output.stderr.starts_with("error: cannot"),
+            "{}",
+            output.stderr
+        );
+    }
+    assert_eq!(sandbox.read("file"), "keep");
+}
