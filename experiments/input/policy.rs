@@ -56,6 +56,17 @@ impl PolicyFile {
         }
     }
 
+    /// The policy, which must be a saved one.
+    pub fn into_saved(self) -> Result<Policy> {
+        match self.contents {
+            Contents::Saved(policy) => Ok(policy),
+            Contents::Table(_) => Err(anyhow!(
+                "{} is a policy table, not a saved policy",
+                self.source
+            )),
+        }
+    }
+
     /// The policy, checked to be able to play under `rules`.
     pub fn into_policy(self, rules: &Rules) -> Result<Policy> {
         let policy = match self.contents {

@@ -74,8 +74,12 @@ impl Folder {
         Ok(Self(path.to_owned()))
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+
     pub fn begin(&self, name: &str) -> Result<AtomicFile> {
-        AtomicFile::begin(&self.0.join(name))
+        AtomicFile::begin(&self.path(name))
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {

@@ -1,13 +1,14 @@
 //! Everything that leaves the program: records, files, pages and messages.
 
 mod files;
+mod grid;
 mod page;
 mod printer;
 mod record;
 mod terminal;
 
 pub use files::{AtomicFile, Folder};
-pub use page::{figure, html_table, page};
-pub use printer::{Format, Layout, Printer, csv_text};
+pub use page::{figure, page};
+pub use printer::{Format, Layout, Printer, data_file};
 pub use record::Record;
 pub use terminal::{progress_bar, tell};

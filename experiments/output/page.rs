@@ -2,8 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::Record;
-use super::record::readable;
+use super::grid::Grid;
 
 pub fn page(title: &str, body: Markup) -> String {
     let page = html! {
@@ -29,19 +28,11 @@ pub fn figure(class: &str, picture: Markup, caption: Markup) -> Markup {
     html! { figure class=(class) { (picture) figcaption { (caption) } } }
 }
 
-pub fn html_table(fields: &[&str], records: &[Record]) -> Markup {
-    let lines = |record: &Record, name: &str| match record.get(name).as_array() {
-        Some(items) if items.iter().any(|item| item.is_object()) => {
-            items.iter().map(readable).collect()
-        }
-        _ => vec![readable(record.get(name))],
-    };
+pub(super) fn html_table(grid: &Grid) -> Markup {
     html! {
         div.scroll { table {
-            thead { tr { @for name in fields { th { (name.replace('_', " ")) } } } }
-            tbody { @for record in records { tr { @for name in fields {
-                td { @for (index, line) in lines(record, name).iter().enumerate() { @if index > 0 { br; } (line) } }
-            } } } }
+            @if let Some(header) = &grid.header { thead { tr { @for name in header { th { (name) } } } } }
+            tbody { @for row in &grid.rows { tr { @for cell in row { td { (cell) } } } } }
         } }
     }
 }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use clap::ValueEnum;
 use comfy_table::{Table, presets};
 use maud::{Markup, html};
-use serde_json::Value;
 
-use super::record::readable;
-use super::{AtomicFile, Folder, Record, html_table, page};
+use super::grid::{Grid, grids};
+use super::page::html_table;
+use super::{AtomicFile, Folder, Record, page};
 use crate::cli::Common;
 
 /// A table is aligned over this many rows at a time, so that memory stays bounded.
@@ -35,14 +35,6 @@ pub struct Layout {
     pub fields: &'static [&'static str],
     /// The fields worth showing to a person.
     pub brief: &'static [&'static str],
-}
-
-impl Layout {
-    /// The brief fields that any of `records` fills.
-    pub fn shown(&self, records: &[Record]) -> Vec<&'static str> {
-        let is_used = |name: &&str| records.iter().any(|record| !record.get(name).is_null());
-        self.brief.iter().copied().filter(is_used).collect()
-    }
 }
 
 /// What is gathered for `--out`.
@@ -112,9 +104,9 @@ impl Printer {
         !matches!(self.sink, Sink::Table(_)) && io::stdout().is_terminal()
     }
 
-    /// Whether there is a page to draw figures for.
-    pub fn has_page(&self) -> bool {
-        self.copy.is_some()
+    /// The folder of `--out`, if there is a page to draw figures for.
+    pub fn folder(&self) -> Option<&Folder> {
+        self.copy.as_ref().map(|copy| &copy.folder)
     }
 
     pub fn add_figures(&mut self, figures: impl IntoIterator<Item = Markup>) {
@@ -147,9 +139,8 @@ impl Printer {
         self.flushed = Instant::now();
         match &mut self.sink {
             Sink::Table(rows) if rows.is_empty() => {}
-            Sink::Table(rows) => {
-                io::stdout().write_all(text_table(self.layout, &std::mem::take(rows)).as_bytes())?
-            }
+            Sink::Table(rows) => io::stdout()
+                .write_all(text_tables(self.layout, &std::mem::take(rows)).as_bytes())?,
             Sink::Csv(writer) => writer.flush()?,
             Sink::Json(writer) => writer.flush()?,
         }
@@ -166,7 +157,7 @@ impl Printer {
             let body = html! {
                 h1 { (self.layout.title) }
                 div.gallery { @for figure in &copy.figures { (figure) } }
-                (html_table(&self.layout.shown(&copy.listed), &copy.listed))
+                @for grid in grids(self.layout.brief, &copy.listed) { (html_table(&grid)) }
                 p.data {
                     @if copy.count > PAGE_ROWS { "These are the first " (PAGE_ROWS) " of " (copy.count) " records. " }
                     "Every field at full precision: " a href="results.csv" { "results.csv" }
@@ -179,13 +170,19 @@ impl Printer {
     }
 }
 
-/// A whole CSV file.
-pub fn csv_text(fields: &[&str], records: &[Record]) -> Result<Vec<u8>> {
+/// Writes a CSV beside a page, and returns a link to it.
+pub fn data_file(
+    folder: &Folder,
+    name: &str,
+    fields: &[&str],
+    records: &[Record],
+) -> Result<Markup> {
     let mut writer = csv_writer(Vec::new(), fields)?;
     records
         .iter()
         .try_for_each(|record| write_csv(&mut writer, fields, record))?;
-    Ok(writer.into_inner()?)
+    folder.write(name, &writer.into_inner()?)?;
+    Ok(html! { a href=(name) { (name) } })
 }
 
 fn csv_writer<W: Write>(sink: W, fields: &[&str]) -> io::Result<csv::Writer<W>> {
@@ -228,46 +225,20 @@ fn write_json(writer: &mut impl Write, fields: &[&str], record: &Record) -> io::
     writer.write_all(b"}\n")
 }
 
-/// Many records go one to a row. A single one goes one field to a row, with any list of objects
-/// that it holds as a table of its own below.
-fn text_table(layout: &Layout, records: &[Record]) -> String {
-    let shown = layout.shown(records);
-    let [record] = records else {
-        let rows = records.iter().map(|record| {
-            shown
-                .iter()
-                .map(|name| readable(record.get(name)))
-                .collect()
-        });
-        return aligned(
-            std::iter::once(shown.iter().map(|name| name.to_string()).collect()).chain(rows),
-        );
+fn text_tables(layout: &Layout, records: &[Record]) -> String {
+    let aligned = |grid: Grid| {
+        let mut table = Table::new();
+        table
+            .load_style(presets::NOTHING)
+            .add_rows(grid.header.into_iter().chain(grid.rows));
+        table
+            .column_iter_mut()
+            .for_each(|column| _ = column.set_padding((0, 2)));
+        table.trim_fmt() + "\n"
     };
-    let objects = |name: &str| {
-        record
-            .get(name)
-            .as_array()
-            .filter(|items| items.iter().all(Value::is_object))
-    };
-    let plain = shown.iter().filter(|name| objects(name).is_none());
-    let mut text = aligned(plain.map(|name| vec![name.to_string(), readable(record.get(name))]));
-    for items in shown.iter().filter_map(|name| objects(name)) {
-        let items = items.iter().filter_map(Value::as_object);
-        let header = items
-            .clone()
-            .take(1)
-            .map(|item| item.keys().cloned().collect());
-        text += "\n";
-        text += &aligned(header.chain(items.map(|item| item.values().map(readable).collect())));
-    }
-    text
-}
-
-fn aligned(rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).add_rows(rows);
-    table
-        .column_iter_mut()
-        .for_each(|column| _ = column.set_padding((0, 2)));
-    table.trim_fmt() + "\n"
+    grids(layout.brief, records)
+        .into_iter()
+        .map(aligned)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

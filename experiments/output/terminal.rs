@@ -16,7 +16,7 @@ pub fn progress_bar(length: u64, is_hidden: bool) -> ProgressBar {
     if is_hidden {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {elapsed}");
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {elapsed} {msg}");
     ProgressBar::new(length)
         .with_style(style.expect("the template is valid"))
         .with_finish(ProgressFinish::AndClear)

@@ -1,5 +1,7 @@
 //! The kinds of chart, drawn with plotters at a width that stays readable on a phone.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use maud::{Markup, PreEscaped};
 use plotters::coord::Shift;
@@ -157,4 +159,98 @@ pub fn bars(title: &str, axis: &str, rows: &[Interval]) -> Result<Markup> {
         }
         Ok(())
     })
+}
+
+/// An axis with ticks at multiples of `step`.
+pub struct Axis<'a> {
+    pub name: &'a str,
+    pub label: fn(f64) -> String,
+    pub step: f64,
+}
+
+impl Axis<'_> {
+    /// The whole steps that span `values`.
+    fn span(&self, values: impl Iterator<Item = f64>) -> Range<f64> {
+        let steps = values.map(|value| value / self.step);
+        let (low, high) = steps.fold((f64::MAX, f64::MIN), |(low, high), step| {
+            (low.min(step), high.max(step))
+        });
+        low.floor()..high.ceil().max(low.floor() + 1.0)
+    }
+
+    /// Ticks between whole steps get no label.
+    fn tick(&self, steps: &f64) -> String {
+        match (steps - steps.round()).abs() < 1e-6 {
+            true => (self.label)(steps.round() * self.step + 0.0),
+            false => String::new(),
+        }
+    }
+}
+
+/// Named lines, with the key above the plot, where it cannot hide any.
+pub struct Lines<'a> {
+    pub title: &'a str,
+    pub across: Axis<'a>,
+    pub up: Axis<'a>,
+    pub series: Vec<(String, Vec<(f64, f64)>)>,
+}
+
+impl Lines<'_> {
+    pub fn draw(&self) -> Result<Markup> {
+        // From Okabe and Ito's palette, which suits every kind of colour vision.
+        const COLOURS: [RGBColor; 7] = [
+            RGBColor(0, 114, 178),
+            RGBColor(213, 94, 0),
+            RGBColor(0, 158, 115),
+            RGBColor(204, 121, 167),
+            RGBColor(230, 159, 0),
+            RGBColor(86, 180, 233),
+            INK,
+        ];
+        let points = || self.series.iter().flat_map(|(_, points)| points);
+        let (across, up) = (
+            self.across.span(points().map(|point| point.0)),
+            self.up.span(points().map(|point| point.1)),
+        );
+        let ticks = |span: &Range<f64>| ((span.end - span.start) as usize + 1).min(9);
+        let key_height = 20 * self.series.len().div_ceil(3) as u32;
+        draw(self.title, 310 + key_height, |canvas| {
+            let mut chart = ChartBuilder::on(canvas)
+                .margin_top(44 + key_height)
+                .margin_right(26)
+                .x_label_area_size(48)
+                .y_label_area_size(72)
+                .build_cartesian_2d(across.clone(), up.clone())?;
+            (chart.configure_mesh())
+                .x_labels(ticks(&across))
+                .y_labels(ticks(&up))
+                .max_light_lines(0)
+                .bold_line_style(FAINT)
+                .x_label_formatter(&|steps| self.across.tick(steps))
+                .y_label_formatter(&|steps| self.up.tick(steps))
+                .label_style(font(14.0))
+                .x_desc(self.across.name)
+                .y_desc(self.up.name)
+                .draw()?;
+            // The first line is drawn last, so that none hides it.
+            for (index, ((name, points), colour)) in
+                (0..7).zip(self.series.iter().zip(COLOURS)).rev()
+            {
+                let points = points
+                    .iter()
+                    .map(|&(x, y)| (x / self.across.step, y / self.up.step));
+                chart.draw_series(
+                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3),
+                )?;
+                let (x, y) = (16 + index % 3 * 144, 42 + index / 3 * 20);
+                canvas.draw(&Circle::new((x, y), 5, colour.filled()))?;
+                canvas.draw_text(
+                    name,
+                    &font(14.0).pos(Pos::new(HPos::Left, VPos::Center)),
+                    (x + 10, y),
+                )?;
+            }
+            Ok(())
+        })
+    }
 }

@@ -13,7 +13,7 @@ use maud::{Markup, html};
 use crate::batch::{self, Finding, Job};
 use crate::cli::{Common, Status};
 use crate::input::{Reader, Table};
-use crate::output::{Folder, Layout, Printer, Record, csv_text, page};
+use crate::output::{Folder, Layout, Printer, Record, data_file, page};
 
 const TITLE: &str = "Three pastimes, solved";
 const LAYOUT: Layout = Layout {
@@ -42,12 +42,6 @@ pub fn write(common: &Common) -> Result<Status> {
     printer.print(&Record::default().with("report", path.join("index.html").to_string_lossy()))?;
     printer.finish()?;
     Ok(Status::Answered)
-}
-
-/// Writes a CSV beside the page, and returns a link to it.
-fn data_file(folder: &Folder, name: &str, fields: &[&str], records: &[Record]) -> Result<Markup> {
-    folder.write(name, &csv_text(fields, records)?)?;
-    Ok(html! { a href=(name) { (name) } })
 }
 
 /// One column of a catalogue.

@@ -5,11 +5,11 @@ use maud::{Markup, html};
 use parlor_spoof::{RoundPolicy, Rules, SolveOptions, State, StateValues, solve};
 use parlor_strategies::{BUILT_IN, Entrant, Tournament};
 
-use super::{column, data_file};
+use super::column;
 use crate::commands::spoof::tournament::STANDING_FIELDS;
 use crate::commands::spoof::{export, tournament};
 use crate::input::POLICY_COLUMNS;
-use crate::output::{Folder, Record};
+use crate::output::{Folder, Record, data_file};
 use crate::pictures::spoof as charts;
 
 const LINEUP: &str = include_str!("../../data/spoof-lineup.csv");
@@ -67,7 +67,7 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             (charts::fists(ahead, policy_data.clone())?)
             (charts::calls(policy, ahead, &[], policy_data.clone())?)
             (charts::calls(policy, ahead, &[commonest_opening(ahead)], policy_data)?)
-            @if let Some(chart) = charts::state_values(evaluation, values_data)? { (chart) }
+            @if let Some(chart) = charts::state_values(rules.start, evaluation, 0, values_data)? { (chart) }
         }
     })
 }

@@ -51,10 +51,7 @@ fn every_bot_plays_legally_at_every_table() {
                     (Ending::LastLoses, AfterDraw::Next, Calls::Possible);
             }
             rules.single_round = variant > 1;
-            let names = BUILT_IN
-                .iter()
-                .map(|bot| bot.name)
-                .filter(|&name| name != "nash" || players == 2);
+            let names = BUILT_IN.iter().map(|bot| bot.name);
             let standings = standings(rules, built_in(&names.collect::<Vec<_>>(), &rules), 30);
             assert!(standings.iter().all(|standing| standing.forfeits == 0));
             let sum = |of: fn(&Standing) -> f64| standings.iter().map(of).sum::<f64>();

@@ -5,6 +5,7 @@ mod corpus;
 mod life;
 mod report;
 mod spoof;
+mod spoof_solving;
 mod tangram;
 
 use std::collections::HashMap;

@@ -10,7 +10,6 @@ use serde_json::{Value, json};
 
 use super::rules::{self, RuleFlags};
 use crate::cli::{Common, Status};
-use crate::input::PolicyFile;
 use crate::output::{Layout, Printer, Record};
 use crate::pictures;
 
@@ -57,13 +56,10 @@ const LAYOUT: Layout = Layout {
 
 impl Evaluate {
     pub fn run(self, common: &Common) -> Result<Status> {
-        self.rules.rules(None)?;
-        let file = PolicyFile::read(&self.policy, common.encoding)?;
-        let rules = self.rules.rules(file.rules())?;
-        let policy = file.into_policy(&rules)?;
+        let (rules, policy) = self.rules.with_policy(&self.policy, common)?;
         let mut printer = Printer::new(&LAYOUT, common)?;
         let evaluation = evaluate(&rules, &policy)?;
-        if printer.has_page() {
+        if printer.folder().is_some() {
             printer.add_figures(charts(&rules, &policy, &evaluation)?);
         }
         printer.print(&describe(&rules, &evaluation))?;
@@ -91,6 +87,15 @@ pub fn charts(rules: &Rules, policy: &Policy, evaluation: &Evaluation) -> Result
         charts.push(pictures::spoof::fists(round, html! {})?);
         charts.push(pictures::spoof::calls(policy, round, &[], html! {})?);
     }
-    charts.extend(pictures::spoof::state_values(evaluation, html! {})?);
+    // With two players the second seat's chart would only mirror the first's.
+    let players = rules.start.players();
+    for seat in 0..if players == 2 { 1 } else { players } {
+        charts.extend(pictures::spoof::state_values(
+            rules.start,
+            evaluation,
+            seat,
+            html! {},
+        )?);
+    }
     Ok(charts)
 }

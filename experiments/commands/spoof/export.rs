@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use parlor_spoof::{Decision, Row};
 
@@ -28,11 +28,7 @@ const LAYOUT: Layout = Layout {
 
 impl Export {
     pub fn run(self, common: &Common) -> Result<Status> {
-        let file = PolicyFile::read(&self.policy, common.encoding)?;
-        let rules = file
-            .rules()
-            .with_context(|| format!("{} is a policy table already", self.policy.display()))?;
-        let policy = file.into_policy(&rules)?;
+        let policy = PolicyFile::read(&self.policy, common.encoding)?.into_saved()?;
         let format = if common.format == Format::Json {
             Format::Json
         } else {

@@ -1,5 +1,7 @@
 //! `parlor spoof`.
 
+mod advise;
+mod efg;
 mod evaluate;
 pub mod export;
 mod rules;
@@ -16,6 +18,8 @@ pub enum Command {
     Solve(solve::Solve),
     Export(export::Export),
     Evaluate(evaluate::Evaluate),
+    Advise(advise::Advise),
+    Efg(efg::WriteEfg),
     Tournament(tournament::Play),
     /// List the built-in bots
     #[command(after_help = "Example:\n  parlor spoof bots")]
@@ -28,6 +32,8 @@ impl Command {
             Self::Solve(command) => command.run(common),
             Self::Export(command) => command.run(common),
             Self::Evaluate(command) => command.run(common),
+            Self::Advise(command) => command.run(common),
+            Self::Efg(command) => command.run(common),
             Self::Tournament(command) => command.run(common),
             Self::Bots => tournament::list_bots(common),
         }

@@ -1,13 +1,15 @@
 //! The rule flags, and the fields that repeat them in a record.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::Result;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use parlor_spoof::{AfterDraw, Calls, Ending, MAX_PLAYERS, Rules, State, UnknownName};
+use parlor_spoof::{AfterDraw, Calls, Ending, MAX_PLAYERS, Policy, Rules, State, UnknownName};
 
-use crate::cli::Usage;
+use crate::cli::{Common, Usage};
+use crate::input::PolicyFile;
 use crate::output::Record;
 
 /// Reads one of a setting's `choices`, and lists them in the help.
@@ -45,6 +47,15 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
+    /// The policy in a file, and the rules to play it under.
+    pub fn with_policy(&self, path: &Path, common: &Common) -> Result<(Rules, Policy)> {
+        // A wrong flag is the first thing to report, whatever the state of the file.
+        self.rules(None)?;
+        let file = PolicyFile::read(path, common.encoding)?;
+        let rules = self.rules(file.rules())?;
+        Ok((rules, file.into_policy(&rules)?))
+    }
+
     /// The rules that the flags give. Those left out come from `recorded`, or else from the book.
     pub fn rules(&self, recorded: Option<Rules>) -> Result<Rules> {
         let mut rules = recorded.unwrap_or(Rules::new(&[3, 3])?);

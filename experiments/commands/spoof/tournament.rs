@@ -65,7 +65,7 @@ impl Play {
         let bar = progress_bar(tournament.total_games(), false);
         let results = tournament.run(|games| bar.inc(games));
         drop(bar);
-        if printer.has_page() {
+        if printer.folder().is_some() {
             printer.add_figures([pictures::spoof::standings(&results.standings, html! {})?]);
         }
         for standing in &results.standings {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use crate::state::BySeat;
-use crate::{AfterDraw, Fate, MAX_PLAYERS, Rules, State};
+use crate::{Fate, MAX_PLAYERS, Rules, State};
 
 /// About twice the six-player table with three tokens each.
 const MAX_CALL_PROBABILITIES: f64 = 1.2e10;
@@ -80,14 +80,35 @@ impl Game {
         cycle.iter().map(of_state).collect()
     }
 
+    /// Where the player in `seat` of the round `index` of `cycle` sits after a draw, as (index,
+    /// seat). `None` if a draw ends the game.
+    pub fn after_draw(&self, cycle: &[State], index: usize, seat: usize) -> Option<(usize, usize)> {
+        match self.rules.after_round(cycle[index], None).fate(seat) {
+            Fate::Seat(seat) => Some(((index + 1) % cycle.len(), seat)),
+            Fate::Done(_) => None,
+        }
+    }
+
+    /// What a draw is worth to each seat in each round of `cycle`, given their `values`.
+    pub fn draw_values(&self, cycle: &[State], values: &[BySeat]) -> Vec<BySeat> {
+        let players = cycle[0].players();
+        let worth = |index, seat| match self.after_draw(cycle, index, seat % players) {
+            Some((index, seat)) => values[index][seat],
+            None => 1.0 / players as f64,
+        };
+        (0..cycle.len())
+            .map(|index| std::array::from_fn(|seat| worth(index, seat)))
+            .collect()
+    }
+
     /// The (index in `cycle`, seat) pairs that one player passes through as rounds are drawn,
     /// from `seat` in the first state until just before being back there.
     pub fn draw_path(&self, cycle: &[State], seat: usize) -> Vec<(usize, usize)> {
-        let players = cycle[0].players();
-        let rotates = self.rules.after_draw == AfterDraw::Next && !self.rules.single_round;
-        (0..if rotates { players } else { 1 })
-            .map(|draws| (draws % cycle.len(), (seat + players - draws) % players))
-            .collect()
+        let next = |&(index, from): &(usize, usize)| {
+            self.after_draw(cycle, index, from)
+                .filter(|&place| place != (0, seat))
+        };
+        std::iter::successors(Some((0, seat)), next).collect()
     }
 }
 

@@ -13,7 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advise;
 mod call_set;
+mod efg;
 mod evaluate;
 mod game;
 mod policy;
@@ -22,12 +24,17 @@ mod solve;
 mod state;
 mod sums;
 
+pub use advise::{ActionAdvice, Advice, AdviceError, Belief, Question, advise};
 pub use call_set::CallSet;
+pub use efg::{Efg, EfgError};
 pub use evaluate::{Evaluation, StateValues, evaluate};
 pub use game::TooLarge;
 pub use policy::{
     Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,
 };
 pub use rules::{AfterDraw, Calls, Ending, Fate, Rules, Transition, UnknownName};
-pub use solve::{Method, Solution, SolveError, SolveOptions, solve};
+pub use solve::{
+    CfrVariant, Method, Milestone, Solution, SolveError, SolveOptions, Solver, Watcher,
+    estimate_memory, solve,
+};
 pub use state::{MAX_PLAYERS, MAX_TOKENS, MAX_TOTAL, State, StateError};

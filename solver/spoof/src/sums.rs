@@ -47,13 +47,13 @@ pub(crate) fn add_chance_of_total(to: &mut [f64], rest: &[f64], total: usize, sc
     }
 }
 
-/// The weight of `a + b == total`, where `a` and `b` are independent.
+/// The weight with which the other fists make `hand` up to `total`.
 #[inline]
-pub(crate) fn weight_of_total(a: &[f64], b: &[f64], total: usize) -> f64 {
-    let lowest = (total + 1).saturating_sub(b.len());
-    (lowest..a.len().min(total + 1))
-        .map(|sum| a[sum] * b[total - sum])
-        .sum()
+pub(crate) fn at_difference(others: &[f64], total: u8, hand: usize) -> f64 {
+    others
+        .get(usize::from(total).wrapping_sub(hand))
+        .copied()
+        .unwrap_or(0.0)
 }
 
 /// Scales non-negative weights to sum to 1. All zeros become equal chances.

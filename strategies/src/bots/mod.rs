@@ -5,7 +5,7 @@ mod monte_carlo;
 mod policy;
 mod random;
 
-use parlor_spoof::{Rules, SolveOptions, solve};
+use parlor_spoof::{Rules, solve};
 
 pub(crate) use policy::PolicyBot;
 
@@ -49,11 +49,11 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "nash",
-        description: "Plays an equilibrium of the whole game, solved when it enters",
+        description: "Plays an equilibrium of the whole game, solved when it enters; only a rough one at tables of 4 or more",
         parameters: &[],
         enter: |rules, _| {
             let solution =
-                solve(rules, &SolveOptions::default()).map_err(|error| error.to_string())?;
+                solve(rules, &policy::budget(rules)).map_err(|error| error.to_string())?;
             Entrant::from_policy("", solution.policy, rules).map_err(|error| error.to_string())
         },
     },

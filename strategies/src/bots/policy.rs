@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
-use parlor_spoof::{Policy, RoundPolicy};
+use parlor_spoof::{Policy, RoundPolicy, Rules, SolveOptions};
 use rand::RngExt;
 
 use super::random::any_call;
 use crate::{Bot, BotRng, Fault, Turn, View};
+
+/// How hard `nash` solves. Counted in sweeps and not in time, so that a tournament repeats.
+pub(super) fn budget(rules: &Rules) -> SolveOptions {
+    let mut options = SolveOptions::default();
+    options.max_sweeps = Some([1, 3, 4, 2, 1][rules.start.players() - 2]);
+    options
+}
 
 pub(crate) struct PolicyBot(pub Arc<Policy>);
 

@@ -1,9 +1,6 @@
 //! Values through the loop of drawn rounds.
-//!
-//! Both functions take the rounds of one cycle with their stakes, and return each seat's value in
-//! each of those rounds.
 
-use super::round::{best_response, win_chances};
+use super::round::Analysis;
 use crate::game::{Game, Stakes};
 use crate::state::BySeat;
 use crate::sums::dot;
@@ -45,13 +42,25 @@ impl Prospect {
     }
 }
 
-/// The values when everyone follows `rounds`.
-pub(crate) fn values(game: &Game, rounds: &[&RoundPolicy], stakes: &[Stakes]) -> Vec<BySeat> {
-    let wins: Vec<BySeat> = (rounds.iter())
-        .map(|round| win_chances(round, game.rules.calls))
-        .collect();
+/// Each seat's value in each round of a cycle when everyone follows `rounds`, with the `stakes` of
+/// doing so, and when that seat alone plays as well as possible, with `response_stakes`.
+pub(crate) fn values_and_responses(
+    game: &Game,
+    rounds: &[&RoundPolicy],
+    stakes: &[Stakes],
+    response_stakes: &[Stakes],
+) -> [Vec<BySeat>; 2] {
     let cycle: Vec<State> = rounds.iter().map(|round| round.state()).collect();
-    values_from_wins(game, &cycle, &wins, stakes)
+    let mut analyses: Vec<Analysis> = rounds
+        .iter()
+        .map(|round| Analysis::new(round, game.rules.calls))
+        .collect();
+    let wins: Vec<BySeat> = analyses.iter_mut().map(Analysis::win_chances).collect();
+    let floor = values_from_wins(game, &cycle, &wins, response_stakes)[0];
+    let responses = best_loop_values(game, &cycle, floor, |index, seat, after_draw| {
+        analyses[index].best_response(seat, &response_stakes[index][seat], after_draw)
+    });
+    [values_from_wins(game, &cycle, &wins, stakes), responses]
 }
 
 /// The values when each round of `cycle` is won by each seat with the chances in `wins`.
@@ -61,36 +70,20 @@ pub(crate) fn values_from_wins(
     wins: &[BySeat],
     stakes: &[Stakes],
 ) -> Vec<BySeat> {
-    best_loop_values(game, cycle, |index, seat, _| Prospect {
+    best_loop_values(game, cycle, BySeat::default(), |index, seat, _| Prospect {
         payoff: dot(&wins[index], &stakes[index][seat]),
         decided: wins[index].iter().sum(),
     })
 }
 
-/// The values when one player at a time plays as well as possible against `rounds`.
-pub(crate) fn best_response_values(
-    game: &Game,
-    rounds: &[&RoundPolicy],
-    stakes: &[Stakes],
-) -> Vec<BySeat> {
-    let cycle: Vec<State> = rounds.iter().map(|round| round.state()).collect();
-    best_loop_values(game, &cycle, |index, seat, after_draw| {
-        best_response(
-            rounds[index],
-            game.rules.calls,
-            seat,
-            &stakes[index][seat],
-            after_draw,
-        )
-    })
-}
-
 /// Policy iteration, where `play(index, seat, after_draw)` is the best that the seat can do in one
-/// round if a draw is worth `after_draw`. It starts from 0, the value of stalling, and only rises.
+/// round if a draw is worth `after_draw`. It only rises from `floor`, which must be
+/// within each seat's reach in the first round, as 0 is by stalling.
 fn best_loop_values(
     game: &Game,
     cycle: &[State],
-    play: impl Fn(usize, usize, f64) -> Prospect,
+    floor: BySeat,
+    mut play: impl FnMut(usize, usize, f64) -> Prospect,
 ) -> Vec<BySeat> {
     let players = cycle[0].players();
     let mut values = vec![BySeat::default(); cycle.len()];
@@ -106,7 +99,7 @@ fn best_loop_values(
         }
         let path = game.draw_path(cycle, first_seat);
         // For each step of the path, the prospect from there to the end of the lap.
-        let lap = |after_lap: f64| {
+        let mut lap = |after_lap: f64| {
             let mut rest = vec![Prospect::default(); path.len() + 1];
             for (step, &(index, seat)) in path.iter().enumerate().rev() {
                 let later = rest[step + 1];
@@ -114,13 +107,14 @@ fn best_loop_values(
             }
             rest
         };
-        let mut value = 0.0;
+        let mut value = floor[first_seat];
         let rest = loop {
             let rest = lap(value + STRICT_GAIN);
-            if rest[0].repeated() <= value {
+            let gain = rest[0].repeated() - value;
+            value = value.max(rest[0].repeated());
+            if gain <= STRICT_GAIN {
                 break rest;
             }
-            value = rest[0].repeated();
         };
         for (&(index, seat), rest) in path.iter().zip(rest) {
             values[index][seat] = rest.value(value);

@@ -1,12 +1,15 @@
 //! Exact values and best responses over the whole game.
 
 pub(crate) mod draws;
+pub(crate) mod followers;
 pub(crate) mod round;
 
 use rayon::prelude::*;
 
-use crate::game::{Game, ValueTable};
+use crate::game::{Game, Stakes, ValueTable};
+use crate::state::BySeat;
 use crate::{Policy, PolicyError, RoundPolicy, Rules, State};
+use round::Analysis;
 
 /// What a policy is worth, and what it gives away.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +46,30 @@ pub fn evaluate(rules: &Rules, policy: &Policy) -> Result<Evaluation, PolicyErro
     Ok(evaluate_checked(&Game::new(rules)?, policy))
 }
 
+/// What each result of the first round is worth to each seat, if all follow `policy` afterwards:
+/// the stakes, and the value of a draw.
+pub(crate) fn first_round_stakes(
+    rules: &Rules,
+    policy: &Policy,
+) -> Result<(Stakes, BySeat), PolicyError> {
+    policy.check(rules)?;
+    let game = Game::new(rules)?;
+    let (mut values, mut first) = (ValueTable::default(), Default::default());
+    for cycle in game.levels.iter().flatten() {
+        let rounds = cycle.iter().filter_map(|&state| policy.round(state));
+        let wins: Vec<BySeat> = rounds
+            .map(|round| Analysis::new(round, rules.calls).win_chances())
+            .collect();
+        let stakes = game.stakes(cycle, &values);
+        let cycle_values = draws::values_from_wins(&game, cycle, &wins, &stakes);
+        if let Some(index) = cycle.iter().position(|&state| state == rules.start) {
+            first = (stakes[index], game.draw_values(cycle, &cycle_values)[index]);
+        }
+        values.extend(cycle.iter().copied().zip(cycle_values));
+    }
+    Ok(first)
+}
+
 /// For a policy that is known to cover `game`.
 pub(crate) fn evaluate_checked(game: &Game, policy: &Policy) -> Evaluation {
     let (mut values, mut best) = (ValueTable::default(), ValueTable::default());
@@ -51,13 +78,12 @@ pub(crate) fn evaluate_checked(game: &Game, policy: &Policy) -> Evaluation {
             .map(|cycle| {
                 let round = |&state| policy.round(state).expect("the policy covers the game");
                 let rounds: Vec<&RoundPolicy> = cycle.iter().map(round).collect();
-                (
-                    draws::values(game, &rounds, &game.stakes(cycle, &values)),
-                    draws::best_response_values(game, &rounds, &game.stakes(cycle, &best)),
-                )
+                let [stakes, response_stakes] =
+                    [&values, &best].map(|table| game.stakes(cycle, table));
+                draws::values_and_responses(game, &rounds, &stakes, &response_stakes)
             })
             .collect();
-        for (cycle, (cycle_values, cycle_best)) in level.iter().zip(results) {
+        for (cycle, [cycle_values, cycle_best]) in level.iter().zip(results) {
             values.extend(cycle.iter().copied().zip(cycle_values));
             best.extend(cycle.iter().copied().zip(cycle_best));
         }

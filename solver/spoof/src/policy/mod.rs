@@ -54,6 +54,11 @@ impl Policy {
         Ok(Self::new(*rules, rounds))
     }
 
+    /// Puts in `round`, and returns the play that its state had.
+    pub(crate) fn replace(&mut self, round: RoundPolicy) -> Option<RoundPolicy> {
+        self.rounds.insert(round.state(), round)
+    }
+
     /// The rules that the policy was made for.
     pub fn rules(&self) -> &Rules {
         &self.rules

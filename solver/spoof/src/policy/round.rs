@@ -1,5 +1,7 @@
 //! One round's play, as a sparse tree of calls.
 
+use std::borrow::Cow;
+
 use crate::{CallSet, Calls, State};
 
 /// How every seat plays in one state.
@@ -52,6 +54,19 @@ impl Node {
             let chance = |legal: &CallSet| f64::from(legal.contains(call)) / legal.len() as f64;
             (call, legal.iter().map(chance).collect::<Vec<_>>(), None)
         }))
+    }
+
+    /// `node`, or what its absence stands for.
+    pub fn or_uniform(
+        node: Option<&Self>,
+        rule: Calls,
+        state: State,
+        taken: CallSet,
+    ) -> Cow<'_, Self> {
+        node.map_or_else(
+            || Cow::Owned(Self::uniform(rule, state, taken.len(), taken)),
+            Cow::Borrowed,
+        )
     }
 
     /// Each stored call with its chances by hand and its reply.

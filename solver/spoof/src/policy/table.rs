@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn check(&self, rule: Calls) -> Result<(), String> {
+    pub(crate) fn check(&self, rule: Calls) -> Result<(), String> {
         let (state, seat, action) = (self.state, self.seat, self.action);
         if !(0.0..=1.0 + ROUNDING).contains(&self.probability) {
             return Err(format!(

@@ -9,10 +9,10 @@ use good_lp::{
 };
 
 use super::SolveError;
-use crate::evaluate::draws;
-use crate::game::{Game, Stakes, call_probabilities};
+use super::task::{Candidate, Task};
+use crate::game::call_probabilities;
 use crate::policy::Node;
-use crate::sums::normalise;
+use crate::sums::{at_difference, normalise};
 use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
 
 /// A cycle is finished once best responses within it gain no more than this.
@@ -32,45 +32,43 @@ enum Backend {
     InteriorPoint,
 }
 
-/// Solves the rounds of `cycle`. Neither back end is trusted: best responses judge both.
-pub(super) fn solve_cycle(
-    game: &Game,
-    cycle: &[State],
-    stakes: &[Stakes],
-) -> Result<Vec<RoundPolicy>, SolveError> {
+/// The equilibrium, and the programs that each state took. Neither back end is trusted: best responses judge both.
+pub(super) fn solve(task: &Task) -> Result<(Candidate, u64), SolveError> {
+    let mut programs = 0;
+    let cycle = task.cycle;
     let mut backends = [Backend::Simplex, Backend::InteriorPoint];
     if call_probabilities(cycle[0]) > SIMPLEX_SIZE {
         backends.reverse();
     }
-    let first = find_draw_value(game, cycle, stakes, backends[0]);
+    let first = find_draw_value(task, backends[0], &mut programs);
     let best = match first {
         Ok(first) if first.gain <= ACCEPTABLE => Ok(first),
-        _ => match (first, find_draw_value(game, cycle, stakes, backends[1])) {
+        _ => match (first, find_draw_value(task, backends[1], &mut programs)) {
             (Ok(first), Ok(second)) if first.gain <= second.gain => Ok(first),
             (first, second) => second.or(first),
         },
     };
-    best.map(|best| best.rounds)
+    best.map(|best| (best, programs))
         .map_err(|error| SolveError::Lp(cycle[0], error.to_string()))
 }
 
-struct Candidate {
-    rounds: Vec<RoundPolicy>,
-    /// The most that a best response gains in any seat and state of the cycle.
-    gain: f64,
-}
-
 fn find_draw_value(
-    game: &Game,
-    cycle: &[State],
-    stakes: &[Stakes],
+    task: &Task,
     backend: Backend,
+    programs: &mut u64,
 ) -> Result<Candidate, ResolutionError> {
+    let Task {
+        game,
+        cycle,
+        stakes,
+        ..
+    } = *task;
     // The unknown is the value of the cycle's first state to its opener.
     let (mut low, mut high) = (0.0, 1.0);
     let mut guess = (stakes[0][0][0] + stakes[0][0][1]) / 2.0;
     let mut best: Option<Candidate> = None;
     for _ in 0..MAX_STEPS {
+        *programs += 1;
         let mut rounds = Vec::new();
         let mut next_value = guess;
         for (&state, stakes) in cycle.iter().zip(stakes).rev() {
@@ -89,18 +87,10 @@ fn find_draw_value(
             rounds.insert(0, round);
             next_value = after_draw + gain;
         }
-        let borrowed: Vec<&RoundPolicy> = rounds.iter().collect();
-        let values = draws::values(game, &borrowed, stakes);
-        let responses = draws::best_response_values(game, &borrowed, stakes);
-        let gain = (responses.iter().flatten().zip(values.iter().flatten()))
-            .fold(0.0, |most: f64, (response, value)| {
-                most.max(response - value)
-            });
-        if best.as_ref().is_none_or(|best| gain < best.gain) {
-            best = Some(Candidate { rounds, gain });
-        }
+        let candidate = task.judge(rounds);
         // The profile's own value is the Newton step.
-        let newton = values[0][0];
+        let newton = candidate.values[0][0];
+        let gain = candidate.offer_to(&mut best);
         if gain <= SOLVED || (newton - guess).abs() <= SOLVED || game.rules.single_round {
             break;
         }
@@ -213,36 +203,48 @@ where
         let [opening, hand, reply] = sequence.map(usize::from);
         reply_weights[opening][hand][reply] = without_dust(duals.dual(row));
     }
-    let replies = (0..).zip(reply_weights).map(|(opening, weights)| {
+    let replies = (0..).zip(&reply_weights).map(|(opening, weights)| {
+        let held = |row: &Vec<f64>| row[usize::from(opening)];
+        let others: Vec<f64> = opening_weights.iter().map(held).collect();
+        let merit = |hand, call| at_difference(&others, call, hand);
         Some(node(
             state,
             rule,
             none.with(opening),
             weights,
+            merit,
             std::iter::repeat(None),
         ))
     });
-    let opening = node(state, rule, none, opening_weights, replies);
+    let merit = |hand: usize, call: u8| {
+        let by_hand = reply_weights[usize::from(call)].iter().enumerate();
+        let beaten: f64 = by_hand.map(|(other, weights)| weights[hand + other]).sum();
+        gains[0] * at_difference(&fists[1], call, hand) + gains[1] * beaten
+    };
+    let opening = node(state, rule, none, &opening_weights, merit, replies);
     Ok((RoundPolicy::new(state, fists, Some(opening)), expected_gain))
 }
 
 fn without_dust(weight: f64) -> f64 {
-    if weight > 1e-14 { weight } else { 0.0 }
+    if weight > 1e-11 { weight } else { 0.0 }
 }
 
-/// Turns sequence weights, by hand and call, into chances. A hand that is never held plays uniformly.
+/// Turns sequence weights, by hand and call, into chances. The program says nothing of a hand that
+/// is never held, but a person may still ask about it, so it gets the call of highest `merit`.
 fn node(
     state: State,
     rule: Calls,
     taken: CallSet,
-    mut weights: Vec<Vec<f64>>,
+    weights: &[Vec<f64>],
+    merit: impl Fn(usize, u8) -> f64,
     replies: impl Iterator<Item = Option<Node>>,
 ) -> Node {
-    for (hand, row) in (0..).zip(&mut weights) {
+    let mut weights = weights.to_vec();
+    for (hand, row) in weights.iter_mut().enumerate() {
         if row.iter().all(|&weight| weight == 0.0) {
-            for call in rule.legal(state, taken.len(), hand, taken).iter() {
-                row[usize::from(call)] = 1.0;
-            }
+            let legal = rule.legal(state, taken.len(), hand as u8, taken).iter();
+            let best = legal.max_by(|&a, &b| merit(hand, a).total_cmp(&merit(hand, b)));
+            row[usize::from(best.expect("some call is legal"))] = 1.0;
         }
         normalise(row);
     }

@@ -1,42 +1,47 @@
-//! Finding equilibria, from the end of the game backwards.
+//! Finding equilibria, by sweeps from the end of the game backwards.
+//!
+//! Each sweep leaves a whole policy, which is evaluated exactly. The next one works harder, on the
+//! states that still give too much away. So there is always a certified policy to stop with.
 
+mod cfr;
+mod first_guess;
 mod lp;
+mod memory;
+mod options;
+mod path;
+mod solver;
+mod targets;
+mod task;
 
-use rayon::prelude::*;
+pub use memory::estimate_memory;
+pub use options::{CfrVariant, Method, SolveOptions, Watcher};
+pub use solver::Solver;
 
-use crate::evaluate::{draws, evaluate_checked};
-use crate::game::{Game, ValueTable};
-use crate::rules::named_choices;
 use crate::{Evaluation, Policy, Rules, State, TooLarge};
-
-named_choices! {
-    /// How rounds are solved.
-    Method {
-        /// The best method for the table.
-        Auto = "auto",
-        /// Sequence-form linear programming, for two players.
-        Lp = "lp",
-    }
-}
-
-/// Settings for [`solve`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SolveOptions {
-    /// How rounds are solved.
-    pub method: Method,
-}
 
 /// A policy with its certificate.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
-    /// The policy found.
+    /// The best policy found.
     pub policy: Policy,
     /// The exact evaluation of that very policy.
     pub evaluation: Evaluation,
-    /// The method used; never [`Method::Auto`].
-    pub method: Method,
+    /// The methods that ran, in the order of [`Method::ALL`]; never [`Method::Auto`].
+    pub methods: Vec<Method>,
+    /// Where each sweep left things.
+    pub history: Vec<Milestone>,
+}
+
+/// The state of a solve after one sweep.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Milestone {
+    /// The iterations so far for each state, on average: linear programs, Newton systems, walks of
+    /// the tree or samples, by method.
+    pub iterations: f64,
+    /// The least NashConv so far.
+    pub nash_conv: f64,
 }
 
 /// Why a game was not solved.
@@ -52,36 +57,19 @@ pub enum SolveError {
     /// No linear-programming back end returned a solution.
     #[error("the linear program for the state {0} failed: {1}")]
     Lp(State, String),
+    /// The policy to go on from was made for other rules.
+    #[error("the policy to go on from was solved under other rules")]
+    OtherRules,
 }
 
-/// Finds an equilibrium and certifies it with an exact best response.
+/// Looks for an equilibrium, and certifies what it finds with an exact best response.
+///
+/// Missing the target is no error: [`Solution::evaluation`] has the true figure. Without a time
+/// limit the result depends on the rules and options alone.
 pub fn solve(rules: &Rules, options: &SolveOptions) -> Result<Solution, SolveError> {
-    let method = match options.method {
-        Method::Auto | Method::Lp => Method::Lp,
-    };
-    if rules.start.players() != 2 {
-        return Err(SolveError::NotTwoPlayers(rules.start.players()));
+    let mut solver = Solver::new(rules, options)?;
+    while !solver.is_finished() {
+        solver.sweep(&())?;
     }
-    let game = Game::new(rules)?;
-    let (mut values, mut rounds) = (ValueTable::default(), Vec::new());
-    for level in &game.levels {
-        let solved = (level.par_iter())
-            .map(|cycle| {
-                let stakes = game.stakes(cycle, &values);
-                let rounds = lp::solve_cycle(&game, cycle, &stakes)?;
-                let values = draws::values(&game, &rounds.iter().collect::<Vec<_>>(), &stakes);
-                Ok(rounds.into_iter().zip(values))
-            })
-            .collect::<Result<Vec<_>, SolveError>>()?;
-        for (round, round_values) in solved.into_iter().flatten() {
-            values.insert(round.state(), round_values);
-            rounds.push(round);
-        }
-    }
-    let policy = Policy::new(*rules, rounds);
-    Ok(Solution {
-        evaluation: evaluate_checked(&game, &policy),
-        policy,
-        method,
-    })
+    Ok(solver.into_solution())
 }

@@ -1,7 +1,9 @@
 //! Tests of the public interface, as one executable.
 
+mod advice;
 mod brute_force;
 mod evaluation;
+mod methods;
 mod policies;
 mod two_players;
 

@@ -1,0 +1,162 @@
+//! One round as a game tree in Gambit's `.efg` format, for other tools to check.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use crate::evaluate::first_round_stakes;
+use crate::game::Stakes;
+use crate::state::BySeat;
+use crate::{CallSet, Policy, PolicyError, Rules};
+
+/// Four players with three tokens each have 4.4 million.
+const MAX_PLAYS: f64 = 1e7;
+
+/// A game's first round, ready to be written.
+///
+/// Player 1 is the opener. The fists are chosen in seat order, unseen. An information set is named
+/// `fist`, or like `hand 2 after 4-5`, and an action by its number.
+pub struct Efg {
+    rules: Rules,
+    stakes: Stakes,
+    after_draw: BySeat,
+}
+
+/// Why a round cannot be written.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EfgError {
+    /// The tree is too large for a file.
+    #[error(
+        "the round has {0:.1e} complete plays, and the limit for a game tree is {MAX_PLAYS:.0e}"
+    )]
+    TooLarge(f64),
+    /// The policy cannot play this game.
+    #[error(transparent)]
+    Policy(#[from] PolicyError),
+}
+
+impl Efg {
+    /// With a `policy`, each result pays the value of playing on by it. Without one the round
+    /// stands alone: the right call pays 1, and a draw is shared.
+    pub fn new(rules: &Rules, policy: Option<&Policy>) -> Result<Self, EfgError> {
+        let (state, players) = (rules.start, rules.start.players());
+        let choices =
+            |seat: usize| (state.hands(seat) * (usize::from(state.total()) + 1 - seat)) as f64;
+        let plays: f64 = (0..players).map(choices).product();
+        if plays > MAX_PLAYS {
+            return Err(EfgError::TooLarge(plays));
+        }
+        let (stakes, after_draw) = match policy {
+            Some(policy) => first_round_stakes(rules, policy)?,
+            None => (
+                std::array::from_fn(|seat| std::array::from_fn(|winner| f64::from(seat == winner))),
+                [1.0 / players as f64; crate::MAX_PLAYERS],
+            ),
+        };
+        Ok(Self {
+            rules: *rules,
+            stakes,
+            after_draw,
+        })
+    }
+
+    /// Writes the tree, a node to a line. `out` should be buffered.
+    pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
+        let (state, players) = (self.rules.start, self.rules.start.players());
+        let names: String = (0..players)
+            .map(|seat| format!("\"Seat {seat}\" "))
+            .collect();
+        writeln!(
+            out,
+            "EFG 2 R \"A round of Spoof in {state}\" {{ {names}}}\n\"calls: {}\"\n",
+            self.rules.calls
+        )?;
+        let leaf = |winner: usize| {
+            let payoff = |seat: usize| {
+                if winner < players {
+                    self.stakes[seat][winner]
+                } else {
+                    self.after_draw[seat]
+                }
+            };
+            let payoffs: Vec<String> = (0..players).map(|seat| payoff(seat).to_string()).collect();
+            let name = if winner < players {
+                format!("seat {winner} is right")
+            } else {
+                "draw".to_owned()
+            };
+            format!(
+                "t \"\" {} \"{name}\" {{ {} }}\n",
+                winner + 1,
+                payoffs.join(" ")
+            )
+        };
+        let mut writer = TreeWriter {
+            rules: &self.rules,
+            leaves: (0..=players).map(leaf).collect(),
+            numbers: vec![HashMap::new(); players],
+            out,
+        };
+        writer.node(&mut Vec::new())?;
+        writer.out.flush()
+    }
+}
+
+struct TreeWriter<'a, W> {
+    rules: &'a Rules,
+    /// The line for each winner, and last for a draw.
+    leaves: Vec<String>,
+    /// For each seat, the number of each information set.
+    numbers: Vec<HashMap<String, usize>>,
+    out: W,
+}
+
+impl<W: Write> TreeWriter<'_, W> {
+    /// `moves` holds the fists so far, and then the calls.
+    fn node(&mut self, moves: &mut Vec<u8>) -> io::Result<()> {
+        let (state, players) = (self.rules.start, self.rules.start.players());
+        let (hands, calls) = moves.split_at(players.min(moves.len()));
+        let seat = moves.len() % players;
+        if calls.len() == players {
+            let total: u8 = hands.iter().sum();
+            let winner = calls
+                .iter()
+                .position(|&call| call == total)
+                .unwrap_or(players);
+            return self.out.write_all(self.leaves[winner].as_bytes());
+        }
+        let (name, actions) = match hands.get(seat) {
+            None => ("fist".to_owned(), CallSet::between(0, state.tokens()[seat])),
+            Some(&hand) => {
+                let heard: Vec<String> = calls.iter().map(u8::to_string).collect();
+                let name = format!("hand {hand} after {}", heard.join("-"));
+                let name = name.trim_end_matches(" after ").to_owned();
+                (
+                    name,
+                    self.rules
+                        .calls
+                        .legal(state, seat, hand, calls.iter().copied().collect()),
+                )
+            }
+        };
+        let next_number = self.numbers[seat].len() + 1;
+        let number = *self.numbers[seat]
+            .entry(name.clone())
+            .or_insert(next_number);
+        let labels: String = actions
+            .iter()
+            .map(|action| format!("\"{action}\" "))
+            .collect();
+        writeln!(
+            self.out,
+            "p \"\" {} {number} \"{name}\" {{ {labels}}} 0",
+            seat + 1
+        )?;
+        for action in actions.iter() {
+            moves.push(action);
+            self.node(moves)?;
+            moves.pop();
+        }
+        Ok(())
+    }
+}

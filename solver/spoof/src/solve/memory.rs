@@ -1,0 +1,39 @@
+//! How much memory a solve will take.
+
+use super::{CfrVariant, Method, SolveOptions};
+use crate::game::{Game, call_probabilities};
+use crate::{Rules, TooLarge};
+
+/// Bytes for each call probability that a policy stores, with the old policy kept beside it.
+const STORED: f64 = 24.0;
+/// Predictive CFR stores about this many probabilities of a round of `size`, as measured on the
+/// book's tables.
+fn in_use(size: f64) -> f64 {
+    size.min(30.0 * size.powf(0.55))
+}
+
+/// Roughly the most memory, in bytes, that solving will take on rayon's threads. It is quick, so
+/// that a table too large for the machine can be refused at once.
+pub fn estimate_memory(rules: &Rules, options: &SolveOptions) -> Result<u64, TooLarge> {
+    let game = Game::new(rules)?;
+    let is_sparse = matches!(options.method, Method::Auto | Method::Cfr)
+        && options.cfr_variant == CfrVariant::Predictive;
+    let stored = |state| {
+        if is_sparse {
+            in_use(call_probabilities(state))
+        } else {
+            call_probabilities(state)
+        }
+    };
+    // The path keeps a dozen vectors and its solved rows; CFR keeps three short numbers a slot.
+    let working = if options.method == Method::Path {
+        200.0
+    } else {
+        100.0
+    };
+    let largest_cycle = (game.levels.iter().flatten())
+        .map(|cycle| cycle.iter().copied().map(stored).sum())
+        .fold(0.0, f64::max);
+    let policy: f64 = game.states().map(stored).sum();
+    Ok((STORED * policy + working * largest_cycle * rayon::current_num_threads() as f64) as u64)
+}

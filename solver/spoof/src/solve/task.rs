@@ -1,0 +1,102 @@
+//! What a method is asked to solve, and how its answers are judged.
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::evaluate::draws;
+use crate::game::{Game, Stakes};
+use crate::state::BySeat;
+use crate::{RoundPolicy, State};
+
+/// The rounds of one cycle, with everything after them already valued.
+#[derive(Clone, Copy)]
+pub(super) struct Task<'a> {
+    pub game: &'a Game,
+    pub cycle: &'a [State],
+    pub stakes: &'a [Stakes],
+    /// The gain at which to stop.
+    pub target: f64,
+    /// From 0. Each sweep may work harder than the last.
+    pub sweep: u32,
+    pub seed: u64,
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// Play for each round of a cycle, exactly evaluated.
+pub(super) struct Candidate {
+    pub rounds: Vec<RoundPolicy>,
+    pub values: Vec<BySeat>,
+    /// The sum over seats of what a best response within the cycle gains, in the worst state.
+    pub gain: f64,
+}
+
+impl Candidate {
+    /// Takes the place of `best` if it is better. Returns its own gain either way.
+    pub fn offer_to(self, best: &mut Option<Self>) -> f64 {
+        let gain = self.gain;
+        if best.as_ref().is_none_or(|best| gain < best.gain) {
+            *best = Some(self);
+        }
+        gain
+    }
+}
+
+impl Task<'_> {
+    /// The values of `rounds`, and the gain of [`Candidate`].
+    pub fn measure(&self, rounds: &[&RoundPolicy]) -> (Vec<BySeat>, f64) {
+        let [values, responses] =
+            draws::values_and_responses(self.game, rounds, self.stakes, self.stakes);
+        let gain = |(best, own): (&BySeat, &BySeat)| {
+            best.iter().zip(own).map(|(best, own)| best - own).sum()
+        };
+        // Unlike `max`, this does not let a broken policy pass for a perfect one.
+        let worse = |worst: f64, gain: f64| {
+            if gain.is_nan() {
+                f64::MAX
+            } else {
+                worst.max(gain)
+            }
+        };
+        let worst = responses.iter().zip(&values).map(gain).fold(0.0, worse);
+        (values, worst)
+    }
+
+    pub fn judge(&self, rounds: Vec<RoundPolicy>) -> Candidate {
+        let (values, gain) = self.measure(&rounds.iter().collect::<Vec<_>>());
+        Candidate {
+            rounds,
+            values,
+            gain,
+        }
+    }
+
+    /// What a draw is worth in each round when each seat wins it with the chances in `wins`.
+    pub fn draw_values(&self, wins: &[BySeat]) -> Vec<BySeat> {
+        let values = draws::values_from_wins(self.game, self.cycle, wins, self.stakes);
+        self.game.draw_values(self.cycle, &values)
+    }
+
+    /// A first guess at [`draw_values`](Self::draw_values): every seat equally likely to win.
+    pub fn even_draw_values(&self) -> Vec<BySeat> {
+        let players = self.cycle[0].players();
+        let even = std::array::from_fn(|seat| f64::from(seat < players) * 0.5 / players as f64);
+        self.draw_values(&vec![even; self.cycle.len()])
+    }
+
+    /// The iterations allowed: `first` in the first sweep, and four times as many in each of the
+    /// next five.
+    pub fn effort(&self, first: u64) -> u64 {
+        first << (2 * self.sweep.min(5))
+    }
+
+    /// A generator of this cycle's own, so that results do not depend on the order of work.
+    pub fn rng(&self) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        let state = self.cycle[0]
+            .tokens()
+            .iter()
+            .fold(0, |key, &tokens| key << 8 | u64::from(tokens));
+        rng.set_stream(state << 16 | u64::from(self.sweep as u16));
+        rng
+    }
+}
