@@ -23,7 +23,8 @@ Examples:
   parlor life classify xq4_153
   echo '3o$bo!' | parlor life classify - --objects --out films")]
     Classify {
-        /// Files or folders: RLE, plaintext, or CSV with an rle or apgcode column; or an apgcode; - is standard input
+        /// Files or folders: RLE, plaintext, or CSV with an rle or apgcode column; or an apgcode; -
+        /// is standard input
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<PathBuf>,
         #[command(flatten)]
@@ -56,7 +57,8 @@ Examples:
 
 #[derive(Args)]
 pub struct RuleFlag {
-    /// A Life-like rule such as B36/S23, in place of the input's own [default: the input's, or B3/S23]
+    /// A Life-like rule such as B36/S23, in place of the input's own [default: the input's, or
+    /// B3/S23]
     #[arg(long)]
     rule: Option<Rule>,
 }

@@ -22,10 +22,12 @@ Examples:
   parlor tangram solve drawings/ --tolerance 0.02 --out gallery
   echo 'POLYGON ((0 0, 4 0, 4 4, 0 0))' | parlor tangram solve - --format json")]
     Solve {
-        /// Files or folders: .wkt, CSV with a wkt column, or CSV of name,ring,x,y; - is standard input
+        /// Files or folders: .wkt, CSV with a wkt column, or CSV of name,ring,x,y; - is standard
+        /// input
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<PathBuf>,
-        /// How far the pieces may be from the silhouette, in legs of the small triangle [default: 0.05]
+        /// How far the pieces may be from the silhouette, in legs of the small triangle [default:
+        /// 0.05]
         #[arg(long, value_name = "T", allow_negative_numbers = true)]
         tolerance: Option<f64>,
         /// The small triangle's leg in the input's units [default: from the area]

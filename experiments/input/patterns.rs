@@ -24,7 +24,8 @@ pub struct PatternText {
 impl Reader for Patterns {
     type Raw = PatternText;
     type Subject = Pattern;
-    // Other Life formats are listed so that they are reported as unreadable, not silently passed over.
+    // Other Life formats are listed so that they are reported as unreadable, not silently passed
+    // over.
     const EXTENSIONS: &[&str] = &["rle", "cells", "csv", "tsv", "lif", "life", "mc", "gz"];
 
     fn split(&self, source: &str, text: String) -> Result<Vec<Item<PatternText>>, String> {

@@ -25,7 +25,11 @@ impl Reader for Silhouettes {
             Some(table) if table.column("wkt").is_some() => Ok(wkt_rows(source, table)),
             Some(table) => Ok(vertex_rows(source, table)),
             None if starts_geometry(&text) => Ok(wkt_file(source, &text)),
-            None => Err("this is neither well-known text (POLYGON ...) nor a table with a wkt column or x and y columns".to_owned()),
+            None => Err(
+                "this is neither well-known text (POLYGON ...) nor a table with a wkt \
+                column or x and y columns"
+                    .to_owned(),
+            ),
         }
     }
 

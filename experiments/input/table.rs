@@ -44,7 +44,8 @@ impl Row {
         match self.cells.iter().skip(self.width).all(str::is_empty) {
             true => Ok(()),
             false => Err(format!(
-                "the row has {} cells and the header {}; a cell that holds the separator needs double quotes",
+                "the row has {} cells and the header {}; a cell that holds the separator needs \
+                 double quotes",
                 self.cells.len(),
                 self.width
             )),

@@ -31,7 +31,9 @@ pub fn figure(class: &str, picture: Markup, caption: Markup) -> Markup {
 pub(super) fn html_table(grid: &Grid) -> Markup {
     html! {
         div.scroll { table {
-            @if let Some(header) = &grid.header { thead { tr { @for name in header { th { (name) } } } } }
+            @if let Some(header) = &grid.header {
+                thead { tr { @for name in header { th { (name) } } } }
+            }
             tbody { @for row in &grid.rows { tr { @for cell in row { td { (cell) } } } } }
         } }
     }

@@ -159,7 +159,8 @@ impl Printer {
                 div.gallery { @for figure in &copy.figures { (figure) } }
                 @for grid in grids(self.layout.brief, &copy.listed) { (html_table(&grid)) }
                 p.data {
-                    @if copy.count > PAGE_ROWS { "These are the first " (PAGE_ROWS) " of " (copy.count) " records. " }
+                    @if copy.count > PAGE_ROWS { "These are the first " (PAGE_ROWS) " of \
+                        " (copy.count) " records. " }
                     "Every field at full precision: " a href="results.csv" { "results.csv" }
                 }
             };

@@ -51,7 +51,8 @@ pub fn filmstrip(name: &str, pattern: &Pattern, fate: &Fate) -> Option<Markup> {
         .collect();
     let picture = html! {
         div.frames { @for (generation, frame) in &frames { div {
-            svg viewBox={"0 0 " (side) " " (side)} role="img" aria-label={"generation " (generation)} {
+            svg viewBox={"0 0 " (side) " " (side)} role="img" aria-label={"generation \
+                " (generation)} {
                 @if !frame.cells().is_empty() { path d=(squares(frame, corner)) fill="#22252a" {} }
                 @if !grid.is_empty() { path d=(grid) stroke="#d9d4c7" stroke-width="0.07" {} }
             }

@@ -39,7 +39,8 @@ pub fn state_values(
         _ => (
             format!("The value of calling {}", PLACES[seat]),
             format!(
-                "The value of the game to the player who calls {}, by the tokens of the first two. The others hold what they started with.",
+                "The value of the game to the player who calls {}, by the tokens of the first \
+                 two. The others hold what they started with.",
                 PLACES[seat]
             ),
         ),
@@ -82,7 +83,8 @@ pub fn convergence(histories: &[(String, Vec<Milestone>)], note: Markup) -> Resu
             .map(|(name, history)| (name.clone(), history.iter().map(point).collect()))
             .collect(),
     };
-    let caption = html! { "What a best response still gains as each method works on. An iteration of one method may cost many of another's. " (note) };
+    let caption = html! { "What a best response still gains as each method works on. An \
+    iteration of one method may cost many of another's. " (note) };
     Ok(figure("chart", chart.draw()?, caption))
 }
 
@@ -119,7 +121,8 @@ pub fn seat_values(tables: &[&Evaluation], note: Markup) -> Result<Markup> {
         },
         series: tables.iter().map(line).collect(),
     };
-    let caption = html! { "What each seat is worth in the policy found for each table. With three or more players, other equilibria have other values. " (note) };
+    let caption = html! { "What each seat is worth in the policy found for each table. With \
+    three or more players, other equilibria have other values. " (note) };
     Ok(figure("chart", chart.draw()?, caption))
 }
 
@@ -193,7 +196,8 @@ pub fn standings(standings: &[Standing], note: Markup) -> Result<Markup> {
             )
         })
         .collect();
-    let caption = html! { "Each bot's mean score over all its games, with whiskers for the 95% interval. " (note) };
+    let caption = html! { "Each bot's mean score over all its games, with whiskers for the 95% \
+    interval. " (note) };
     Ok(figure(
         "chart",
         bars("Tournament standings", "mean score", &rows)?,

@@ -35,10 +35,13 @@ pub fn solution(name: &str, silhouette: &Silhouette, answer: &Answer) -> Markup 
         svg viewBox="0 0 100 100" role="img" aria-label=(name) {
             @if let Verdict::Feasible(pieces) = &answer.verdict {
                 g stroke="#fff" stroke-width="0.7" stroke-linejoin="round" {
-                    @for placed in pieces { path d=(path(&placed.vertices)) fill=(colour(placed.piece)) {} }
+                    @for placed in pieces {
+                        path d=(path(&placed.vertices)) fill=(colour(placed.piece)) {}
+                    }
                 }
             } @else {
-                path d=(silhouette.rings().iter().map(|ring| path(ring)).collect::<String>()) fill="#50555e" {}
+                @let outline: String = silhouette.rings().iter().map(|ring| path(ring)).collect();
+                path d=(outline) fill="#50555e" {}
             }
             @if let Some([x, y]) = answer.verdict.reason().and_then(Reason::place).map(place) {
                 circle cx=(x) cy=(y) r="5" fill="none" stroke="#d55e00" stroke-width="1.6" {}

@@ -20,18 +20,20 @@ pub fn section(folder: &Folder) -> Result<Markup> {
     Ok(html! {
         h2 { "Life" }
         p {
-            "Counters sit on an endless board. At each turn a counter survives if two or three of its \
-             eight neighbours are taken, and a new one is born on an empty square with exactly three. \
-             Each strip follows one of the book's exercises until it dies or repeats; the number under a \
-             board is its generation. Once a board comes back cell for cell, its whole future is proved."
+            "Counters sit on an endless board. At each turn a counter survives if two or three \
+             of its eight neighbours are taken, and a new one is born on an empty square with \
+             exactly three. Each strip follows one of the book's exercises until it dies or \
+             repeats; the number under a board is its generation. Once a board comes back cell \
+             for cell, its whole future is proved."
         }
         h3 { "Three and four counters" }
         (survey.gallery(survey.group("172")))
         h3 { "Named figures" }
         (survey.gallery(survey.group("173")))
         p.data {
-            "The starting boards are reconstructed from their names in the book and in Martin Gardner's \
-             column of October 1970, so their lettering and orientation may differ from the originals."
+            "The starting boards are reconstructed from their names in the book and in Martin \
+             Gardner's column of October 1970, so their lettering and orientation may differ \
+             from the originals."
         }
     })
 }

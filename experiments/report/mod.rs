@@ -29,10 +29,13 @@ pub fn write(common: &Common) -> Result<Status> {
     let body = html! {
         h1 { (TITLE) }
         p {
-            "A guessing game, a dissection puzzle and a game that plays itself. Every number and picture \
-             here was computed by " b { "parlor" } ", and each comes with the data behind it."
+            "A guessing game, a dissection puzzle and a game that plays itself. Every number and \
+             picture here was computed by " b { "parlor" } ", and each comes with the data \
+             behind it."
         }
-        nav { a href="#spoof" { "Spoof" } a href="#tangram" { "Tangram" } a href="#life" { "Life" } }
+        nav {
+            a href="#spoof" { "Spoof" } a href="#tangram" { "Tangram" } a href="#life" { "Life" }
+        }
         section #spoof { (spoof::section(&folder, common.seed)?) }
         section #tangram { (tangram::section(&folder)?) }
         section #life { (life::section(&folder)?) }
@@ -95,7 +98,9 @@ impl Survey {
 
     fn gallery<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Markup {
         html! {
-            div.gallery { @for picture in findings.filter_map(|finding| finding.picture.as_ref()) { (picture) } }
+            div.gallery {
+                @for picture in findings.filter_map(|finding| finding.picture.as_ref()) { (picture) }
+            }
             p.data { "Data: " (self.data) }
         }
     }

@@ -20,10 +20,10 @@ pub fn section(folder: &Folder, seed: u64) -> Result<Markup> {
     Ok(html! {
         h2 { "Spoof" }
         p {
-            "Each player has three tokens and hides any number of them in a fist. In turn, each calls a \
-             different guess at the total. Whoever is right sets a token aside, and the first with none \
-             left wins. A position is written with the opener first: in 2-3 the opener has two tokens \
-             and the other player three."
+            "Each player has three tokens and hides any number of them in a fist. In turn, each \
+             calls a different guess at the total. Whoever is right sets a token aside, and the \
+             first with none left wins. A position is written with the opener first: in 2-3 the \
+             opener has two tokens and the other player three."
         }
         (best_play(&rules, folder)?)
         (contest(rules, folder, seed)?)
@@ -46,7 +46,13 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             .with("opener_value", entry.values[0])
     };
     let values: Vec<Record> = evaluation.states.iter().map(value).collect();
-    let values_data = html! { "Data: " (data_file(folder, "spoof-values.csv", &["tokens", "opener_value"], &values)?) };
+    let values_data = data_file(
+        folder,
+        "spoof-values.csv",
+        &["tokens", "opener_value"],
+        &values,
+    )?;
+    let values_data = html! { "Data: " (values_data) };
     let round = |state: State| {
         policy
             .round(state)
@@ -56,10 +62,12 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
     Ok(html! {
         h3 { "Best play for two" }
         p {
-            "With best play the opener wins " b { (format!("{:.2}%", 100.0 * evaluation.values[0])) }
-            " of games. An exact search of every other way to play confirms that neither player can gain \
-             more than " (format!("{:.0e}", evaluation.nash_conv.max(1e-12))) " by leaving the strategy charted here. \
-             Other strategies can be just as good. Grey squares cannot occur."
+            "With best play the opener wins "
+            b { (format!("{:.2}%", 100.0 * evaluation.values[0])) }
+            " of games. An exact search of every other way to play confirms that neither player \
+             can gain more than " (format!("{:.0e}", evaluation.nash_conv.max(1e-12))) " by \
+             leaving the strategy charted here. Other strategies can be just as good. Grey \
+             squares cannot occur."
         }
         div.gallery {
             (charts::fists(level, policy_data.clone())?)
@@ -67,7 +75,9 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             (charts::fists(ahead, policy_data.clone())?)
             (charts::calls(policy, ahead, &[], policy_data.clone())?)
             (charts::calls(policy, ahead, &[commonest_opening(ahead)], policy_data)?)
-            @if let Some(chart) = charts::state_values(rules.start, evaluation, 0, values_data)? { (chart) }
+            @if let Some(chart) = charts::state_values(rules.start, evaluation, 0, values_data)? {
+                (chart)
+            }
         }
     })
 }
@@ -100,16 +110,18 @@ fn contest(rules: Rules, folder: &Folder, seed: u64) -> Result<Markup> {
     Ok(html! {
         h3 { "A tournament" }
         p {
-            "Each pair of these bots played " (GAMES) " games, taking turns to open. An equilibrium cannot \
-             be beaten in the long run, but it does not hunt for an opponent's mistakes, so it need not \
-             score the most against a mixed field."
+            "Each pair of these bots played " (GAMES) " games, taking turns to open. An \
+             equilibrium cannot be beaten in the long run, but it does not hunt for an \
+             opponent's mistakes, so it need not score the most against a mixed field."
         }
         div.gallery {
             (charts::standings(&results.standings, data)?)
             dl.chart {
                 @for standing in &results.standings {
                     dt { b { (standing.bot) } ", rated " (format!("{:+.0}", standing.elo)) " Elo" }
-                    @for bot in BUILT_IN.iter().filter(|bot| bot.name == standing.bot) { dd { (bot.description) "." } }
+                    @for bot in BUILT_IN.iter().filter(|bot| bot.name == standing.bot) {
+                        dd { (bot.description) "." }
+                    }
                 }
             }
         }

@@ -24,14 +24,14 @@ pub fn section(folder: &Folder) -> Result<Markup> {
     Ok(html! {
         h2 { "Tangram" }
         p {
-            "Seven flat pieces, cut from a square, must fill a silhouette with none left over and none \
-             overlapping. The solver fills one corner after another. Every solution shown was then \
-             measured by a separate checker."
+            "Seven flat pieces, cut from a square, must fill a silhouette with none left over \
+             and none overlapping. The solver fills one corner after another. Every solution \
+             shown was then measured by a separate checker."
         }
         h3 { "Pictures, and a paradox" }
         p {
-            "The last two look like the same square, with and without a bite. Both use all seven pieces: \
-             the one with the gap is slightly larger."
+            "The last two look like the same square, with and without a bite. Both use all seven \
+             pieces: the one with the gap is slightly larger."
         }
         (survey.gallery(survey.group("picture").chain(survey.group("paradox"))))
         h3 { "The convex figures" }
@@ -42,7 +42,8 @@ pub fn section(folder: &Folder) -> Result<Markup> {
         }
         (survey.gallery(possible.into_iter()))
         h3 { "Shapes that cannot be made" }
-        p { "The other " (impossible.len()) " convex shapes, and a few that look easy. All have the right area." }
+        p { "The other " (impossible.len()) " convex shapes, and a few that look easy. All have \
+            the right area." }
         (survey.gallery(impossible.into_iter().chain(survey.group("teaser"))))
     })
 }

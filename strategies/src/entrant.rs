@@ -12,7 +12,8 @@ use crate::{Bot, SpecError};
 pub struct Entrant {
     pub(crate) label: String,
     pub(crate) make: Arc<dyn Fn() -> Box<dyn Bot> + Send + Sync>,
-    /// Whether the bot forgets everything between games, so that a table can be shared among threads.
+    /// Whether the bot forgets everything between games, so that a table can be shared among
+    /// threads.
     pub(crate) is_memoryless: bool,
 }
 

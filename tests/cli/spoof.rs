@@ -74,7 +74,11 @@ fn tables_are_read_as_people_write_them() {
         "clean.csv",
         format!("{HEADER}1-1,0,,,0,0.25\n1-1,0,,,1,0.75\n1-1,1,0,1,2,1\n"),
     );
-    sandbox.write("typed.csv", "Action;Tokens;Seat;Hand;Calls;Probability\n0;1-1;0;;;1/4\n1;1-1;0;;;0,75\n2;1-1;1;0.0;1.0;100%\n");
+    sandbox.write(
+        "typed.csv",
+        "Action;Tokens;Seat;Hand;Calls;Probability\n\
+        0;1-1;0;;;1/4\n1;1-1;0;;;0,75\n2;1-1;1;0.0;1.0;100%\n",
+    );
     assert_eq!(
         sandbox.json("spoof evaluate --tokens 1 clean.csv", 0),
         sandbox.json("spoof evaluate --tokens 1 typed.csv", 0)

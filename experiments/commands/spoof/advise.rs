@@ -7,7 +7,7 @@ use clap::Args;
 use parlor_spoof::{ActionAdvice, Belief, Question, SolveOptions, advise};
 use serde_json::{Value, json};
 
-use super::rules::{self, RuleFlags};
+use super::rules::{self, RuleFlags, after_rules};
 use super::solve::solve;
 use crate::cli::{Common, Status, Usage};
 use crate::output::{Layout, Printer, tell};
@@ -15,7 +15,8 @@ use crate::output::{Layout, Printer, tell};
 /// Show how to play one situation, what each action is worth, and what the calls reveal
 #[derive(Args)]
 #[command(after_help = "\
---tokens gives the tokens now, in calling order. Other rule flags that are left out come from a saved policy.
+--tokens gives the tokens now, in calling order. Other rule flags that are left out come from a
+saved policy.
 
 Examples:
   parlor spoof advise --tokens 2,3 --hand 1 --heard 2
@@ -45,19 +46,7 @@ fn parse_calls(text: &str) -> Result<Vec<u8>, std::num::ParseIntError> {
 
 const LAYOUT: Layout = Layout {
     title: "Spoof advice",
-    fields: &[
-        "players",
-        "tokens",
-        "ending",
-        "after_draw",
-        "calls",
-        "single_round",
-        "seat",
-        "hand",
-        "heard",
-        "actions",
-        "beliefs",
-    ],
+    fields: after_rules!["seat", "hand", "heard", "actions", "beliefs",],
     brief: &["tokens", "seat", "hand", "heard", "actions", "beliefs"],
 };
 
@@ -115,7 +104,11 @@ impl Advise {
 }
 
 fn action(advice: &ActionAdvice) -> Value {
-    let mut fields = json!({ "action": advice.action, "probability": advice.probability, "worth": advice.worth });
+    let mut fields = json!({
+        "action": advice.action,
+        "probability": advice.probability,
+        "worth": advice.worth,
+    });
     if let Some(hit) = advice.hit {
         fields["hit"] = hit.into();
     }
@@ -123,5 +116,10 @@ fn action(advice: &ActionAdvice) -> Value {
 }
 
 fn belief(belief: &Belief) -> Value {
-    json!({ "seat": belief.seat, "fist_before": belief.before, "fist_after": belief.after, "call_expected": belief.is_expected })
+    json!({
+        "seat": belief.seat,
+        "fist_before": belief.before,
+        "fist_after": belief.after,
+        "call_expected": belief.is_expected,
+    })
 }

@@ -20,7 +20,8 @@ Examples:
   parlor spoof efg --players 3 --tokens 2 > round.efg
   parlor spoof efg book.policy --tokens 2,3 > round.efg")]
 pub struct WriteEfg {
-    /// Pay each result the value of playing on by this policy [default: the payoffs of --single-round]
+    /// Pay each result the value of playing on by this policy [default: the payoffs of
+    /// --single-round]
     policy: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleFlags,

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use parlor_spoof::{Evaluation, Policy, Rules, evaluate};
 use serde_json::{Value, json};
 
-use super::rules::{self, RuleFlags};
+use super::rules::{self, RuleFlags, after_rules};
 use crate::cli::{Common, Status};
 use crate::output::{Layout, Printer, Record};
 use crate::pictures;
@@ -30,28 +30,8 @@ pub struct Evaluate {
 
 const LAYOUT: Layout = Layout {
     title: "A Spoof policy, evaluated",
-    fields: &[
-        "players",
-        "tokens",
-        "ending",
-        "after_draw",
-        "calls",
-        "single_round",
-        "values",
-        "best_response_values",
-        "nash_conv",
-        "states",
-    ],
-    brief: &[
-        "tokens",
-        "ending",
-        "after_draw",
-        "calls",
-        "single_round",
-        "values",
-        "best_response_values",
-        "nash_conv",
-    ],
+    fields: after_rules!["values", "best_response_values", "nash_conv", "states",],
+    brief: after_rules!["values", "best_response_values", "nash_conv",],
 };
 
 impl Evaluate {

@@ -27,7 +27,8 @@ where
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
     /// Players at the table, from 2 to 6 [default: 2]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(2..=MAX_PLAYERS as i64))]
     players: Option<u8>,
     /// Tokens each, or each seat's count with the opener first, like 3,2,1 [default: 3]
     #[arg(long, value_name = "K", value_delimiter = ',')]
@@ -36,7 +37,8 @@ pub struct RuleFlags {
     #[arg(long, ignore_case = true, value_parser = one_of(Ending::ALL, Ending::name))]
     ending: Option<Ending>,
     /// Who opens after a drawn round [default: same]
-    #[arg(long, value_name = "WHO", ignore_case = true, value_parser = one_of(AfterDraw::ALL, AfterDraw::name))]
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    #[arg(value_parser = one_of(AfterDraw::ALL, AfterDraw::name))]
     after_draw: Option<AfterDraw>,
     /// `possible` forbids a call that the caller's own fist rules out [default: any]
     #[arg(long, ignore_case = true, value_parser = one_of(Calls::ALL, Calls::name))]
@@ -80,6 +82,14 @@ impl RuleFlags {
         Ok(rules)
     }
 }
+
+/// The fields that [`describe`] fills, and then those given.
+macro_rules! after_rules {
+    ($($field:literal),* $(,)?) => {
+        &["players", "tokens", "ending", "after_draw", "calls", "single_round", $($field),*]
+    };
+}
+pub(super) use after_rules;
 
 pub fn describe(rules: &Rules) -> Record {
     Record::default()

@@ -22,14 +22,16 @@ Examples:
   parlor spoof tournament --bot nash --bot honest --bot random --games 10000
   parlor spoof tournament --bot mine=policy:table.csv --bot monte-carlo:samples=50 --out results")]
 pub struct Play {
-    /// A built-in bot (`parlor spoof bots` lists them), LABEL=NAME, or LABEL=policy:FILE; give two or more
+    /// A built-in bot (`parlor spoof bots` lists them), LABEL=NAME, or LABEL=policy:FILE; give two
+    /// or more
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     bots: Vec<String>,
     /// Games at each table
     #[arg(long, value_name = "N", default_value_t = 1000)]
     games: u64,
     /// A game that lasts longer counts as never ending, and is worth 0 to all still in it
-    #[arg(long, value_name = "N", default_value_t = Tournament::DEFAULT_MAX_ROUNDS, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = Tournament::DEFAULT_MAX_ROUNDS)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     max_rounds: u64,
     #[command(flatten)]
     rules: RuleFlags,

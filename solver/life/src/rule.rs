@@ -54,15 +54,17 @@ impl Rule {
         };
         let (birth, survival) = (lettered(first, second).or_else(|| lettered(second, first)))
             .unwrap_or_else(|| (second.to_owned(), first.to_owned()));
-        let counts = |digits: &str| {
-            digits.chars().try_fold(0, |counts, symbol| match symbol.to_digit(9) {
+        let counts =
+            |digits: &str| {
+                digits.chars().try_fold(0, |counts, symbol| match symbol.to_digit(9) {
                 Some(count) => Ok(counts | 1 << count),
                 None if counts != 0 && "-cekainyqjrtwz".contains(symbol) => {
-                    Err("depends on where the neighbours are, and only rules that count them are supported")
+                    Err("depends on where the neighbours are, and only rules that count them are \
+                        supported")
                 }
                 None => Err(UNKNOWN),
             })
-        };
+            };
         let rule = Self {
             birth: counts(&birth)?,
             survival: counts(&survival)?,

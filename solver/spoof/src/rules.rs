@@ -10,7 +10,8 @@ pub struct UnknownName {
     pub(crate) choices: Vec<&'static str>,
 }
 
-/// Defines a setting whose choices have names that are printed and parsed. The first is the default.
+/// Defines a setting whose choices have names that are printed and parsed. The first is the
+/// default.
 macro_rules! named_choices {
     (
         $(#[$doc:meta])* $name:ident { $($(#[$choice_doc:meta])* $choice:ident = $text:literal,)+ }
@@ -46,8 +47,8 @@ macro_rules! named_choices {
             type Err = $crate::UnknownName;
 
             fn from_str(text: &str) -> Result<Self, Self::Err> {
-                let found = Self::ALL.iter().find(|choice| choice.name().eq_ignore_ascii_case(text));
-                found.copied().ok_or_else(|| $crate::UnknownName {
+                let is_named = |choice: &Self| choice.name().eq_ignore_ascii_case(text);
+                Self::ALL.iter().copied().find(is_named).ok_or_else(|| $crate::UnknownName {
                     found: text.to_owned(),
                     choices: vec![$($text),+],
                 })

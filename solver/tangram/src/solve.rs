@@ -51,7 +51,8 @@ impl Options {
         }
     }
 
-    /// The small triangle's leg in the silhouette's coordinates. By default it follows from the area.
+    /// The small triangle's leg in the silhouette's coordinates. By default it follows from the
+    /// area.
     pub fn with_unit(self, unit: f64) -> Result<Self, OptionsError> {
         match unit.is_normal() && unit > 0.0 {
             true => Ok(Self {
@@ -62,7 +63,8 @@ impl Options {
         }
     }
 
-    /// How many pieces the search may lay down before the figure is undecided; a million by default.
+    /// How many pieces the search may lay down before the figure is undecided; a million by
+    /// default.
     #[must_use]
     pub fn with_max_placements(self, max_placements: u64) -> Self {
         Self {

@@ -61,7 +61,8 @@ pub enum Reason {
     },
     /// A corner that no pieces can fill, because theirs are all multiples of 45°.
     #[error(
-        "the corner at {at} is {degrees:.1}°, and the pieces' corners only add up to multiples of 45°"
+        "the corner at {at} is {degrees:.1}°, and the pieces' corners only add up to multiples \
+         of 45°"
     )]
     #[non_exhaustive]
     CornerAngle {
@@ -79,7 +80,8 @@ pub enum Reason {
     },
     /// The outline is curved or ragged throughout.
     #[error(
-        "the outline has no corner of 45°, 90° or 135° between straight sides, and every tangram has"
+        "the outline has no corner of 45°, 90° or 135° between straight sides, and every tangram \
+         has"
     )]
     NoCorner,
     /// Every way of filling corner after corner fails.

@@ -34,13 +34,15 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "honest",
-        description: "A random fist, then the likeliest total given that fist; it ignores what others call",
+        description: "A random fist, then the likeliest total given that fist; it ignores what \
+            others call",
         parameters: &[],
         enter: |_, _| Ok(Entrant::new("", || honest::Honest).memoryless()),
     },
     BuiltIn {
         name: "monte-carlo",
-        description: "Samples the other fists, trusting calls to be mostly honest, and calls the commonest total",
+        description: "Samples the other fists, trusting calls to be mostly honest, and calls the \
+            commonest total",
         parameters: &[("samples", 200)],
         enter: |_, values| {
             let samples = values[0];
@@ -49,7 +51,8 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "nash",
-        description: "Plays an equilibrium of the whole game, solved when it enters; only a rough one at tables of 4 or more",
+        description: "Plays an equilibrium of the whole game, solved when it enters; only a \
+            rough one at tables of 4 or more",
         parameters: &[],
         enter: |rules, _| {
             let solution =

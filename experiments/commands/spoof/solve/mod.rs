@@ -12,7 +12,7 @@ use clap::Args;
 use parlor_spoof::{CfrVariant, Method, SolveOptions};
 
 use super::evaluate::{charts, describe};
-use super::rules::{RuleFlags, one_of};
+use super::rules::{RuleFlags, after_rules, one_of};
 use crate::cli::{Common, Status};
 use crate::output::{Layout, Printer, tell};
 use checkpoint::Checkpoint;
@@ -30,19 +30,23 @@ Examples:
   parlor spoof solve --players 6 --out six --resume")]
 pub struct Solve {
     /// How rounds are solved
-    #[arg(long, ignore_case = true, default_value_t, value_parser = one_of(Method::ALL, Method::name))]
+    #[arg(long, ignore_case = true, default_value_t)]
+    #[arg(value_parser = one_of(Method::ALL, Method::name))]
     method: Method,
     /// The kind of CFR, wherever that is used
-    #[arg(long, value_name = "KIND", ignore_case = true, default_value_t, value_parser = one_of(CfrVariant::ALL, CfrVariant::name))]
+    #[arg(long, value_name = "KIND", ignore_case = true, default_value_t)]
+    #[arg(value_parser = one_of(CfrVariant::ALL, CfrVariant::name))]
     cfr_variant: CfrVariant,
     /// Work until NashConv is at most this, and exit with status 1 if it is not
     /// [default aim, by players: 1e-9, 1e-5, 1e-2, 2e-2, 1e-1]
-    #[arg(long, value_name = "NASHCONV", allow_negative_numbers = true, value_parser = not_negative)]
+    #[arg(long, value_name = "NASHCONV", allow_negative_numbers = true)]
+    #[arg(value_parser = not_negative)]
     target: Option<f64>,
     /// Stop improving after this long
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = not_negative)]
     time_limit: Option<f64>,
-    /// Stop after this many sweeps over the states, which unlike a time limit gives the same result every time
+    /// Stop after this many sweeps over the states, which unlike a time limit gives the same result
+    /// every time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_sweeps: Option<u32>,
     /// Refuse a table that would need more memory than this [default: what the machine has free]
@@ -68,30 +72,14 @@ fn not_negative(text: &str) -> Result<f64, &'static str> {
 
 const LAYOUT: Layout = Layout {
     title: "A Spoof solution",
-    fields: &[
-        "players",
-        "tokens",
-        "ending",
-        "after_draw",
-        "calls",
-        "single_round",
+    fields: after_rules![
         "method",
         "values",
         "best_response_values",
         "nash_conv",
         "states",
     ],
-    brief: &[
-        "tokens",
-        "ending",
-        "after_draw",
-        "calls",
-        "single_round",
-        "method",
-        "values",
-        "nash_conv",
-        "states",
-    ],
+    brief: after_rules!["method", "values", "nash_conv", "states",],
 };
 
 impl Solve {

@@ -36,8 +36,8 @@ pub fn start(rules: &Rules, options: &SolveOptions, memory_limit: Option<f64>) -
     let limit = memory_limit.or_else(|| (needed > 0.1).then(free_gigabytes).flatten());
     if let Some(limit) = limit.filter(|&limit| needed > limit) {
         return Err(Usage::error(format!(
-            "this table is too large: --method {} would need about {needed:.2} GB of memory, and {limit:.2} GB \
-             is allowed; --memory-limit sets that",
+            "this table is too large: --method {} would need about {needed:.2} GB of memory, and \
+             {limit:.2} GB is allowed; --memory-limit sets that",
             options.method
         )));
     }
@@ -65,7 +65,8 @@ impl Watcher for Terminal {
     }
 }
 
-/// Sweeps until `solver` is finished, passing it to `keep` after each sweep, or once if it needs none.
+/// Sweeps until `solver` is finished, passing it to `keep` after each sweep, or once if it needs
+/// none.
 pub fn finish(mut solver: Solver, keep: impl Fn(&Solver) -> Result<()>) -> Result<Solution> {
     let terminal = Terminal(progress_bar(solver.states() as u64, false));
     if solver.is_finished() {

@@ -54,7 +54,8 @@ impl Circuit for Conway {
     }
 }
 
-/// Any Life-like rule: for each neighbour count, all ones if a dead cell lives, and if a live one does.
+/// Any Life-like rule: for each neighbour count, all ones if a dead cell lives, and if a live one
+/// does.
 #[derive(Clone, Copy)]
 pub(super) struct Counts([[u32; 2]; 9]);
 

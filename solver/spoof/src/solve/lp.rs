@@ -32,7 +32,8 @@ enum Backend {
     InteriorPoint,
 }
 
-/// The equilibrium, and the programs that each state took. Neither back end is trusted: best responses judge both.
+/// The equilibrium, and the programs that each state took. Neither back end is trusted: best
+/// responses judge both.
 pub(super) fn solve(task: &Task) -> Result<(Candidate, u64), SolveError> {
     let mut programs = 0;
     let cycle = task.cycle;

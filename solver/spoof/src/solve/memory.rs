@@ -6,10 +6,11 @@ use crate::{Rules, TooLarge};
 
 /// Bytes for each call probability that a policy stores, with the old policy kept beside it.
 const STORED: f64 = 24.0;
-/// Predictive CFR stores about this many probabilities of a round of `size`, as measured on the
-/// book's tables.
+
+/// Predictive CFR stores about this many probabilities of a round of `size`, with room
+/// to spare over what the book's tables take.
 fn in_use(size: f64) -> f64 {
-    size.min(30.0 * size.powf(0.55))
+    size.min(18.0 * size.powf(0.55))
 }
 
 /// Roughly the most memory, in bytes, that solving will take on rayon's threads. It is quick, so

@@ -130,7 +130,7 @@ impl Solver {
         let should_stop =
             || watcher.should_stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
         // The shares are only an estimate, so later sweeps aim lower.
-        let aim = self.target() * 0.85f64.powi(self.sweeps.saturating_sub(2).min(10) as i32);
+        let aim = self.target() * 0.85f64.powi(self.sweeps.saturating_sub(2).min(100) as i32);
         let targets = targets::by_cycle(&self.game, &self.policy, aim);
         let (mut values, mut replaced, mut iterations) = (ValueTable::default(), Vec::new(), 0);
         for level in &self.game.levels {

@@ -9,8 +9,8 @@ use crate::{Policy, State};
 /// A best response may steer towards states that the policy avoids, so each level's states are
 /// taken to share this much more chance evenly.
 const STEERING: f64 = 0.2;
-/// If a state's gain falls about in inverse proportion to the work done on it, the least work in all
-/// is done when its target goes as this power of its cost over its chance.
+/// If a state's gain falls about in inverse proportion to the work done on it, the least work in
+/// all is done when its target goes as this power of its cost over its chance.
 const BALANCE: f64 = 0.4;
 
 /// The gain to allow in each cycle, by its first state.

@@ -9,7 +9,8 @@ const MAX_NUDGES: usize = 150;
 /// The placement in the silhouette's coordinates, once the verifier accepts it.
 ///
 /// Pieces laid one at a time pass their errors on, so a true solution can end up just outside the
-/// tolerance. Each fault that the verifier finds is mended by the least move of the pieces concerned.
+/// tolerance. Each fault that the verifier finds is mended by the least move of the pieces
+/// concerned.
 pub(super) fn until_verified(
     silhouette: &Silhouette,
     frame: Frame,

@@ -104,7 +104,8 @@ impl Tile {
     }
 }
 
-/// Each piece, on either face, with each different vertex at the origin and a side along the x axis.
+/// Each piece, on either face, with each different vertex at the origin and a side along the x
+/// axis.
 pub(super) static POSES: LazyLock<Vec<Tile>> = LazyLock::new(|| {
     let mut poses: Vec<Tile> = Vec::new();
     for (kind, (piece, _)) in Piece::SET.into_iter().enumerate() {

@@ -135,7 +135,8 @@ impl Judge {
         let walls: Vec<Vec<HalfPlane>> = (self.pieces.iter())
             .map(|piece| sides(piece).map(HalfPlane::left_of).collect())
             .collect();
-        // The wall of `host` through which `guest` is most easily pushed out, with the deepest vertex.
+        // The wall of `host` through which `guest` is most easily pushed out, with the deepest
+        // vertex.
         let way_out = |host: usize, guest: usize| {
             let through = |wall: &HalfPlane| {
                 let depths = self.pieces[guest]

@@ -70,7 +70,8 @@ pub(super) fn solve(task: &Task, variant: CfrVariant, start: &[&RoundPolicy]) ->
 struct Trainer<'a> {
     task: &'a Task<'a>,
     rounds: Vec<(Tree, Walker)>,
-    /// Each seat's chance of winning each round: the latest, or where play is averaged, the average.
+    /// Each seat's chance of winning each round: the latest, or where play is averaged, the
+    /// average.
     wins: Vec<BySeat>,
     after_draw: Vec<BySeat>,
 }

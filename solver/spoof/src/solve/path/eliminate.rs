@@ -45,7 +45,8 @@ pub(super) struct Eliminator<'a> {
     /// Each seat's gain over a draw, by winner.
     pub gains: Stakes,
     pub barrier: f64,
-    /// For all but the last seat, each action's change as a row of derivatives, in the order solved.
+    /// For all but the last seat, each action's change as a row of derivatives, in the order
+    /// solved.
     pub solved: &'a mut Vec<f64>,
     /// Whether the determinant is negative so far.
     pub is_reversed: bool,
@@ -346,7 +347,8 @@ impl Eliminator<'_> {
     /// Walks back down, writing each action's relative change to `changes`.
     ///
     /// `inputs` holds the shared columns' values and the change of `reach`. `unread` is how much of
-    /// `solved` is still to be used; the tree is walked in the reverse of the order it was solved in.
+    /// `solved` is still to be used; the tree is walked in the reverse of the order it was solved
+    /// in.
     pub fn substitute(
         &self,
         start: usize,

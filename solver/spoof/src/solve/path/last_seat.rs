@@ -13,7 +13,8 @@ struct Equation {
     place: usize,
     /// The sum of the earlier fists with which the call wins, if they can make it.
     sum: Option<usize>,
-    /// The weight of that sum, less that of the hand's likeliest call, which stands in for the mean.
+    /// The weight of that sum, less that of the hand's likeliest call, which stands in for the
+    /// mean.
     lead: f64,
     push: f64,
     /// How much the call's chance changes for a change in its worth.
@@ -71,7 +72,8 @@ impl Eliminator<'_> {
             layout.fist_column(layout.fist(seat).start),
         );
         let gain = self.gains[seat][seat];
-        // The last seat's chance of winning at each sum is gathered where the opener's gain will be.
+        // The last seat's chance of winning at each sum is gathered where the opener's gain will
+        // be.
         let (wins, fist_worths) = response.values.split_at_mut(seat * sums);
         let (win_rows, fist_rows) = response.rows.split_at_mut(seat * sums * width);
         let (mut level, mut equations) = (vec![0.0; width], Vec::with_capacity(layout.totals));

@@ -112,7 +112,8 @@ impl Search<'_> {
             .offer_to(&mut self.best)
     }
 
-    /// Follows one curve until the target is met, or the barrier has not fallen for `patience` steps.
+    /// Follows one curve until the target is met, or the barrier has not fallen for `patience`
+    /// steps.
     fn follow(&mut self, mut system: System, care: Care, patience: u64, budget: u64) {
         let mut point = system.start();
         let (mut deepest, mut deepest_at, mut check_at) = (point.clone(), self.steps, FIRST_CHECK);
