@@ -11,7 +11,7 @@ use crate::{Bot, BotRng, Fault, Turn, View};
 /// How hard `nash` solves. Counted in sweeps and not in time, so that a tournament repeats.
 pub(super) fn budget(rules: &Rules) -> SolveOptions {
     let mut options = SolveOptions::default();
-    options.max_sweeps = Some([1, 3, 4, 2, 1][rules.start.players() - 2]);
+    options.max_sweeps = Some([1, 4, 4, 2, 1][rules.start.players() - 2]);
     options
 }
 

@@ -22,6 +22,9 @@ const QUICK_PATH_SIZE: f64 = 4_000.0;
 const PATH_SIZE: f64 = 80_000.0;
 /// CFR seldom gets a round's gain below this.
 const CFR_REACH: f64 = 4e-4;
+/// With four or more players, `auto` gets near this NashConv first, for up to so many sweeps.
+const ROUGH_AIM: f64 = 1e-2;
+const ROUGH_SWEEPS: u32 = 4;
 
 /// A solve that its caller runs sweep by sweep, so as to watch it, stop it or save it on the way.
 pub struct Solver {
@@ -124,14 +127,27 @@ impl Solver {
         self.options.target(self.game.rules.start.players())
     }
 
+    /// The NashConv that the next sweep works towards.
+    fn aim(&self) -> f64 {
+        // A tight aim would spend the time on the end of the game while the start is still a guess,
+        // which leaves little to show for a solve that is cut short.
+        let is_rough = self.options.method == Method::Auto
+            && self.game.rules.start.players() > 3
+            && self.sweeps < ROUGH_SWEEPS
+            && self
+                .nash_conv()
+                .is_none_or(|reached| reached > 2.0 * ROUGH_AIM);
+        let target = self.target().max(if is_rough { ROUGH_AIM } else { 0.0 });
+        // The shares are only an estimate, so later sweeps aim lower.
+        target * 0.85f64.powi(self.sweeps.saturating_sub(2).min(100) as i32)
+    }
+
     /// Works through every state, on rayon's threads, and keeps the result if it is better.
     pub fn sweep(&mut self, watcher: &impl Watcher) -> Result<(), SolveError> {
         let deadline = self.deadline;
         let should_stop =
             || watcher.should_stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        // The shares are only an estimate, so later sweeps aim lower.
-        let aim = self.target() * 0.85f64.powi(self.sweeps.saturating_sub(2).min(100) as i32);
-        let targets = targets::by_cycle(&self.game, &self.policy, aim);
+        let targets = targets::by_cycle(&self.game, &self.policy, self.aim());
         let (mut values, mut replaced, mut iterations) = (ValueTable::default(), Vec::new(), 0);
         for level in &self.game.levels {
             let step = |cycle: &Vec<_>| {
@@ -231,6 +247,8 @@ impl Solver {
         let needs_path = task.sweep >= 6 || (task.sweep >= 2 && task.target < CFR_REACH);
         match self.options.method {
             Method::Auto if task.cycle[0].players() == 2 => vec![Method::Lp],
+            // Within milliseconds there is then a fair policy to stop with.
+            Method::Auto if task.sweep == 0 => vec![Method::Cfr],
             Method::Auto if size <= QUICK_PATH_SIZE || (size <= PATH_SIZE && needs_path) => {
                 vec![Method::Path, Method::Cfr]
             }

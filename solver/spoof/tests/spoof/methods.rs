@@ -169,3 +169,17 @@ fn a_stopped_solve_is_certified_and_can_go_on() {
         assert!(solver.nash_conv().unwrap() <= 1e-5);
     }
 }
+
+#[test]
+fn a_tight_target_does_not_delay_the_first_fair_policy() {
+    for tokens in [&[3, 3, 3][..], &[2, 2, 2, 2]] {
+        let rules = Rules::new(tokens).unwrap();
+        let mut solver = Solver::new(&rules, &options(Method::Auto, 1e-9)).unwrap();
+        solver.sweep(&()).unwrap();
+        let first = solver.into_solution().history[0];
+        assert!(
+            first.iterations <= 21.0 && first.nash_conv < 0.2,
+            "{first:?}"
+        );
+    }
+}
