@@ -78,7 +78,7 @@ pub trait Bot {
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault>;
 
     /// A game begins.
-    fn start(&mut self, _start: &GameStart) {}
+    fn start(&mut self, _start: &GameStart, _rng: &mut BotRng) {}
 
     /// A round is over.
     fn reveal(&mut self, _reveal: &Reveal) {}

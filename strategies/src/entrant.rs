@@ -5,7 +5,8 @@ use std::sync::Arc;
 use parlor_spoof::{Policy, PolicyError, Rules};
 
 use crate::bots::{self, PolicyBot};
-use crate::{Bot, SpecError};
+use crate::outside::OutsideBot;
+use crate::{Bot, Program, SpecError};
 
 /// A competitor: a name, and a way to seat a fresh copy of its bot at a table.
 #[derive(Clone)]
@@ -40,6 +41,11 @@ impl Entrant {
         policy.check(rules)?;
         let policy = Arc::new(policy);
         Ok(Self::new(label, move || PolicyBot(Arc::clone(&policy))).memoryless())
+    }
+
+    /// Enters another program. One process plays all the games of a table, in order.
+    pub fn from_program(label: &str, program: Program) -> Self {
+        Self::new(label, move || OutsideBot::new(program.clone()))
     }
 
     /// The same entrant under another name.

@@ -17,6 +17,7 @@
 mod bot;
 mod bots;
 mod entrant;
+mod outside;
 mod rating;
 mod referee;
 mod tournament;
@@ -24,4 +25,5 @@ mod tournament;
 pub use bot::{Bot, BotRng, Fault, GameStart, Reveal, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, SpecError};
 pub use entrant::Entrant;
+pub use outside::{Check, CommandError, Program};
 pub use tournament::{Results, Standing, Tournament, TournamentError};

@@ -33,11 +33,12 @@ pub(crate) fn play(
     };
     let tokens = table.tokens_by_seat();
     for (seat, player) in players.iter_mut().enumerate() {
-        player.bot.start(&GameStart {
+        let start = GameStart {
             rules,
             seat,
             tokens: &tokens[..count],
-        });
+        };
+        player.bot.start(&start, &mut player.rng);
     }
     let mut record = GameRecord {
         values: [0.0; MAX_PLAYERS],

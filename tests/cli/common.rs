@@ -121,6 +121,7 @@ fn every_command_has_help_with_an_example() {
         "spoof evaluate",
         "spoof tournament",
         "spoof bots",
+        "spoof check-bot",
         "spoof advise",
         "spoof efg",
         "tangram solve",

@@ -3,6 +3,8 @@
 mod common;
 mod corpus;
 mod life;
+#[cfg(unix)]
+mod outside_bots;
 mod report;
 mod spoof;
 mod spoof_solving;

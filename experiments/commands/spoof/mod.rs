@@ -4,6 +4,7 @@ mod advise;
 mod efg;
 mod evaluate;
 pub mod export;
+mod outside;
 mod rules;
 mod solve;
 pub mod tournament;
@@ -21,6 +22,7 @@ pub enum Command {
     Advise(advise::Advise),
     Efg(efg::WriteEfg),
     Tournament(tournament::Play),
+    CheckBot(outside::CheckBot),
     /// List the built-in bots
     #[command(after_help = "Example:\n  parlor spoof bots")]
     Bots,
@@ -35,6 +37,7 @@ impl Command {
             Self::Advise(command) => command.run(common),
             Self::Efg(command) => command.run(common),
             Self::Tournament(command) => command.run(common),
+            Self::CheckBot(command) => command.run(common),
             Self::Bots => tournament::list_bots(common),
         }
     }

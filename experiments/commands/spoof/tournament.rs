@@ -9,10 +9,11 @@ use parlor_spoof::Rules;
 use parlor_strategies::{BUILT_IN, Entrant, Standing, Tournament};
 use serde_json::Value;
 
+use super::outside::{ProgramFlags, shut_down_on_signal};
 use super::rules::RuleFlags;
 use crate::cli::{Common, Status, Usage};
 use crate::input::PolicyFile;
-use crate::output::{Layout, Printer, Record, progress_bar, tell};
+use crate::output::{Layout, Printer, Record, progress_bar};
 use crate::pictures;
 
 /// Play bots against each other at every table, and rank them
@@ -20,10 +21,11 @@ use crate::pictures;
 #[command(after_help = "\
 Examples:
   parlor spoof tournament --bot nash --bot honest --bot random --games 10000
+  parlor spoof tournament --bot 'mine=exec:python3 my_bot.py' --bot nash
   parlor spoof tournament --bot mine=policy:table.csv --bot monte-carlo:samples=50 --out results")]
 pub struct Play {
-    /// A built-in bot (`parlor spoof bots` lists them), LABEL=NAME, or LABEL=policy:FILE; give two
-    /// or more
+    /// A built-in bot (`parlor spoof bots` lists them), LABEL=NAME, LABEL=policy:FILE or
+    /// LABEL=exec:COMMAND; give two or more
     #[arg(long = "bot", value_name = "SPEC", required = true)]
     bots: Vec<String>,
     /// Games at each table
@@ -33,6 +35,8 @@ pub struct Play {
     #[arg(long, value_name = "N", default_value_t = Tournament::DEFAULT_MAX_ROUNDS)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     max_rounds: u64,
+    #[command(flatten)]
+    program: ProgramFlags,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -45,6 +49,7 @@ pub const STANDING_FIELDS: &[&str] = &[
     "score_high",
     "elo",
     "forfeits",
+    "forfeit_cause",
 ];
 const STANDINGS: Layout = Layout {
     title: "A Spoof tournament",
@@ -53,14 +58,36 @@ const STANDINGS: Layout = Layout {
 };
 
 impl Play {
+    fn entrants(&self, rules: &Rules, common: &Common) -> Result<Vec<Entrant>> {
+        let mut programs = Vec::new();
+        let mut enter = |spec: &String| {
+            let (label, bot) = split_label(spec);
+            if let Some(path) = bot.strip_prefix("policy:") {
+                let file = PolicyFile::read(Path::new(path), common.encoding)?;
+                Ok(Entrant::from_policy(
+                    label,
+                    file.into_policy(rules)?,
+                    rules,
+                )?)
+            } else if let Some(command) = bot.strip_prefix("exec:") {
+                let program = self.program.program(command)?;
+                programs.push(program.clone());
+                Ok(Entrant::from_program(label, program))
+            } else {
+                Ok(Entrant::built_in(bot, rules)
+                    .map_err(Usage::error)?
+                    .labelled(label))
+            }
+        };
+        let entrants = self.bots.iter().map(&mut enter).collect::<Result<_>>()?;
+        shut_down_on_signal(programs)?;
+        Ok(entrants)
+    }
+
     pub fn run(self, common: &Common) -> Result<Status> {
         let rules = self.rules.rules(None)?;
         let mut printer = Printer::new(&STANDINGS, common)?;
-        let entrants = self
-            .bots
-            .iter()
-            .map(|spec| enter(spec, &rules, common))
-            .collect::<Result<_>>()?;
+        let entrants = self.entrants(&rules, common)?;
         let tournament = (Tournament::new(rules, entrants, self.games).map_err(Usage::error)?)
             .with_seed(common.seed)
             .with_max_rounds(self.max_rounds);
@@ -71,12 +98,6 @@ impl Play {
             printer.add_figures([pictures::spoof::standings(&results.standings, html! {})?]);
         }
         for standing in &results.standings {
-            if let Some(fault) = &standing.first_fault {
-                tell(&format!(
-                    "{} forfeited {} games; the first time it {fault}",
-                    standing.bot, standing.forfeits
-                ));
-            }
             printer.print(&describe(standing))?;
         }
         printer.finish()?;
@@ -84,21 +105,13 @@ impl Play {
     }
 }
 
-fn enter(spec: &str, rules: &Rules, common: &Common) -> Result<Entrant> {
+/// A spec's label and its bot. With no label the spec is its own.
+pub fn split_label(spec: &str) -> (&str, &str) {
     // In `monte-carlo:samples=50` the `=` belongs to a parameter, not to a label.
     let labelled = spec
         .split_once('=')
         .filter(|(label, _)| !label.contains(':'));
-    let (label, bot) = labelled.unwrap_or((spec, spec));
-    match bot.strip_prefix("policy:") {
-        Some(path) => {
-            let policy = PolicyFile::read(Path::new(path), common.encoding)?.into_policy(rules)?;
-            Ok(Entrant::from_policy(label, policy, rules)?)
-        }
-        None => Ok(Entrant::built_in(bot, rules)
-            .map_err(Usage::error)?
-            .labelled(label)),
-    }
+    labelled.unwrap_or((spec, spec))
 }
 
 pub fn describe(standing: &Standing) -> Record {
@@ -110,6 +123,10 @@ pub fn describe(standing: &Standing) -> Record {
         .with("score_high", standing.score_high)
         .with("elo", standing.elo)
         .with("forfeits", standing.forfeits)
+        .with(
+            "forfeit_cause",
+            standing.first_fault.as_ref().map(ToString::to_string),
+        )
 }
 
 pub fn list_bots(common: &Common) -> Result<Status> {

@@ -8,6 +8,7 @@ mod random;
 use parlor_spoof::{Rules, solve};
 
 pub(crate) use policy::PolicyBot;
+pub(crate) use random::Random;
 
 use crate::Entrant;
 
@@ -30,7 +31,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "random",
         description: "Any fist and any legal call, all equally likely",
         parameters: &[],
-        enter: |_, _| Ok(Entrant::new("", || random::Random).memoryless()),
+        enter: |_, _| Ok(Entrant::new("", || Random).memoryless()),
     },
     BuiltIn {
         name: "honest",

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use crate::{Bot, BotRng, Fault, Turn, View};
 
-pub(super) struct Random;
+pub(crate) struct Random;
 
 impl Bot for Random {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {

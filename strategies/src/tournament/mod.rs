@@ -119,28 +119,31 @@ impl Tournament {
 
     /// Plays on rayon's threads, calling `progress` with each further number of games finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Results {
-        let runs = self
-            .tables
-            .par_iter()
-            .enumerate()
-            .flat_map(|(table, seated)| {
-                let is_memoryless = seated
-                    .iter()
-                    .all(|&entrant| self.entrants[entrant].is_memoryless);
-                let length = if is_memoryless { RUN } else { self.games };
-                (0..self.games.div_ceil(length))
-                    .into_par_iter()
-                    .map(move |run| (table, run * length..self.games.min((run + 1) * length)))
-            });
+        let runs = (0..self.tables.len()).into_par_iter().flat_map(|table| {
+            let length = if self.is_memoryless(table) {
+                RUN
+            } else {
+                self.games
+            };
+            (0..self.games.div_ceil(length))
+                .into_par_iter()
+                .map(move |run| (table, run * length..self.games.min((run + 1) * length)))
+        });
         let empty = || Tally::new(self.entrants.len());
         runs.map(|(table, games)| self.play(table, games, &progress))
             .reduce(empty, Tally::merge)
             .into_results(&self.entrants)
     }
 
+    fn is_memoryless(&self, table: usize) -> bool {
+        self.tables[table]
+            .iter()
+            .all(|&entrant| self.entrants[entrant].is_memoryless)
+    }
+
     fn play(&self, table: usize, games: Range<u64>, progress: &impl Fn(u64)) -> Tally {
         let entrants = &self.tables[table];
-        let count = entrants.len() as u64;
+        let (count, is_memoryless) = (entrants.len() as u64, self.is_memoryless(table));
         let seat = |(place, &entrant): (usize, &usize)| {
             let mut key = [0; 32];
             for (bytes, word) in key
@@ -162,8 +165,14 @@ impl Tournament {
             entrants.iter().copied().enumerate().unzip();
         let mut tally = Tally::new(self.entrants.len());
         for game in games.clone() {
-            if game % count == 0 && count > 2 {
-                for (seat, place) in schedule::seating(entrants.len(), game / count)
+            // A bot that learns knows its rivals by their seats, so its table keeps one order.
+            if count > 2 && game % count == 0 && (is_memoryless || game == 0) {
+                let lap = if is_memoryless {
+                    game / count
+                } else {
+                    table as u64
+                };
+                for (seat, place) in schedule::seating(entrants.len(), lap)
                     .into_iter()
                     .enumerate()
                 {

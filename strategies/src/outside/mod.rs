@@ -1,0 +1,54 @@
+//! Bots that are other programs, spoken to in lines of JSON. `docs/bots.md` has the protocol.
+
+mod check;
+mod player;
+mod process;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use check::Check;
+pub(crate) use player::OutsideBot;
+
+/// A command that plays Spoof on its standard input and output.
+#[derive(Clone)]
+pub struct Program {
+    words: Vec<String>,
+    move_timeout: Duration,
+    running: Arc<process::Running>,
+}
+
+/// A command line that is empty or has an unclosed quote.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a command: it is empty or has an unclosed quote")]
+pub struct CommandError(String);
+
+impl Program {
+    /// How long a move may take, unless set otherwise.
+    pub const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(5);
+
+    /// `command` is split into words as a shell would, but no shell runs.
+    pub fn new(command: &str) -> Result<Self, CommandError> {
+        let words = shlex::split(command).filter(|words| !words.is_empty());
+        Ok(Self {
+            words: words.ok_or_else(|| CommandError(command.to_owned()))?,
+            move_timeout: Self::DEFAULT_MOVE_TIMEOUT,
+            running: Arc::default(),
+        })
+    }
+
+    /// Sets how long a move may take. The first includes the time that the program takes to start.
+    #[must_use]
+    pub fn with_move_timeout(self, move_timeout: Duration) -> Self {
+        Self {
+            move_timeout,
+            ..self
+        }
+    }
+
+    /// Kills every process of this program and its clones, and lets no more start. They are killed
+    /// anyway as their tables end, so this is for a caller that is about to exit early.
+    pub fn shut_down(&self) {
+        self.running.shut_down();
+    }
+}

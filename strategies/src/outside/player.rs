@@ -1,0 +1,237 @@
+//! The protocol, from the referee's side.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use super::Program;
+use super::process::{Process, Silence, lock};
+use crate::{Bot, BotRng, Fault, GameStart, Reveal, Turn, View};
+
+const PROTOCOL: u32 = 1;
+/// A program that fails is started afresh for the next game, until it has failed this many games in
+/// a row. Then it forfeits the rest of the table at once.
+const MAX_FAILURES: u32 = 24;
+/// A hang costs everyone the whole timeout, so it counts as this many failures.
+const HANG: u32 = 8;
+const TRANSCRIPT_LINES: usize = 8;
+
+/// What `check-bot` wants to know, and to try.
+#[derive(Default)]
+pub(super) struct Probe {
+    /// Send a type and fields that are not in the protocol.
+    pub adds_unknowns: bool,
+    /// The last lines that went either way.
+    pub transcript: VecDeque<String>,
+    pub standard_error: String,
+    /// Whether the process had to be killed after its input ended.
+    pub lingered: bool,
+}
+
+pub(crate) struct OutsideBot {
+    program: Program,
+    /// The fault stands until the next game begins.
+    process: Result<Process, Fault>,
+    failures: u32,
+    probe: Option<Arc<Mutex<Probe>>>,
+}
+
+impl OutsideBot {
+    pub fn new(program: Program) -> Self {
+        Self {
+            program,
+            process: Err(Fault("was never started".to_owned())),
+            failures: 0,
+            probe: None,
+        }
+    }
+
+    pub(super) fn probed(program: Program, probe: Arc<Mutex<Probe>>) -> Self {
+        let mut bot = Self::new(program);
+        bot.probe = Some(probe);
+        bot
+    }
+
+    fn note(&self, direction: char, line: &str) {
+        if let Some(mut probe) = self.probe.as_deref().map(lock) {
+            if probe.transcript.len() == TRANSCRIPT_LINES {
+                probe.transcript.pop_front();
+            }
+            probe.transcript.push_back(format!("{direction} {line}"));
+        }
+    }
+
+    /// Kills the process, and records why.
+    fn fail(&mut self, cause: String, weight: u32) -> Fault {
+        self.failures += weight;
+        let process = std::mem::replace(&mut self.process, Err(Fault(cause.clone())));
+        let errors = process.map(Process::last_words).unwrap_or_default();
+        let fault = Fault(match errors.lines().last() {
+            Some(last) => format!("{cause}; its last error output was {:?}", brief(last)),
+            None => cause,
+        });
+        if let Some(probe) = &self.probe {
+            lock(probe).standard_error = errors;
+        }
+        self.process = Err(fault.clone());
+        fault
+    }
+
+    fn tell(&mut self, mut message: Value) {
+        let Ok(process) = &self.process else { return };
+        if self
+            .probe
+            .as_deref()
+            .is_some_and(|probe| lock(probe).adds_unknowns)
+        {
+            let unknown = json!({ "type": "weather", "outlook": "fine" }).to_string();
+            self.note('>', &unknown);
+            process.send(unknown);
+            message["postscript"] = json!({ "ignore": ["me"] });
+        }
+        let line = message.to_string();
+        self.note('>', &line);
+        if !process.send(line) {
+            self.fail("does not read its input".to_owned(), 1);
+        }
+    }
+
+    fn ask(&mut self, question: &str, message: Value) -> Result<u8, Fault> {
+        // A line that nobody asked for would be taken for the answer, and every later one too.
+        if let Some(line) = self.process.as_ref().ok().and_then(Process::waiting_line) {
+            self.note('<', &line);
+            return Err(self.fail(
+                format!("wrote {:?} when it had not been asked", brief(&line)),
+                1,
+            ));
+        }
+        self.tell(message);
+        let timeout = self.program.move_timeout;
+        let process = self.process.as_mut().map_err(|fault| fault.clone())?;
+        let (cause, weight) = match process.next_line(timeout) {
+            Ok(line) => {
+                self.note('<', &line);
+                match line.parse() {
+                    Ok(number) => return Ok(number),
+                    Err(_) => (
+                        format!(
+                            "answered `{question}` with {:?}, not a count of tokens",
+                            brief(&line)
+                        ),
+                        1,
+                    ),
+                }
+            }
+            Err(Silence::TimedOut) => (
+                format!("did not answer `{question}` within {timeout:?}"),
+                HANG,
+            ),
+            Err(Silence::Closed) => match process.finish() {
+                Some(status) => (
+                    format!("ended ({status}) instead of answering `{question}`"),
+                    1,
+                ),
+                None => (
+                    format!("closed its output instead of answering `{question}`"),
+                    HANG,
+                ),
+            },
+        };
+        Err(self.fail(cause, weight))
+    }
+}
+
+fn brief(line: &str) -> String {
+    line.chars().take(120).collect()
+}
+
+impl Bot for OutsideBot {
+    fn start(&mut self, start: &GameStart, rng: &mut BotRng) {
+        // Small enough for any language's integers.
+        let seed = rng.random::<u32>() >> 1;
+        if self.process.is_err() && self.failures < MAX_FAILURES {
+            match Process::start(&self.program.words, &self.program.running) {
+                Ok(process) => self.process = Ok(process),
+                Err(error) => {
+                    _ = self.fail(
+                        format!(
+                            "could not be started as {:?}: {error}",
+                            self.program.words[0]
+                        ),
+                        1,
+                    )
+                }
+            }
+        }
+        let rules = start.rules;
+        self.tell(json!({
+            "type": "start",
+            "protocol": PROTOCOL,
+            "seat": start.seat,
+            "players": start.tokens.len(),
+            "tokens": start.tokens,
+            "seed": seed,
+            "rules": {
+                "ending": rules.ending.name(),
+                "after_draw": rules.after_draw.name(),
+                "calls": rules.calls.name(),
+                "single_round": rules.single_round,
+            },
+        }));
+    }
+
+    fn hide(&mut self, view: &View, _: &mut BotRng) -> Result<u8, Fault> {
+        self.ask("hide", question("hide", view))
+    }
+
+    fn call(&mut self, turn: &Turn, _: &mut BotRng) -> Result<u8, Fault> {
+        let mut message = question("call", &turn.view);
+        message["hand"] = turn.hand.into();
+        message["calls"] = turn.calls.into();
+        message["legal"] = turn.legal.iter().collect();
+        self.ask("call", message)
+    }
+
+    fn reveal(&mut self, reveal: &Reveal) {
+        self.tell(json!({
+            "type": "reveal",
+            "hands": reveal.hands,
+            "calls": reveal.calls,
+            "opener": reveal.opener,
+            "winner": reveal.winner,
+        }));
+    }
+
+    fn end(&mut self, values: &[f64]) {
+        // Whole values are written as integers, which every reader of numbers takes.
+        let number = |&value: &f64| {
+            if value.fract() == 0.0 {
+                json!(value as u8)
+            } else {
+                json!(value)
+            }
+        };
+        self.tell(json!({ "type": "end", "values": values.iter().map(number).collect::<Value>() }));
+        if self.process.is_ok() {
+            self.failures = 0;
+        }
+    }
+}
+
+fn question(kind: &str, view: &View) -> Value {
+    json!({ "type": kind, "seat": view.seat, "tokens": view.tokens, "opener": view.opener })
+}
+
+impl Drop for OutsideBot {
+    fn drop(&mut self) {
+        let lingered = self
+            .process
+            .as_mut()
+            .is_ok_and(|process| process.finish().is_none());
+        if let Some(probe) = &self.probe {
+            lock(probe).lingered = lingered;
+        }
+    }
+}
