@@ -5,28 +5,28 @@ use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use anyhow::Result;
-use maud::Markup;
 
 use crate::cli::{Common, Status};
 use crate::input::{Item, Reader, items_in};
-use crate::output::{Layout, Printer, Record, progress_bar};
+use crate::output::{Gallery, Layout, Printer, Record, item_stem, progress_bar};
 
 /// How far the threads may run ahead of a slow item, which bounds the results held back.
 const LOOK_AHEAD: usize = 4096;
-/// The page in `--out` draws this many items.
-const MAX_PICTURES: usize = 300;
 
 /// What a command makes of one readable item.
-pub struct Finding {
+pub struct Finding<Picture> {
     pub record: Record,
     pub status: Status,
-    pub picture: Option<Markup>,
+    pub picture: Option<Picture>,
 }
 
 /// A command that answers one question about each item of its inputs.
 pub trait Job: Sync {
     type Reader: Reader;
+    type Picture: Send;
     const LAYOUT: Layout;
+    /// `--out` draws this many items.
+    const MAX_PICTURES: usize = 300;
 
     fn reader(&self) -> &Self::Reader;
 
@@ -36,37 +36,58 @@ pub trait Job: Sync {
         subject: &<Self::Reader as Reader>::Subject,
         name: &str,
         draw: bool,
-    ) -> Result<Finding, String>;
+    ) -> Result<Finding<Self::Picture>, String>;
 
     /// The fields, besides `error`, of an item that could not be examined.
     fn failure(&self, error: &str) -> Record;
 }
 
-pub fn run<J: Job>(job: &J, inputs: &[PathBuf], common: &Common) -> Result<Status> {
+pub fn run<J: Job>(
+    job: &J,
+    inputs: &[PathBuf],
+    common: &Common,
+    mut gallery: impl Gallery<J::Picture> + Send,
+) -> Result<Status> {
     let mut printer = Printer::new(&J::LAYOUT, common)?;
     let bar = progress_bar(0, printer.writes_to_terminal_as_it_goes());
     let items = items_in(job.reader(), inputs, common.encoding)
         .inspect(|items| bar.inc_length(items.len() as u64))
         .flatten();
-    let mut status = Status::Answered;
+    let (mut status, mut count) = (Status::Answered, 0);
     in_order(
         items,
-        |index, item| examine(job, item, common.out.is_some() && index < MAX_PICTURES),
+        |index, item| examine(job, item, common.out.is_some() && index < J::MAX_PICTURES),
         |finding| {
             bar.inc(1);
             if finding.status == Status::Incomplete {
                 status = Status::Incomplete;
             }
-            printer.add_figures(finding.picture);
+            count += 1;
+            if let Some(folder) = printer.folder() {
+                let name = finding.record.get("name").as_str().unwrap_or_default();
+                gallery.add(
+                    folder,
+                    &item_stem(count, name),
+                    &finding.record,
+                    finding.picture,
+                )?;
+            }
             printer.print(&finding.record)
         },
     )?;
     bar.finish_and_clear();
+    if let Some(folder) = printer.folder() {
+        printer.add_section(gallery.finish(folder)?);
+    }
     printer.finish()?;
     Ok(status)
 }
 
-pub fn examine<J: Job>(job: &J, item: Item<<J::Reader as Reader>::Raw>, draw: bool) -> Finding {
+pub fn examine<J: Job>(
+    job: &J,
+    item: Item<<J::Reader as Reader>::Raw>,
+    draw: bool,
+) -> Finding<J::Picture> {
     let (mut name, place) = (item.name, item.place);
     let outcome = item
         .raw

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+use maud::Markup;
 use parlor_life::{Fate, Limits, OutOfRoom, Pattern, Rule, Universe, classify, objects};
 use serde_json::Value;
 
@@ -82,6 +83,7 @@ impl Command {
                     },
                     &inputs,
                     common,
+                    Vec::new(),
                 )
             }
             Self::Run {
@@ -104,7 +106,7 @@ impl Command {
                     generations,
                     ends: file.is_some().then(Mutex::default),
                 };
-                let status = batch::run(&job, &[input], common)?;
+                let status = batch::run(&job, &[input], common, Vec::new())?;
                 if let (Some(file), Some(Ok(ends))) = (file, job.ends.map(Mutex::into_inner)) {
                     match ends.as_slice() {
                         [] => {}
@@ -131,6 +133,7 @@ pub struct Classify {
 
 impl Job for Classify {
     type Reader = Patterns;
+    type Picture = Markup;
     const LAYOUT: Layout = Layout {
         title: "Life patterns",
         fields: &[
@@ -176,7 +179,12 @@ impl Job for Classify {
         &self.patterns
     }
 
-    fn examine(&self, pattern: &Pattern, name: &str, draw: bool) -> Result<Finding, String> {
+    fn examine(
+        &self,
+        pattern: &Pattern,
+        name: &str,
+        draw: bool,
+    ) -> Result<Finding<Markup>, String> {
         let fate = classify(pattern, &self.limits).map_err(|error| error.to_string())?;
         let counts = if self.objects {
             objects(&fate).map_err(|error| error.to_string())?
@@ -270,6 +278,7 @@ impl Run {
 
 impl Job for Run {
     type Reader = Patterns;
+    type Picture = Markup;
     const LAYOUT: Layout = Layout {
         title: "A Life run",
         fields: &[
@@ -287,7 +296,7 @@ impl Job for Run {
         &self.patterns
     }
 
-    fn examine(&self, pattern: &Pattern, _: &str, _: bool) -> Result<Finding, String> {
+    fn examine(&self, pattern: &Pattern, _: &str, _: bool) -> Result<Finding<Markup>, String> {
         let universe = self.advance(pattern).map_err(|error| error.to_string())?;
         if let Some(Ok(mut ends)) = self.ends.as_ref().map(Mutex::lock) {
             ends.push(universe.to_pattern().to_rle());

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Subcommand;
+use maud::Markup;
 use parlor_tangram::{Options, Placed, Silhouette, Verdict, solve};
 use serde_json::{Value, json};
 
@@ -50,7 +51,7 @@ impl Command {
         if let Some(unit) = unit {
             options = options.with_unit(unit).map_err(Usage::error)?;
         }
-        batch::run(&Solve(options), &inputs, common)
+        batch::run(&Solve(options), &inputs, common, Vec::new())
     }
 }
 
@@ -59,6 +60,7 @@ pub struct Solve(Options);
 
 impl Job for Solve {
     type Reader = Silhouettes;
+    type Picture = Markup;
     const LAYOUT: Layout = Layout {
         title: "Tangram silhouettes",
         fields: &[
@@ -79,7 +81,12 @@ impl Job for Solve {
         &Silhouettes
     }
 
-    fn examine(&self, silhouette: &Silhouette, name: &str, draw: bool) -> Result<Finding, String> {
+    fn examine(
+        &self,
+        silhouette: &Silhouette,
+        name: &str,
+        draw: bool,
+    ) -> Result<Finding<Markup>, String> {
         let answer = solve(silhouette, &self.0);
         let (status, pieces) = match &answer.verdict {
             Verdict::Feasible(pieces) => (Status::Answered, pieces.iter().map(piece).collect()),

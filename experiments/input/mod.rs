@@ -54,6 +54,27 @@ impl<Raw> Item<Raw> {
     }
 }
 
+/// A file that has been read, and may or may not be text.
+pub struct Contents<'a> {
+    pub source: &'a str,
+    pub bytes: Vec<u8>,
+    encoding: Option<&'static Encoding>,
+}
+
+impl Contents<'_> {
+    pub fn built_in(catalogue: &str) -> Self {
+        Self {
+            source: "built-in",
+            bytes: catalogue.into(),
+            encoding: None,
+        }
+    }
+
+    pub fn into_text(self) -> Result<String, String> {
+        text::decode(self.bytes, self.encoding, self.source)
+    }
+}
+
 /// Reads one game's inputs, in two steps: finding the items of a file, which is done in order, and
 /// interpreting each, which is done in parallel.
 pub trait Reader: Sync {
@@ -62,7 +83,7 @@ pub trait Reader: Sync {
     /// The files to take from a folder.
     const EXTENSIONS: &[&str];
 
-    fn split(&self, source: &str, text: String) -> Result<Vec<Item<Self::Raw>>, String>;
+    fn split(&self, contents: Contents) -> Result<Vec<Item<Self::Raw>>, String>;
 
     /// May put a better name than the file's in `name`.
     fn interpret(&self, raw: Self::Raw, name: &mut String) -> Result<Self::Subject, String>;
@@ -88,8 +109,13 @@ pub fn items_in<R: Reader>(
                 return vec![Item::of_file(&source, Ok(raw))];
             }
             let items = (listed.and_then(|()| text::read_bytes(&path)))
-                .and_then(|bytes| text::decode(bytes, encoding, &source))
-                .and_then(|text| reader.split(&source, text))
+                .and_then(|bytes| {
+                    reader.split(Contents {
+                        source: &source,
+                        bytes,
+                        encoding,
+                    })
+                })
                 .and_then(|items| {
                     if items.is_empty() {
                         Err("the table has no rows".to_owned())

@@ -5,7 +5,7 @@ use std::path::Path;
 use parlor_life::{Pattern, Rule};
 
 use super::table::{Row, Table};
-use super::{Item, Reader, has_extension};
+use super::{Contents, Item, Reader, has_extension};
 
 #[derive(Default)]
 pub struct Patterns {
@@ -28,7 +28,8 @@ impl Reader for Patterns {
     // over.
     const EXTENSIONS: &[&str] = &["rle", "cells", "csv", "tsv", "lif", "life", "mc", "gz"];
 
-    fn split(&self, source: &str, text: String) -> Result<Vec<Item<PatternText>>, String> {
+    fn split(&self, contents: Contents) -> Result<Vec<Item<PatternText>>, String> {
+        let (source, text) = (contents.source, contents.into_text()?);
         let Some(table) = Table::find(&text, &[&["rle"], &["apgcode"]])? else {
             if has_extension(Path::new(source), &["csv", "tsv"]) && Pattern::parse(&text).is_err() {
                 return Err("the table has no rle or apgcode column".to_owned());

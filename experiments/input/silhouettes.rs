@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use parlor_tangram::{Point, Silhouette, parse_coordinate};
 
 use super::table::{Row, Table};
-use super::{Item, Reader};
+use super::{Contents, Item, Reader};
 
 pub struct Silhouettes;
 
@@ -20,7 +20,8 @@ impl Reader for Silhouettes {
     // Drawings are listed so that they are reported as unreadable, not silently passed over.
     const EXTENSIONS: &[&str] = &["csv", "tsv", "wkt", "geojson", "svg", "png", "jpg", "jpeg"];
 
-    fn split(&self, source: &str, text: String) -> Result<Vec<Item<Outline>>, String> {
+    fn split(&self, contents: Contents) -> Result<Vec<Item<Outline>>, String> {
+        let (source, text) = (contents.source, contents.into_text()?);
         match Table::find(&text, &[&["wkt"], &["x", "y"]])? {
             Some(table) if table.column("wkt").is_some() => Ok(wkt_rows(source, table)),
             Some(table) => Ok(vertex_rows(source, table)),

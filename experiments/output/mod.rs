@@ -1,6 +1,7 @@
 //! Everything that leaves the program: records, files, pages and messages.
 
 mod files;
+mod gallery;
 mod grid;
 mod page;
 mod printer;
@@ -8,6 +9,7 @@ mod record;
 mod terminal;
 
 pub use files::{AtomicFile, Folder};
+pub use gallery::{Gallery, item_stem};
 pub use page::{figure, page};
 pub use printer::{Format, Layout, Printer, data_file};
 pub use record::Record;

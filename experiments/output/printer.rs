@@ -43,7 +43,7 @@ struct SavedCopy {
     csv: csv::Writer<AtomicFile>,
     listed: Vec<Record>,
     count: usize,
-    figures: Vec<Markup>,
+    sections: Vec<Markup>,
 }
 
 enum Sink {
@@ -74,7 +74,7 @@ impl Printer {
                 csv,
                 listed: Vec::new(),
                 count: 0,
-                figures: Vec::new(),
+                sections: Vec::new(),
             })
         };
         let copy = common.out.as_deref().map(copy).transpose()?;
@@ -110,8 +110,13 @@ impl Printer {
     }
 
     pub fn add_figures(&mut self, figures: impl IntoIterator<Item = Markup>) {
+        self.add_section(html! { div.gallery { @for figure in figures { (figure) } } });
+    }
+
+    /// Puts `section` on the page, above the table of records.
+    pub fn add_section(&mut self, section: Markup) {
         if let Some(copy) = &mut self.copy {
-            copy.figures.extend(figures);
+            copy.sections.push(section);
         }
     }
 
@@ -156,7 +161,7 @@ impl Printer {
                 .commit()?;
             let body = html! {
                 h1 { (self.layout.title) }
-                div.gallery { @for figure in &copy.figures { (figure) } }
+                @for section in &copy.sections { (section) }
                 @for grid in grids(self.layout.brief, &copy.listed) { (html_table(&grid)) }
                 p.data {
                     @if copy.count > PAGE_ROWS { "These are the first " (PAGE_ROWS) " of \

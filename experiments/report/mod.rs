@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
 
 use crate::batch::{self, Finding, Job};
 use crate::cli::{Common, Status};
-use crate::input::{Reader, Table};
+use crate::input::{Contents, Reader, Table};
 use crate::output::{Folder, Layout, Printer, Record, data_file, page};
 
 const TITLE: &str = "Three pastimes, solved";
@@ -56,15 +56,15 @@ fn column(catalogue: &str, name: &str) -> Result<Vec<String>> {
 }
 
 /// What a command finds for each entry of a catalogue.
-struct Survey {
-    groups: BTreeMap<String, Vec<Finding>>,
+struct Survey<Picture> {
+    groups: BTreeMap<String, Vec<Finding<Picture>>>,
     /// A link to all the records.
     data: Markup,
 }
 
-impl Survey {
+impl<Picture: Render> Survey<Picture> {
     /// Runs `job` on `catalogue`, writes its records to `file`, and groups them by the column `by`.
-    fn new<J: Job>(
+    fn new<J: Job<Picture = Picture>>(
         job: &J,
         catalogue: &str,
         by: &str,
@@ -73,7 +73,7 @@ impl Survey {
     ) -> Result<Self> {
         let items = job
             .reader()
-            .split("built-in", catalogue.to_owned())
+            .split(Contents::built_in(catalogue))
             .map_err(|cause| anyhow!(cause))?;
         let (mut groups, mut records) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (item, group) in items.into_iter().zip(column(catalogue, by)?) {
@@ -92,11 +92,14 @@ impl Survey {
         })
     }
 
-    fn group(&self, name: &str) -> impl Iterator<Item = &Finding> + Clone {
+    fn group(&self, name: &str) -> impl Iterator<Item = &Finding<Picture>> + Clone {
         self.groups.get(name).into_iter().flatten()
     }
 
-    fn gallery<'a>(&self, findings: impl Iterator<Item = &'a Finding>) -> Markup {
+    fn gallery<'a>(&self, findings: impl Iterator<Item = &'a Finding<Picture>>) -> Markup
+    where
+        Picture: 'a,
+    {
         html! {
             div.gallery {
                 @for picture in findings.filter_map(|finding| finding.picture.as_ref()) { (picture) }

@@ -4,7 +4,6 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::Survey;
-use crate::batch::Finding;
 use crate::commands::tangram::Solve;
 use crate::output::Folder;
 
@@ -18,7 +17,7 @@ pub fn section(folder: &Folder) -> Result<Markup> {
         folder,
         "tangram-verdicts.csv",
     )?;
-    let (possible, impossible): (Vec<&Finding>, Vec<&Finding>) = survey
+    let (possible, impossible): (Vec<_>, Vec<_>) = survey
         .group("convex")
         .partition(|finding| finding.record.get("verdict") == "feasible");
     Ok(html! {
