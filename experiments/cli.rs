@@ -1,10 +1,10 @@
 //! The top of the command line, and the flags that every command shares.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use encoding_rs::Encoding;
 
 use crate::commands::{life, spoof, tangram};
@@ -55,7 +55,7 @@ Examples:
     Report,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Common {
     /// How results are printed; json is one object a line
@@ -109,6 +109,35 @@ impl fmt::Display for Usage {
 impl std::error::Error for Usage {}
 
 impl Cli {
+    /// The command line, with the flags that an experiment file adds to it.
+    pub fn read() -> Result<Self> {
+        let matches = Self::command().get_matches();
+        let mut cli = Self::from_arg_matches(&matches)?;
+        let given = (matches.subcommand().and_then(|(_, game)| game.subcommand())).map(|job| job.1);
+        let file = cli
+            .tournament()
+            .and_then(|tournament| tournament.experiment.clone());
+        let (Some(file), Some(given)) = (file, given) else {
+            return Ok(cli);
+        };
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let flags =
+            spoof::tournament::experiment::flags(&file, folder, given, cli.common.encoding)?;
+        let names_the_bots = !given.contains_id("bots") && !folder.as_os_str().is_empty();
+        cli = Self::parse_from(std::env::args_os().filter(|word| word != "--").chain(flags));
+        if let Some(tournament) = cli.tournament() {
+            tournament.program.folder = names_the_bots.then(|| folder.to_owned());
+        }
+        Ok(cli)
+    }
+
+    fn tournament(&mut self) -> Option<&mut spoof::tournament::Hold> {
+        match &mut self.command {
+            Command::Spoof(spoof::Command::Tournament(tournament)) => Some(tournament),
+            _ => None,
+        }
+    }
+
     pub fn run(self) -> Result<Status> {
         if let Some(threads) = self.common.threads {
             rayon::ThreadPoolBuilder::new()

@@ -11,12 +11,10 @@ mod report;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use cli::{Cli, Status, Usage};
 
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    match Cli::read().and_then(Cli::run) {
         Ok(Status::Answered) => ExitCode::SUCCESS,
         Ok(Status::Incomplete) => ExitCode::from(1),
         // Whoever was reading has seen enough, as with `| head`.

@@ -14,6 +14,7 @@ pub use patterns::Patterns;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
 pub use silhouettes::Silhouettes;
 pub use table::Table;
+pub use text::{open, read_text};
 
 /// One thing to examine, as found in an input and not yet interpreted.
 pub struct Item<Raw> {

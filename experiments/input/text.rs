@@ -34,6 +34,20 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
     read().map_err(|error| cause_of(&error))
 }
 
+/// The decoded text of a file, or of standard input for `-`.
+pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String, String> {
+    decode(read_bytes(path)?, encoding, &path.to_string_lossy())
+}
+
+/// A file, or standard input for `-`, to be read a part at a time.
+pub fn open(path: &Path) -> Result<Box<dyn io::BufRead>, String> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = std::fs::File::open(path).map_err(|error| cause_of(&error))?;
+    Ok(Box::new(io::BufReader::new(file)))
+}
+
 pub fn cause_of(error: &io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_owned(),

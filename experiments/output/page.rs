@@ -23,7 +23,7 @@ pub fn page(title: &str, body: Markup) -> String {
     page.into_string().replace("</figure>", "</figure>\n") + "\n"
 }
 
-/// A picture with a sentence under it. `class` is `chart`, `silhouette` or `filmstrip`.
+/// A picture with a sentence under it. `class` is `chart`, `wide`, `silhouette` or `filmstrip`.
 pub fn figure(class: &str, picture: Markup, caption: Markup) -> Markup {
     html! { figure class=(class) { (picture) figcaption { (caption) } } }
 }

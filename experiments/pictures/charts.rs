@@ -8,23 +8,24 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-const WIDTH: u32 = 440;
-const INK: RGBColor = RGBColor(34, 37, 42);
-const ACCENT: RGBColor = RGBColor(0, 92, 150);
-const FAINT: RGBColor = RGBColor(226, 228, 232);
+pub(super) const WIDTH: u32 = 440;
+pub(super) const INK: RGBColor = RGBColor(34, 37, 42);
+pub(super) const ACCENT: RGBColor = RGBColor(0, 92, 150);
+pub(super) const FAINT: RGBColor = RGBColor(226, 228, 232);
 
 type Canvas<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
 /// Plotters makes SVG text smaller than asked by this factor.
-fn font(pixels: f64) -> TextStyle<'static> {
+pub(super) fn font(pixels: f64) -> TextStyle<'static> {
     ("sans-serif", pixels * 1.24).into_font().color(&INK)
 }
 
-fn centred(style: TextStyle) -> TextStyle {
+pub(super) fn centred(style: TextStyle) -> TextStyle {
     style.pos(Pos::new(HPos::Center, VPos::Center))
 }
 
-fn draw(title: &str, height: u32, paint: impl FnOnce(&Canvas) -> Result<()>) -> Result<Markup> {
+/// Plotters needs a font to measure text, even for SVG.
+pub(super) fn load_font() {
     static FONT: std::sync::Once = std::sync::Once::new();
     FONT.call_once(|| {
         _ = plotters::style::register_font(
@@ -33,6 +34,24 @@ fn draw(title: &str, height: u32, paint: impl FnOnce(&Canvas) -> Result<()>) -> 
             dejavu::sans::regular(),
         );
     });
+}
+
+/// An SVG file as part of a page, where the namespace is implied.
+pub(super) fn inline(svg: &str) -> Markup {
+    PreEscaped(svg.replacen(" xmlns=\"http://www.w3.org/2000/svg\"", " role=\"img\"", 1))
+}
+
+/// `name`, cut to `length` characters if it is longer.
+pub(super) fn shortened(name: &str, length: usize) -> String {
+    let name = name.replace(char::is_control, " ");
+    match name.chars().count() > length {
+        true => name.chars().take(length - 1).chain(['…']).collect(),
+        false => name,
+    }
+}
+
+fn draw(title: &str, height: u32, paint: impl FnOnce(&Canvas) -> Result<()>) -> Result<Markup> {
+    load_font();
     let mut svg = String::new();
     {
         let canvas = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
@@ -40,86 +59,7 @@ fn draw(title: &str, height: u32, paint: impl FnOnce(&Canvas) -> Result<()>) -> 
         paint(&canvas)?;
         canvas.present()?;
     }
-    // Inside HTML the namespace is implied.
-    Ok(PreEscaped(svg.replacen(
-        " xmlns=\"http://www.w3.org/2000/svg\"",
-        " role=\"img\"",
-        1,
-    )))
-}
-
-/// A grid of chances, in one hue from white to dark, which suits every kind of colour vision.
-pub struct HeatMap<'a> {
-    pub title: &'a str,
-    pub across: &'a str,
-    pub down: &'a str,
-    /// The column, the row and the chance there. A place that is left out is drawn grey.
-    pub cells: &'a [(u8, u8, f64)],
-}
-
-impl HeatMap<'_> {
-    pub fn draw(&self) -> Result<Markup> {
-        let span = |of: fn(&(u8, u8, f64)) -> u8| {
-            let values = self.cells.iter().map(|cell| i32::from(of(cell)));
-            values.clone().min().unwrap_or(0)..values.max().unwrap_or(0) + 1
-        };
-        let (columns, rows) = (span(|cell| cell.0), span(|cell| cell.1));
-        let (left, top) = (52, 36);
-        let size = (
-            (WIDTH as i32 - left - 6) / columns.len() as i32,
-            (200 / rows.len() as i32).max(18),
-        );
-        let corner = |column: i32, row: i32| {
-            (
-                left + (column - columns.start) * size.0,
-                top + (row - rows.start) * size.1,
-            )
-        };
-        let (right, bottom) = corner(columns.end, rows.end);
-        let is_roomy = size.0 >= 36;
-        draw(self.title, bottom as u32 + 50, |canvas| {
-            canvas.draw(&Rectangle::new(
-                [(left, top), (right, bottom)],
-                FAINT.filled(),
-            ))?;
-            for &(column, row, chance) in self.cells {
-                let (x, y) = corner(column.into(), row.into());
-                let mix = |full: u8| (255.0 - f64::from(255 - full) * chance).round() as u8;
-                let shade = RGBColor(mix(ACCENT.0), mix(ACCENT.1), mix(ACCENT.2));
-                canvas.draw(&Rectangle::new(
-                    [(x + 1, y + 1), (x + size.0 - 1, y + size.1 - 1)],
-                    shade.filled(),
-                ))?;
-                if is_roomy && chance >= 0.0005 {
-                    let style =
-                        centred(font(14.0)).color(if chance > 0.72 { &WHITE } else { &BLACK });
-                    let label = format!("{:.*}%", usize::from(size.0 > 70), 100.0 * chance);
-                    canvas.draw_text(&label, &style, (x + size.0 / 2, y + size.1 / 2))?;
-                }
-            }
-            let label = centred(font(14.0));
-            for column in columns.clone().step_by(if size.0 < 20 { 2 } else { 1 }) {
-                canvas.draw_text(
-                    &column.to_string(),
-                    &label,
-                    (corner(column, 0).0 + size.0 / 2, bottom + 13),
-                )?;
-            }
-            for row in rows.clone() {
-                canvas.draw_text(
-                    &row.to_string(),
-                    &label,
-                    (left - 13, corner(0, row).1 + size.1 / 2),
-                )?;
-            }
-            canvas.draw_text(self.across, &label, ((left + right) / 2, bottom + 36))?;
-            Ok(canvas.draw_text(
-                self.down,
-                &label.transform(FontTransform::Rotate270),
-                (12, (top + bottom) / 2),
-            )?)
-        })
-    }
+    Ok(inline(&svg))
 }
 
 /// A name with an estimate between 0 and 1, as low end, estimate and high end.
@@ -147,7 +87,7 @@ pub fn bars(title: &str, axis: &str, rows: &[Interval]) -> Result<Markup> {
         let area = chart.plotting_area();
         for (row, (name, [low, estimate, high])) in rows.iter().enumerate() {
             let at = |share: f64, down: f64| (share, row as f64 + down);
-            let short: String = name.chars().take(36).collect();
+            let short = shortened(name, 36);
             area.draw(&Text::new(
                 format!("{short}: {:.1}%", 100.0 * estimate),
                 at(0.005, 0.12),
@@ -221,7 +161,12 @@ impl Lines<'_> {
             self.up.span(points().map(|point| point.1)),
         );
         let ticks = |span: &Range<f64>| ((span.end - span.start) as usize + 1).min(9);
-        let key_height = 20 * self.series.len().div_ceil(3) as u32;
+        let has_long_names = self
+            .series
+            .iter()
+            .any(|(name, _)| name.chars().count() > 15);
+        let key_columns = if has_long_names { 2 } else { 3 };
+        let key_height = 20 * self.series.len().div_ceil(key_columns as usize) as u32;
         draw(self.title, 310 + key_height, |canvas| {
             let mut chart = ChartBuilder::on(canvas)
                 .margin_top(44 + key_height)
@@ -247,13 +192,17 @@ impl Lines<'_> {
                 let points = points
                     .iter()
                     .map(|&(x, y)| (x / self.across.step, y / self.up.step));
+                let marker = if points.len() > 30 { 0 } else { 3 };
                 chart.draw_series(
-                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3),
+                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(marker),
                 )?;
-                let (x, y) = (16 + index % 3 * 144, 42 + index / 3 * 20);
+                let (x, y) = (
+                    16 + index % key_columns * 432 / key_columns,
+                    42 + index / key_columns * 20,
+                );
                 canvas.draw(&Circle::new((x, y), 5, colour.filled()))?;
                 canvas.draw_text(
-                    name,
+                    &shortened(name, 23),
                     &font(14.0).pos(Pos::new(HPos::Left, VPos::Center)),
                     (x + 10, y),
                 )?;

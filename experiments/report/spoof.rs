@@ -3,17 +3,19 @@
 use anyhow::{Context, Result};
 use maud::{Markup, html};
 use parlor_spoof::{RoundPolicy, Rules, SolveOptions, State, StateValues, solve};
-use parlor_strategies::{BUILT_IN, Entrant, Tournament};
+use parlor_strategies::{BUILT_IN, Entrant, Tournament, TournamentOptions};
 
 use super::column;
-use crate::commands::spoof::tournament::STANDING_FIELDS;
+use crate::commands::spoof::strength::{self, Curves};
 use crate::commands::spoof::{export, tournament};
 use crate::input::POLICY_COLUMNS;
 use crate::output::{Folder, Record, data_file};
-use crate::pictures::spoof as charts;
+use crate::pictures::spoof::crib_sheet::crib_sheet;
+use crate::pictures::spoof::strategy;
 
 const LINEUP: &str = include_str!("../../data/spoof-lineup.csv");
-const GAMES: u64 = 20_000;
+const GAMES: u64 = 1000;
+const SAMPLES: [u32; 6] = [1, 3, 10, 30, 100, 300];
 
 pub fn section(folder: &Folder, seed: u64) -> Result<Markup> {
     let rules = Rules::new(&[3, 3])?;
@@ -59,6 +61,8 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             .context("the book's game has this state")
     };
     let (level, ahead) = (round(rules.start)?, round(State::new(&[2, 3])?)?);
+    let sheet = crib_sheet(policy, evaluation).context("the book's game fits a crib sheet")?;
+    folder.write("spoof-crib-sheet.html", sheet.as_bytes())?;
     Ok(html! {
         h3 { "Best play for two" }
         p {
@@ -70,15 +74,14 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
              squares cannot occur."
         }
         div.gallery {
-            (charts::fists(level, policy_data.clone())?)
-            (charts::calls(policy, level, &[], policy_data.clone())?)
-            (charts::fists(ahead, policy_data.clone())?)
-            (charts::calls(policy, ahead, &[], policy_data.clone())?)
-            (charts::calls(policy, ahead, &[commonest_opening(ahead)], policy_data)?)
-            @if let Some(chart) = charts::state_values(rules.start, evaluation, 0, values_data)? {
-                (chart)
-            }
+            (strategy::fists(level).figure(policy_data.clone())?)
+            (strategy::opening_calls(policy, level).figure(policy_data.clone())?)
+            (strategy::fists(ahead).figure(policy_data.clone())?)
+            (strategy::opening_calls(policy, ahead).figure(policy_data.clone())?)
+            (strategy::replies(policy, ahead, [commonest_opening(ahead)].into_iter()).figure(policy_data)?)
+            (strategy::state_values(evaluation).figure(values_data)?)
         }
+        p { "All of it fits on " a href="spoof-crib-sheet.html" { "a crib sheet to print" } "." }
     })
 }
 
@@ -101,12 +104,31 @@ fn contest(rules: Rules, folder: &Folder, seed: u64) -> Result<Markup> {
         .iter()
         .map(|spec| Entrant::built_in(spec, &rules))
         .collect::<Result<_, _>>()?;
-    let results = Tournament::new(rules, entrants, GAMES)?
-        .with_seed(seed)
-        .run(|_| {});
-    let records: Vec<Record> = results.standings.iter().map(tournament::describe).collect();
-    let data =
-        html! { "Data: " (data_file(folder, "spoof-standings.csv", STANDING_FIELDS, &records)?) };
+    let mut options = TournamentOptions::default();
+    (options.games, options.seed) = (GAMES, seed);
+    let results = Tournament::new(rules, entrants, &options)?.run(|_| {});
+    let records = tournament::describe(&results.standings);
+    let data = data_file(
+        folder,
+        "spoof-standings.csv",
+        tournament::LAYOUT.fields,
+        &records,
+    )?;
+    let [standings, population, head_to_head] =
+        tournament::figures(&results.standings, data, folder, "spoof-")?;
+    let curves = Curves::measure(
+        rules,
+        &Entrant::built_in("honest", &rules)?,
+        &SAMPLES,
+        options,
+    )?;
+    let records: Vec<Record> = curves.records().collect();
+    let strength = curves.figure(data_file(
+        folder,
+        "spoof-strength.csv",
+        strength::FIELDS,
+        &records,
+    )?)?;
     Ok(html! {
         h3 { "A tournament" }
         p {
@@ -115,15 +137,16 @@ fn contest(rules: Rules, folder: &Folder, seed: u64) -> Result<Markup> {
              opponent's mistakes, so it need not score the most against a mixed field."
         }
         div.gallery {
-            (charts::standings(&results.standings, data)?)
+            (standings)
             dl.chart {
                 @for standing in &results.standings {
-                    dt { b { (standing.bot) } ", rated " (format!("{:+.0}", standing.elo)) " Elo" }
+                    dt { b { (standing.bot) } ", rated " (format!("{:+.0}", standing.elo.value)) " Elo" }
                     @for bot in BUILT_IN.iter().filter(|bot| bot.name == standing.bot) {
-                        dd { (bot.description) "." }
+                        dd { (bot.description.replace('`', "")) "." }
                     }
                 }
             }
+            (head_to_head) (population) (strength)
         }
     })
 }

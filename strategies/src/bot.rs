@@ -1,9 +1,11 @@
 //! What a bot is told, and what it must answer.
 //!
 //! Seats here are fixed places at the table, numbered leftwards. No type in this module can hold
-//! another player's fist before the fists are opened.
+//! another player's fist.
 
 use parlor_spoof::{CallSet, Rules, State};
+
+use crate::Round;
 
 /// A bot's own source of chance, which says nothing of any other seat's.
 pub type BotRng = rand_chacha::ChaCha8Rng;
@@ -23,6 +25,9 @@ pub struct GameStart<'a> {
     pub seat: usize,
     /// The tokens by seat.
     pub tokens: &'a [u8],
+    /// Who is in each seat. Players change seats between some games, and keep these numbers, which
+    /// run from 0 to one less than the seats.
+    pub identities: &'a [usize],
 }
 
 /// The table as a round begins.
@@ -41,6 +46,14 @@ pub struct View<'a> {
     pub position: usize,
 }
 
+impl View<'_> {
+    /// The seats still in, in calling order.
+    pub fn order(&self) -> impl Iterator<Item = usize> {
+        let seats = (self.opener..self.tokens.len()).chain(0..self.opener);
+        seats.filter(|&seat| self.tokens[seat] > 0)
+    }
+}
+
 /// The bot's turn to call.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -55,20 +68,6 @@ pub struct Turn<'a> {
     pub legal: CallSet,
 }
 
-/// A round once the fists are open.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Reveal<'a> {
-    /// The fists by seat; `None` for a seat that is out.
-    pub hands: &'a [Option<u8>],
-    /// The calls by seat.
-    pub calls: &'a [Option<u8>],
-    /// The seat that called first.
-    pub opener: usize,
-    /// The seat that called the total, if any did.
-    pub winner: Option<usize>,
-}
-
 /// A player of Spoof.
 pub trait Bot {
     /// How many tokens to hide, from 0 to all that the bot has.
@@ -81,7 +80,7 @@ pub trait Bot {
     fn start(&mut self, _start: &GameStart, _rng: &mut BotRng) {}
 
     /// A round is over.
-    fn reveal(&mut self, _reveal: &Reveal) {}
+    fn reveal(&mut self, _round: &Round) {}
 
     /// The game is over, with these values by seat.
     fn end(&mut self, _values: &[f64]) {}

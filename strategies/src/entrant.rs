@@ -6,6 +6,7 @@ use parlor_spoof::{Policy, PolicyError, Rules};
 
 use crate::bots::{self, PolicyBot};
 use crate::outside::OutsideBot;
+use crate::thinking::Equilibrium;
 use crate::{Bot, Program, SpecError};
 
 /// A competitor: a name, and a way to seat a fresh copy of its bot at a table.
@@ -13,9 +14,10 @@ use crate::{Bot, Program, SpecError};
 pub struct Entrant {
     pub(crate) label: String,
     pub(crate) make: Arc<dyn Fn() -> Box<dyn Bot> + Send + Sync>,
-    /// Whether the bot forgets everything between games, so that a table can be shared among
-    /// threads.
     pub(crate) is_memoryless: bool,
+    policy: Option<Arc<Policy>>,
+    /// Held so that the bots which enter later can share it.
+    equilibrium: Option<Arc<Equilibrium>>,
 }
 
 impl Entrant {
@@ -28,6 +30,8 @@ impl Entrant {
             label: label.to_owned(),
             make: Arc::new(move || Box::new(make())),
             is_memoryless: false,
+            policy: None,
+            equilibrium: None,
         }
     }
 
@@ -39,8 +43,21 @@ impl Entrant {
     /// Enters a bot that follows `policy`, which must be able to play under `rules`.
     pub fn from_policy(label: &str, policy: Policy, rules: &Rules) -> Result<Self, PolicyError> {
         policy.check(rules)?;
-        let policy = Arc::new(policy);
-        Ok(Self::new(label, move || PolicyBot(Arc::clone(&policy))).memoryless())
+        Ok(Self::following(Arc::new(policy)).labelled(label))
+    }
+
+    pub(crate) fn from_equilibrium(equilibrium: Arc<Equilibrium>) -> Self {
+        Self {
+            equilibrium: Some(Arc::clone(&equilibrium)),
+            ..Self::following(Arc::clone(&equilibrium.policy))
+        }
+    }
+
+    fn following(policy: Arc<Policy>) -> Self {
+        Self {
+            policy: Some(Arc::clone(&policy)),
+            ..Self::new("", move || PolicyBot(Arc::clone(&policy))).memoryless()
+        }
     }
 
     /// Enters another program. One process plays all the games of a table, in order.
@@ -57,10 +74,28 @@ impl Entrant {
         }
     }
 
-    pub(crate) fn memoryless(self) -> Self {
+    /// Declares that nothing in one game changes how the bot plays the next. Its games can then be
+    /// shared among threads, and count as independent.
+    #[must_use]
+    pub fn memoryless(self) -> Self {
         Self {
             is_memoryless: true,
             ..self
         }
+    }
+
+    /// The name.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// The policy that the bot follows, if it follows one.
+    pub fn policy(&self) -> Option<&Policy> {
+        self.policy.as_deref()
+    }
+
+    /// For `nash`, how far its policy is from an equilibrium.
+    pub fn nash_conv(&self) -> Option<f64> {
+        self.equilibrium.as_ref().map(|solved| solved.nash_conv)
     }
 }

@@ -5,25 +5,36 @@
 //!
 //! ```
 //! use parlor_spoof::Rules;
-//! use parlor_strategies::{Entrant, Tournament};
+//! use parlor_strategies::{Entrant, Tournament, TournamentOptions};
 //!
 //! let rules = Rules::new(&[3, 3])?;
 //! let entrants = vec![Entrant::built_in("nash", &rules)?, Entrant::built_in("random", &rules)?];
-//! let results = Tournament::new(rules, entrants, 1000)?.run(|_| {});
-//! assert!(results.standings[0].score_low > 0.5);
+//! let results = Tournament::new(rules, entrants, &TournamentOptions::default())?.run(|_| {});
+//! assert!(results.standings[0].score.low > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod bot;
 mod bots;
 mod entrant;
+mod game;
 mod outside;
+mod portrait;
 mod rating;
 mod referee;
+mod table;
+mod thinking;
 mod tournament;
 
-pub use bot::{Bot, BotRng, Fault, GameStart, Reveal, Turn, View};
-pub use bots::{BUILT_IN, BuiltIn, SpecError};
+pub use bot::{Bot, BotRng, Fault, GameStart, Turn, View};
+pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
 pub use entrant::Entrant;
+pub use game::{Game, Round};
 pub use outside::{Check, CommandError, Program};
-pub use tournament::{Results, Standing, Tournament, TournamentError};
+pub use portrait::{Portrait, Tell};
+pub use rating::Estimate;
+pub use table::Table;
+pub use tournament::{
+    Comparison, Results, Schedule, SequentialTest, Standing, Tournament, TournamentError,
+    TournamentOptions, Verdict,
+};

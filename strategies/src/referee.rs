@@ -1,138 +1,154 @@
 //! Playing one game, and holding the bots to the rules.
 
-use parlor_spoof::{CallSet, Ending, Fate, MAX_PLAYERS, Rules, State};
+use parlor_spoof::{CallSet, Fate, MAX_PLAYERS, Rules, State};
+use rand::SeedableRng;
 
-use crate::{Bot, BotRng, Fault, GameStart, Reveal, Turn, View};
+use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
-/// A bot in its seat.
+/// A bot at a table.
 pub(crate) struct Player {
-    pub bot: Box<dyn Bot>,
-    pub rng: BotRng,
+    bot: Box<dyn Bot>,
+    rng: BotRng,
+    pub identity: usize,
+}
+
+impl Player {
+    /// `key` names the sitting, and each identity draws from a stream of its own.
+    pub fn new(bot: Box<dyn Bot>, identity: usize, key: [u64; 4]) -> Self {
+        let mut rng = BotRng::from_seed(std::array::from_fn(|byte| {
+            key[byte / 8].to_le_bytes()[byte % 8]
+        }));
+        rng.set_stream(identity as u64);
+        Self { bot, rng, identity }
+    }
 }
 
 /// How a game ended.
-pub(crate) struct GameRecord {
+pub(crate) struct Outcome {
     /// By seat.
     pub values: [f64; MAX_PLAYERS],
     /// The seat that broke the rules, and how.
     pub forfeit: Option<(usize, Fault)>,
 }
 
-/// Plays a game in which `opener` opens. `rules.start` is dealt leftwards from there.
-/// Whoever is still in after `max_rounds` gets 0.
+/// Plays a game in which `opener` opens, and shows each round to `watch`. `rules.start` is dealt
+/// leftwards from the opener. Whoever is still in after `max_rounds` gets 0.
 pub(crate) fn play(
     rules: &Rules,
     players: &mut [Player],
     opener: usize,
     max_rounds: u64,
-) -> GameRecord {
+    mut watch: impl FnMut(&Round),
+) -> Outcome {
     let count = players.len();
-    let mut table = Table {
-        state: rules.start,
-        seats: std::array::from_fn(|position| (opener + position) % count),
-    };
-    let tokens = table.tokens_by_seat();
+    let seats = std::array::from_fn(|position| match opener + position {
+        seat if seat < count => seat,
+        seat => seat - count,
+    });
+    let mut position = Position::new(rules.start, seats);
+    let identities: [usize; MAX_PLAYERS] =
+        std::array::from_fn(|seat| players.get(seat).map_or(0, |player| player.identity));
     for (seat, player) in players.iter_mut().enumerate() {
         let start = GameStart {
             rules,
             seat,
-            tokens: &tokens[..count],
+            tokens: &position.tokens_by_seat[..count],
+            identities: &identities[..count],
         };
         player.bot.start(&start, &mut player.rng);
     }
-    let mut record = GameRecord {
+    let mut outcome = Outcome {
         values: [0.0; MAX_PLAYERS],
         forfeit: None,
     };
     for _ in 0..max_rounds {
-        let winner = match table.play_round(rules, players) {
-            Ok(winner) => winner,
+        let round = match position.play_round(rules, players) {
+            Ok(round) => round,
             Err((offender, fault)) => {
                 // The game stops, and the others still in share what was left to win.
-                let others = table.order().iter().filter(|&&seat| seat != offender);
-                let shares_one_win = rules.ending == Ending::FirstOut || rules.single_round;
-                let share = if shares_one_win {
-                    1.0 / others.clone().count() as f64
-                } else {
-                    1.0
+                let others = position.order().iter().filter(|&&seat| seat != offender);
+                let share = match rules.has_one_winner() {
+                    true => 1.0 / others.clone().count() as f64,
+                    false => 1.0,
                 };
-                others.for_each(|&seat| record.values[seat] = share);
-                record.forfeit = Some((offender, fault));
+                others.for_each(|&seat| outcome.values[seat] = share);
+                outcome.forfeit = Some((offender, fault));
                 break;
             }
         };
-        let transition = rules.after_round(table.state, winner);
-        let mut seats = table.seats;
-        for (position, &seat) in table.order().iter().enumerate() {
-            match transition.fate(position) {
-                Fate::Done(value) => record.values[seat] = value,
-                Fate::Seat(next_position) => seats[next_position] = seat,
+        watch(&round);
+        for player in players.iter_mut() {
+            player.bot.reveal(&round);
+        }
+        let transition = rules.after_round(position.state, round.winning_position());
+        let mut seats = position.seats;
+        for (place, &seat) in position.order().iter().enumerate() {
+            match transition.fate(place) {
+                Fate::Done(value) => outcome.values[seat] = value,
+                Fate::Seat(next_place) => seats[next_place] = seat,
             }
         }
         let Some(state) = transition.next() else {
             break;
         };
-        table = Table { state, seats };
+        position = Position::new(state, seats);
     }
-    players
-        .iter_mut()
-        .for_each(|player| player.bot.end(&record.values[..count]));
-    record
+    for player in players {
+        player.bot.end(&outcome.values[..count]);
+    }
+    outcome
 }
 
-struct Table {
+/// The table between rounds.
+struct Position {
     state: State,
-    /// The seat at each position of `state`.
+    /// The seat at each place in the calling order.
     seats: [usize; MAX_PLAYERS],
+    tokens_by_seat: [u8; MAX_PLAYERS],
 }
 
-impl Table {
+impl Position {
+    fn new(state: State, seats: [usize; MAX_PLAYERS]) -> Self {
+        let mut tokens_by_seat = [0; MAX_PLAYERS];
+        for (&seat, &count) in seats.iter().zip(state.tokens()) {
+            tokens_by_seat[seat] = count;
+        }
+        Self {
+            state,
+            seats,
+            tokens_by_seat,
+        }
+    }
+
     /// The seats still in, in calling order.
     fn order(&self) -> &[usize] {
         &self.seats[..self.state.players()]
     }
 
-    fn tokens_by_seat(&self) -> [u8; MAX_PLAYERS] {
-        let mut tokens = [0; MAX_PLAYERS];
-        for (&seat, &count) in self.order().iter().zip(self.state.tokens()) {
-            tokens[seat] = count;
-        }
-        tokens
-    }
-
-    /// The winner's position in the calling order, or the seat that forfeits.
-    fn play_round(
-        &self,
-        rules: &Rules,
-        players: &mut [Player],
-    ) -> Result<Option<usize>, (usize, Fault)> {
-        let (count, opener, state) = (players.len(), self.seats[0], self.state);
-        let tokens = self.tokens_by_seat();
-        let (mut hands, mut calls_by_seat) = ([None; MAX_PLAYERS], [None; MAX_PLAYERS]);
+    /// Fails with the seat that forfeits.
+    fn play_round(&self, rules: &Rules, players: &mut [Player]) -> Result<Round, (usize, Fault)> {
+        let (table_size, state) = (players.len(), self.state);
         let view = |position: usize| View {
             seat: self.seats[position],
-            tokens: &tokens[..count],
-            opener,
+            tokens: &self.tokens_by_seat[..table_size],
+            opener: self.seats[0],
             state,
             position,
         };
+        let (mut hands, mut calls) = ([0; MAX_PLAYERS], [0; MAX_PLAYERS]);
         for (position, &seat) in self.order().iter().enumerate() {
-            let Player { bot, rng } = &mut players[seat];
-            let hand = bot
-                .hide(&view(position), rng)
-                .map_err(|fault| (seat, fault))?;
-            if hand > tokens[seat] {
-                return Err((
-                    seat,
-                    Fault(format!("hid {hand} tokens, holding {}", tokens[seat])),
-                ));
+            let Player { bot, rng, .. } = &mut players[seat];
+            let hand = (bot.hide(&view(position), rng)).map_err(|fault| (seat, fault))?;
+            let held = self.tokens_by_seat[seat];
+            if hand > held {
+                return Err((seat, Fault(format!("hid {hand} tokens, holding {held}"))));
             }
-            hands[seat] = Some(hand);
+            hands[position] = hand;
         }
-        let (mut calls, mut taken) = ([0; MAX_PLAYERS], CallSet::default());
+        let mut taken = CallSet::default();
         for (position, &seat) in self.order().iter().enumerate() {
-            let Player { bot, rng } = &mut players[seat];
-            let hand = hands[seat].unwrap_or_default();
+            let Player { bot, rng, .. } = &mut players[seat];
+            let hand = hands[position];
             let legal = rules.calls.legal(state, position, hand, taken);
             let turn = Turn {
                 view: view(position),
@@ -144,21 +160,14 @@ impl Table {
             if !legal.contains(call) {
                 return Err((seat, Fault(format!("called {call}, which was not legal"))));
             }
-            (calls[position], calls_by_seat[seat], taken) = (call, Some(call), taken.with(call));
+            (calls[position], taken) = (call, taken.with(call));
         }
-        let total: u8 = hands.iter().flatten().sum();
-        let winner = calls[..state.players()]
-            .iter()
-            .position(|&call| call == total);
-        let reveal = Reveal {
-            hands: &hands[..count],
-            calls: &calls_by_seat[..count],
-            opener,
-            winner: winner.map(|position| self.seats[position]),
-        };
-        players
-            .iter_mut()
-            .for_each(|player| player.bot.reveal(&reveal));
-        Ok(winner)
+        Ok(Round {
+            state,
+            table_size,
+            seats: self.seats,
+            hands,
+            calls,
+        })
     }
 }

@@ -7,7 +7,9 @@ mod life;
 mod outside_bots;
 mod report;
 mod spoof;
+mod spoof_charts;
 mod spoof_solving;
+mod spoof_tournaments;
 mod tangram;
 
 use std::collections::HashMap;

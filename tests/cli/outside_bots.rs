@@ -107,14 +107,21 @@ fn one_process_plays_a_table_from_one_seat() {
 }
 
 #[test]
-fn seats_stay_fixed_at_larger_tables() {
+fn seats_change_seldom_at_larger_tables_and_identities_never() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "bot.sh",
         script("case $line in *start*) echo \"$line\" >> log ;; esac"),
     );
     play(&sandbox, "--games 12 --players 3 --bot honest");
-    assert_eq!(sandbox.read("log").matches("\"seat\":2").count(), 12);
+    let seat = |line: &str| {
+        let start: serde_json::Value = serde_json::from_str(line).unwrap();
+        let seat = start["seat"].as_u64().unwrap();
+        assert_eq!(start["identities"][seat as usize], 2);
+        seat
+    };
+    let seats: Vec<u64> = sandbox.read("log").lines().map(seat).collect();
+    assert_eq!(seats, [[2; 6], [1; 6]].concat());
 }
 
 #[test]

@@ -24,6 +24,13 @@ fn the_report_is_self_contained_and_repeatable() {
     for link in links {
         match link.strip_prefix('#') {
             Some(id) => assert!(page.contains(&format!("id=\"{id}\""))),
+            None if link.ends_with(".html") => {
+                assert!(
+                    sandbox
+                        .read(&format!("notebooks-out/{link}"))
+                        .contains("<h1>")
+                );
+            }
             None => assert!(!csv_rows(&sandbox.read(&format!("notebooks-out/{link}"))).is_empty()),
         }
     }

@@ -135,7 +135,7 @@ fn out_compares_methods_and_tables() {
         [
             "Convergence by method",
             "Seat value by table size",
-            "The value of calling third"
+            "The value of each position"
         ]
         .iter()
         .all(|title| page.contains(title))

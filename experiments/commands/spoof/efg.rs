@@ -9,7 +9,7 @@ use parlor_spoof::Efg;
 
 use super::rules::RuleFlags;
 use crate::cli::{Common, Status, Usage};
-use crate::output::Folder;
+use crate::output::{Folder, Format};
 
 /// Print one round as a game tree in Gambit's .efg format, which OpenSpiel reads too
 #[derive(Args)]
@@ -29,6 +29,11 @@ pub struct WriteEfg {
 
 impl WriteEfg {
     pub fn run(self, common: &Common) -> Result<Status> {
+        if common.format != Format::Table {
+            return Err(Usage::error(
+                "a game tree has its own format, so --format does not apply",
+            ));
+        }
         let efg = match &self.policy {
             Some(path) => self
                 .rules

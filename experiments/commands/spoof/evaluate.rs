@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::rules::{self, RuleFlags, after_rules};
 use crate::cli::{Common, Status};
 use crate::output::{Layout, Printer, Record};
-use crate::pictures;
+use crate::pictures::spoof::strategy;
 
 /// Compute exactly what a policy is worth and what a best response gains against it
 #[derive(Args)]
@@ -62,20 +62,15 @@ pub fn describe(rules: &Rules, evaluation: &Evaluation) -> Record {
 }
 
 pub fn charts(rules: &Rules, policy: &Policy, evaluation: &Evaluation) -> Result<Vec<Markup>> {
-    let mut charts = Vec::new();
+    let mut charts = vec![strategy::state_values(evaluation)];
     if let Some(round) = policy.round(rules.start) {
-        charts.push(pictures::spoof::fists(round, html! {})?);
-        charts.push(pictures::spoof::calls(policy, round, &[], html! {})?);
+        charts.extend([
+            strategy::fists(round),
+            strategy::opening_calls(policy, round),
+        ]);
     }
-    // With two players the second seat's chart would only mirror the first's.
-    let players = rules.start.players();
-    for seat in 0..if players == 2 { 1 } else { players } {
-        charts.extend(pictures::spoof::state_values(
-            rules.start,
-            evaluation,
-            seat,
-            html! {},
-        )?);
-    }
-    Ok(charts)
+    charts
+        .into_iter()
+        .map(|chart| chart.figure(html! {}))
+        .collect()
 }

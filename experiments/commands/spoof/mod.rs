@@ -1,12 +1,18 @@
 //! `parlor spoof`.
 
 mod advise;
+mod bots;
+mod chart;
+mod compare;
 mod efg;
 mod evaluate;
 pub mod export;
 mod outside;
+mod play;
+mod replay;
 mod rules;
 mod solve;
+pub mod strength;
 pub mod tournament;
 
 use anyhow::Result;
@@ -21,7 +27,12 @@ pub enum Command {
     Evaluate(evaluate::Evaluate),
     Advise(advise::Advise),
     Efg(efg::WriteEfg),
-    Tournament(tournament::Play),
+    Chart(chart::Draw),
+    Tournament(tournament::Hold),
+    Replay(replay::Replay),
+    Compare(compare::Compare),
+    Strength(strength::Strength),
+    Play(play::Play),
     CheckBot(outside::CheckBot),
     /// List the built-in bots
     #[command(after_help = "Example:\n  parlor spoof bots")]
@@ -36,9 +47,14 @@ impl Command {
             Self::Evaluate(command) => command.run(common),
             Self::Advise(command) => command.run(common),
             Self::Efg(command) => command.run(common),
+            Self::Chart(command) => command.run(common),
             Self::Tournament(command) => command.run(common),
+            Self::Replay(command) => command.run(common),
+            Self::Compare(command) => command.run(common),
+            Self::Strength(command) => command.run(common),
+            Self::Play(command) => command.run(common),
             Self::CheckBot(command) => command.run(common),
-            Self::Bots => tournament::list_bots(common),
+            Self::Bots => bots::list(common),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Outside programs as bots: their flag, their clean-up, and `parlor spoof check-bot`.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -16,6 +17,9 @@ pub struct ProgramFlags {
     #[arg(long, value_name = "SECONDS", value_parser = parse_timeout)]
     #[arg(default_value_t = Program::DEFAULT_MOVE_TIMEOUT.as_secs_f64())]
     move_timeout: f64,
+    /// The folder of the experiment file that named the bots, if one did.
+    #[arg(skip)]
+    pub folder: Option<PathBuf>,
 }
 
 fn parse_timeout(text: &str) -> Result<f64, &'static str> {
@@ -27,8 +31,16 @@ fn parse_timeout(text: &str) -> Result<f64, &'static str> {
 }
 
 impl ProgramFlags {
+    /// What the bots' paths are relative to.
+    pub fn folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(Path::new(""))
+    }
+
     pub fn program(&self, command: &str) -> Result<Program> {
-        let program = Program::new(command).map_err(Usage::error)?;
+        let mut program = Program::new(command).map_err(Usage::error)?;
+        if let Some(folder) = &self.folder {
+            program = program.in_folder(folder);
+        }
         Ok(program.with_move_timeout(Duration::from_secs_f64(self.move_timeout)))
     }
 }
@@ -75,7 +87,7 @@ const LAYOUT: Layout = Layout {
 impl CheckBot {
     pub fn run(self, common: &Common) -> Result<Status> {
         let rules = self.rules.rules(None)?;
-        let (_, spec) = super::tournament::split_label(&self.command);
+        let (_, spec) = super::bots::split_label(&self.command);
         let program = self
             .program
             .program(spec.strip_prefix("exec:").unwrap_or(&self.command))?;

@@ -58,6 +58,18 @@ impl RuleFlags {
         Ok((rules, file.into_policy(&rules)?))
     }
 
+    /// The rules for a table that must seat `players`, which is its size unless the flags say more.
+    pub fn for_at_least(&self, players: usize) -> Result<Rules> {
+        let table = Rules::new(&vec![3; players]).map_err(Usage::error)?;
+        let rules = self.rules(Some(table))?;
+        match rules.start.players() {
+            seats if seats < players => Err(Usage::error(format!(
+                "{players} players do not fit a table of {seats}"
+            ))),
+            _ => Ok(rules),
+        }
+    }
+
     /// The rules that the flags give. Those left out come from `recorded`, or else from the book.
     pub fn rules(&self, recorded: Option<Rules>) -> Result<Rules> {
         let mut rules = recorded.unwrap_or(Rules::new(&[3, 3])?);

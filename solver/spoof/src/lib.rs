@@ -27,7 +27,7 @@ mod sums;
 pub use advise::{ActionAdvice, Advice, AdviceError, Belief, Question, advise};
 pub use call_set::CallSet;
 pub use efg::{Efg, EfgError};
-pub use evaluate::{Evaluation, StateValues, evaluate};
+pub use evaluate::{Evaluation, Leak, StateValues, evaluate, leaks};
 pub use game::TooLarge;
 pub use policy::{
     Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,

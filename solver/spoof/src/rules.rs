@@ -171,6 +171,11 @@ impl Rules {
         })
     }
 
+    /// Whether a game has one prize to share. Otherwise it has one loser.
+    pub fn has_one_winner(&self) -> bool {
+        self.ending == Ending::FirstOut || self.single_round
+    }
+
     /// What follows when the seat `winner` calls the total in `state`, or nobody does.
     ///
     /// # Panics

@@ -3,8 +3,7 @@
 use parlor_spoof::{CallSet, Calls, MAX_TOTAL};
 use rand::RngExt;
 
-use super::honest::Odds;
-use super::random::{any_call, any_fist, best_calls};
+use crate::thinking::{Odds, any_call, any_fist, best_calls};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 /// How likely an earlier call is taken to be honest, against being any free total, out of 100.

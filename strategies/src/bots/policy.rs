@@ -2,18 +2,10 @@
 
 use std::sync::Arc;
 
-use parlor_spoof::{Policy, RoundPolicy, Rules, SolveOptions};
-use rand::RngExt;
+use parlor_spoof::{Policy, RoundPolicy};
 
-use super::random::any_call;
+use crate::thinking::{any_call, draw};
 use crate::{Bot, BotRng, Fault, Turn, View};
-
-/// How hard `nash` solves. Counted in sweeps and not in time, so that a tournament repeats.
-pub(super) fn budget(rules: &Rules) -> SolveOptions {
-    let mut options = SolveOptions::default();
-    options.max_sweeps = Some([1, 4, 4, 2, 1][rules.start.players() - 2]);
-    options
-}
 
 pub(crate) struct PolicyBot(pub Arc<Policy>);
 
@@ -38,16 +30,4 @@ impl Bot for PolicyBot {
             },
         )
     }
-}
-
-/// An action by its chance. What rounding leaves over goes to the last that has a chance.
-fn draw(chances: impl Iterator<Item = (u8, f64)>, rng: &mut BotRng) -> u8 {
-    let (mut left, mut drawn) = (rng.random::<f64>(), 0);
-    for (action, chance) in chances.filter(|&(_, chance)| chance > 0.0) {
-        (left, drawn) = (left - chance, action);
-        if left < 0.0 {
-            break;
-        }
-    }
-    drawn
 }

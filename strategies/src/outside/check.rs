@@ -3,14 +3,13 @@
 use std::sync::{Arc, Mutex};
 
 use parlor_spoof::Rules;
-use rand::SeedableRng;
 
 use super::player::Probe;
 use super::process::lock;
 use super::{OutsideBot, Program};
 use crate::bots::Random;
 use crate::referee::{self, Player};
-use crate::{Bot, BotRng, Fault, Tournament};
+use crate::{Bot, Fault, Tournament};
 
 /// One step of [`Program::check`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,15 +96,14 @@ impl Program {
                 0 => Box::new(OutsideBot::probed(self.clone(), Arc::clone(&probe))),
                 _ => Box::new(Random),
             };
-            let mut rng = BotRng::seed_from_u64(seed);
-            rng.set_stream(seat as u64);
-            Player { bot, rng }
+            Player::new(bot, seat, [seed, 0, 0, 0])
         };
         let mut players: Vec<Player> = (0..count).map(seat).collect();
         let forfeit = (0..step.games).find_map(|game| {
-            let record = referee::play(rules, &mut players, game / count % count, step.rounds);
+            let opener = game / count % count;
+            let outcome = referee::play(rules, &mut players, opener, step.rounds, |_| {});
             players.rotate_right(1);
-            record.forfeit
+            outcome.forfeit
         });
         drop(players);
         let probe = std::mem::take(&mut *lock(&probe));

@@ -4,6 +4,7 @@ mod check;
 mod player;
 mod process;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ pub(crate) use player::OutsideBot;
 #[derive(Clone)]
 pub struct Program {
     words: Vec<String>,
+    folder: Option<PathBuf>,
     move_timeout: Duration,
     running: Arc<process::Running>,
 }
@@ -32,6 +34,7 @@ impl Program {
         let words = shlex::split(command).filter(|words| !words.is_empty());
         Ok(Self {
             words: words.ok_or_else(|| CommandError(command.to_owned()))?,
+            folder: None,
             move_timeout: Self::DEFAULT_MOVE_TIMEOUT,
             running: Arc::default(),
         })
@@ -42,6 +45,15 @@ impl Program {
     pub fn with_move_timeout(self, move_timeout: Duration) -> Self {
         Self {
             move_timeout,
+            ..self
+        }
+    }
+
+    /// Sets the folder that the program runs in, which is the current one at first.
+    #[must_use]
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self {
+            folder: Some(folder.to_owned()),
             ..self
         }
     }

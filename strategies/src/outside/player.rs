@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Program;
 use super::process::{Process, Silence, lock};
-use crate::{Bot, BotRng, Fault, GameStart, Reveal, Turn, View};
+use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
 const PROTOCOL: u32 = 1;
 /// A program that fails is started afresh for the next game, until it has failed this many games in
@@ -152,7 +152,7 @@ impl Bot for OutsideBot {
         // Small enough for any language's integers.
         let seed = rng.random::<u32>() >> 1;
         if self.process.is_err() && self.failures < MAX_FAILURES {
-            match Process::start(&self.program.words, &self.program.running) {
+            match Process::start(&self.program) {
                 Ok(process) => self.process = Ok(process),
                 Err(error) => {
                     _ = self.fail(
@@ -172,6 +172,7 @@ impl Bot for OutsideBot {
             "seat": start.seat,
             "players": start.tokens.len(),
             "tokens": start.tokens,
+            "identities": start.identities,
             "seed": seed,
             "rules": {
                 "ending": rules.ending.name(),
@@ -194,13 +195,13 @@ impl Bot for OutsideBot {
         self.ask("call", message)
     }
 
-    fn reveal(&mut self, reveal: &Reveal) {
+    fn reveal(&mut self, round: &Round) {
         self.tell(json!({
             "type": "reveal",
-            "hands": reveal.hands,
-            "calls": reveal.calls,
-            "opener": reveal.opener,
-            "winner": reveal.winner,
+            "hands": round.by_seat(round.hands()),
+            "calls": round.by_seat(round.calls()),
+            "opener": round.seats()[0],
+            "winner": round.winner(),
         }));
     }
 

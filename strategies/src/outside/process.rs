@@ -9,6 +9,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
+use super::Program;
+
 const MAX_LINE: u64 = 1024;
 /// A program that leaves this many messages unread is not reading at all.
 const MAX_UNREAD: usize = 10_000;
@@ -68,8 +70,12 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(words: &[String], running: &Running) -> std::io::Result<Self> {
+    pub fn start(program: &Program) -> std::io::Result<Self> {
+        let Program { words, running, .. } = program;
         let mut command = Command::new(&words[0]);
+        if let Some(folder) = &program.folder {
+            command.current_dir(folder);
+        }
         command
             .args(&words[1..])
             .stdin(Stdio::piped())

@@ -1,63 +1,222 @@
 //! Who sits at which table, and in what order.
 
-/// The entrants at each table: every choice of `players` different ones. With too few for that,
-/// every mix in which each is seated at least once.
-/// `None` if there are more than `limit`.
-pub(super) fn tables(entrants: usize, players: usize, limit: usize) -> Option<Vec<Vec<usize>>> {
-    let is_short = entrants < players;
-    let mut tables: Vec<Vec<usize>> = vec![Vec::new()];
-    for seat in 0..players {
-        let mut longer = Vec::new();
-        for table in &tables {
-            let choices = match (table.last(), is_short) {
-                (None, true) => 0..1,
-                (Some(&last), true) => last..(last + 2).min(entrants),
-                // Enough entrants must be left for the remaining seats.
-                (last, false) => last.map_or(0, |last| last + 1)..entrants + seat + 1 - players,
-            };
-            longer.extend(choices.map(|entrant| [table.as_slice(), &[entrant]].concat()));
-            if longer.len() > limit {
-                return None;
-            }
-        }
-        tables = longer;
-    }
-    tables.retain(|table| !is_short || table.last() == Some(&(entrants - 1)));
-    Some(tables)
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rustc_hash::FxHashSet;
+
+use crate::BotRng;
+
+/// Which tables a tournament has. With fewer entrants than seats, some always take several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Schedule {
+    /// Every choice of different entrants.
+    #[default]
+    RoundRobin,
+    /// The first entrant with every choice of the others.
+    Gauntlet,
+    /// Every mix of at least two entrants, each taking any number of seats.
+    Mixed,
 }
 
-/// Which of a table's bots takes each seat in a lap, which is one game with each seat opening.
-///
-/// With three or more it matters who calls after whom, so the laps go through every order round
-/// the table.
-pub(super) fn seating(players: usize, lap: u64) -> Vec<usize> {
-    let mut unseated: Vec<usize> = (1..players).collect();
-    let (mut order, mut rest) = (vec![0], lap);
-    while !unseated.is_empty() {
-        let choices = unseated.len() as u64;
-        order.push(unseated.remove((rest % choices) as usize));
-        rest /= choices;
+/// The tables that are played.
+#[derive(Clone)]
+pub(super) struct Tables {
+    /// The entrants at each, in rising order.
+    pub chosen: Vec<Vec<usize>>,
+    /// Whether there were more to choose from.
+    pub is_sample: bool,
+}
+
+/// The ways to fill some seats from some entrants.
+struct Field {
+    entrants: std::ops::Range<usize>,
+    seats: usize,
+    repeats: Repeats,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Repeats {
+    Never,
+    /// Each entrant must have a seat.
+    ToFill,
+    /// Any, but one entrant may not have them all.
+    Freely,
+}
+
+impl Schedule {
+    /// At most `limit` tables, unless more are needed to give everyone a seat.
+    pub(super) fn tables(self, entrants: usize, players: usize, limit: usize, seed: u64) -> Tables {
+        let fixed = usize::from(self == Self::Gauntlet);
+        let field = Field {
+            entrants: fixed..entrants,
+            seats: players - fixed,
+            repeats: match self {
+                Self::Mixed => Repeats::Freely,
+                _ if entrants < players => Repeats::ToFill,
+                _ => Repeats::Never,
+            },
+        };
+        let limit = limit.max(field.entrants.len().div_ceil(field.seats));
+        let mut chosen = Vec::new();
+        field.list(&mut Vec::new(), &mut chosen, limit + 1);
+        let is_sample = chosen.len() > limit;
+        if is_sample {
+            chosen = field.sample(limit, &mut BotRng::seed_from_u64(seed));
+        }
+        if self == Self::Gauntlet {
+            chosen.iter_mut().for_each(|table| table.insert(0, 0));
+        }
+        Tables { chosen, is_sample }
     }
-    order
+}
+
+impl Field {
+    fn allows(&self, table: &[usize]) -> bool {
+        let different = table.chunk_by(|a, b| a == b).count();
+        match self.repeats {
+            Repeats::Never => different == table.len(),
+            Repeats::ToFill => different == self.entrants.len(),
+            Repeats::Freely => different > 1,
+        }
+    }
+
+    /// Adds the tables that begin with `start`, until there are `limit`.
+    fn list(&self, start: &mut Vec<usize>, tables: &mut Vec<Vec<usize>>, limit: usize) {
+        if start.len() == self.seats {
+            return tables.extend(self.allows(start).then(|| start.clone()));
+        }
+        let step = usize::from(self.repeats == Repeats::Never);
+        for entrant in
+            start.last().map_or(self.entrants.start, |last| last + step)..self.entrants.end
+        {
+            if tables.len() < limit {
+                start.push(entrant);
+                self.list(start, tables, limit);
+                start.pop();
+            }
+        }
+    }
+
+    /// Tables that seat everyone about equally often, and every pair together about equally often.
+    fn sample(&self, count: usize, rng: &mut BotRng) -> Vec<Vec<usize>> {
+        let end = self.entrants.end;
+        let (mut seated, mut met) = (vec![0; end], vec![vec![0; end]; end]);
+        let (mut tables, mut known) = (Vec::new(), FxHashSet::default());
+        let mut candidates: Vec<usize> = self.entrants.clone().collect();
+        let mut failures = 0;
+        while tables.len() < count {
+            let mut table: Vec<usize> = Vec::new();
+            for _ in 0..self.seats {
+                candidates.shuffle(rng);
+                let may_repeat = self.repeats != Repeats::Never;
+                let open =
+                    (candidates.iter().copied()).filter(|new| may_repeat || !table.contains(new));
+                // Evenness gives way when it keeps leading to tables that are already in.
+                let slack = 1 + failures / 20;
+                let burden = |&new: &usize| {
+                    let again = table.iter().filter(|&&other| other == new).count();
+                    let meetings: usize = table.iter().map(|&other| met[new][other]).sum();
+                    (
+                        seated[new] + again + rng.random_range(0..slack),
+                        meetings * usize::from(failures == 0),
+                    )
+                };
+                table.extend(open.min_by_key(burden));
+            }
+            table.sort_unstable();
+            failures += 1;
+            // Very near the full list the last few are too hard to find, so some are played twice.
+            if self.allows(&table) && (known.insert(table.clone()) || failures > 400) {
+                for &entrant in &table {
+                    seated[entrant] += 1;
+                    table.iter().for_each(|&other| met[entrant][other] += 1);
+                }
+                tables.push(table);
+                failures = 0;
+            }
+        }
+        tables
+    }
+}
+
+/// Orders round a table in which everyone calls right after everyone else equally often: the first
+/// player, then the others in a zigzag, from each start and in each direction.
+pub(super) fn orders(players: usize) -> Vec<Vec<usize>> {
+    let others = players - 1;
+    let mut orders: Vec<Vec<usize>> = Vec::new();
+    for start in 0..others {
+        let zigzag = (0..others).map(|step| match step % 2 {
+            1 => 1 + (start + step.div_ceil(2)) % others,
+            _ => 1 + (start + others - step / 2) % others,
+        });
+        let forwards: Vec<usize> = std::iter::once(0).chain(zigzag.clone()).collect();
+        orders.extend([forwards, std::iter::once(0).chain(zigzag.rev()).collect()]);
+    }
+    orders.sort();
+    orders.dedup();
+    orders
 }
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use super::*;
 
-    #[test]
-    fn every_combination_gets_a_table() {
-        assert_eq!(tables(3, 2, 9).unwrap(), [[0, 1], [0, 2], [1, 2]]);
-        assert_eq!(tables(6, 3, 20).unwrap().len(), 20);
-        assert_eq!(tables(6, 3, 19), None);
-        assert_eq!(tables(2, 3, 9).unwrap(), [[0, 0, 1], [0, 1, 1]]);
+    fn all(schedule: Schedule, entrants: usize, players: usize) -> Vec<Vec<usize>> {
+        let tables = schedule.tables(entrants, players, 1000, 0);
+        assert!(!tables.is_sample);
+        tables.chosen
     }
 
     #[test]
-    fn laps_go_through_every_order() {
-        let orders: BTreeSet<Vec<usize>> = (0..24).map(|lap| seating(5, lap)).collect();
-        assert_eq!(orders.len(), 24);
+    fn each_schedule_lists_its_tables() {
+        assert_eq!(all(Schedule::RoundRobin, 3, 2), [[0, 1], [0, 2], [1, 2]]);
+        assert_eq!(all(Schedule::RoundRobin, 6, 3).len(), 20);
+        assert_eq!(all(Schedule::RoundRobin, 2, 3), [[0, 0, 1], [0, 1, 1]]);
+        assert_eq!(
+            all(Schedule::Gauntlet, 4, 3),
+            [[0, 1, 2], [0, 1, 3], [0, 2, 3]]
+        );
+        assert_eq!(all(Schedule::Gauntlet, 2, 4), [[0, 1, 1, 1]]);
+        assert_eq!(all(Schedule::Mixed, 3, 3).len(), 7);
+    }
+
+    #[test]
+    fn samples_seat_everyone_equally_often() {
+        for (schedule, entrants, players, limit) in [
+            (Schedule::RoundRobin, 20, 4, 100),
+            (Schedule::RoundRobin, 256, 6, 1),
+            (Schedule::RoundRobin, 6, 3, 18),
+            (Schedule::RoundRobin, 3, 6, 4),
+            (Schedule::Gauntlet, 13, 5, 30),
+            (Schedule::Mixed, 7, 3, 50),
+            (Schedule::Mixed, 2, 6, 3),
+        ] {
+            let tables = schedule.tables(entrants, players, limit, 5);
+            assert!(tables.is_sample && tables.chosen.len() >= limit);
+            let seats = tables.chosen.concat();
+            let counts: Vec<usize> = (usize::from(schedule == Schedule::Gauntlet)..entrants)
+                .map(|entrant| seats.iter().filter(|&&seated| seated == entrant).count())
+                .collect();
+            let (fewest, most) = (counts.iter().min().unwrap(), counts.iter().max().unwrap());
+            assert!(
+                *fewest > 0 && most - fewest <= 2,
+                "{schedule:?}: {counts:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn everyone_follows_everyone_equally_often() {
+        for players in 2..=6 {
+            let mut follows = vec![0; players * players];
+            for order in orders(players) {
+                (0..players).for_each(|seat| {
+                    follows[order[seat] * players + order[(seat + 1) % players]] += 1
+                });
+            }
+            follows.retain(|&count| count > 0);
+            assert_eq!(follows, vec![follows[0]; players * (players - 1)]);
+        }
     }
 }

@@ -1,114 +1,105 @@
 //! Running totals. They are whole numbers, so the order of adding cannot change them.
 
-use std::collections::BTreeMap;
-
-use nalgebra::DMatrix;
-
-use super::{Results, Standing};
-use crate::rating::{bradley_terry, wilson_interval};
-use crate::referee::GameRecord;
-use crate::{Entrant, Fault};
+use crate::Fault;
 
 /// Every value is a whole number of sixtieths, as a prize is shared among at most six.
-const SHARES: f64 = 60.0;
+pub(super) const SHARES: u64 = 60;
+/// The games are split into this many batches, whose spread shows how far they are dependent.
+pub(super) const BATCHES: usize = 12;
 
-#[derive(Clone, Default)]
-struct Account {
-    games: u64,
-    shares: u64,
-    forfeits: u64,
-    /// The earliest forfeit, by table and game.
-    first_fault: Option<((usize, u64), String)>,
+pub(super) fn shares(value: f64) -> u64 {
+    (value * SHARES as f64 + 0.5) as u64
 }
 
+/// How one entrant did in the contests that it shared with another. A contest is a game or a match.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Meetings {
+    pub contests: u64,
+    pub shares: u64,
+    pub ahead: u64,
+}
+
+impl Meetings {
+    fn add(&mut self, other: Self) {
+        self.contests += other.contests;
+        self.shares += other.shares;
+        self.ahead += other.ahead;
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Account {
+    pub games: u64,
+    pub forfeits: u64,
+    /// The cause of the earliest forfeit, with the number of its sitting.
+    pub first_fault: Option<(u64, Fault)>,
+}
+
+/// Totals by entrant, or within one sitting by place at the table.
 #[derive(Clone)]
 pub(super) struct Tally {
-    accounts: Vec<Account>,
-    /// How often the first of two entrants finished ahead of the second.
-    ahead: Vec<u64>,
+    pub accounts: Vec<Account>,
+    /// By batch, entrant and rival. With itself as the rival, an entrant's own totals.
+    meetings: Vec<Meetings>,
+    pub rounds: u64,
 }
 
 impl Tally {
     pub fn new(entrants: usize) -> Self {
         Self {
             accounts: vec![Account::default(); entrants],
-            ahead: vec![0; entrants * entrants],
+            meetings: vec![Meetings::default(); BATCHES * entrants * entrants],
+            rounds: 0,
         }
     }
 
-    /// `seated` is the entrant in each seat, and `when` the table and game.
-    pub fn add(&mut self, seated: &[usize], record: GameRecord, when: (usize, u64)) {
-        let count = self.accounts.len();
-        for (&entrant, &value) in seated.iter().zip(&record.values) {
-            self.accounts[entrant].games += 1;
-            self.accounts[entrant].shares += (value * SHARES).round() as u64;
-            for (&rival, &rival_value) in seated.iter().zip(&record.values) {
-                self.ahead[entrant * count + rival] += u64::from(value > rival_value);
+    fn index(&self, batch: usize, entrant: usize, rival: usize) -> usize {
+        (batch * self.accounts.len() + entrant) * self.accounts.len() + rival
+    }
+
+    pub fn meetings(&self, batch: usize, entrant: usize, rival: usize) -> Meetings {
+        self.meetings[self.index(batch, entrant, rival)]
+    }
+
+    /// `shares` is what each place at the table got.
+    pub fn add_contest(&mut self, batch: usize, shares: &[u64]) {
+        let start = self.index(batch, 0, 0);
+        for (row, &own) in self.meetings[start..]
+            .chunks_exact_mut(shares.len())
+            .zip(shares)
+        {
+            for (meetings, &rivals) in row.iter_mut().zip(shares) {
+                meetings.add(Meetings {
+                    contests: 1,
+                    shares: own,
+                    ahead: u64::from(own > rivals),
+                });
             }
         }
-        if let Some((seat, Fault(cause))) = record.forfeit {
-            let account = &mut self.accounts[seated[seat]];
-            account.forfeits += 1;
-            account.first_fault.get_or_insert((when, cause));
-        }
     }
 
-    pub fn merge(mut self, other: Self) -> Self {
-        for (sum, part) in self.accounts.iter_mut().zip(other.accounts) {
+    /// Adds a sitting's totals, where `entrants` has the entrant at each place.
+    pub fn add_sitting(&mut self, sitting: &Self, entrants: &[usize]) {
+        self.rounds += sitting.rounds;
+        for (place, (part, &entrant)) in sitting.accounts.iter().zip(entrants).enumerate() {
+            let sum = &mut self.accounts[entrant];
             sum.games += part.games;
-            sum.shares += part.shares;
             sum.forfeits += part.forfeits;
-            sum.first_fault = sum
+            let faults = sum
                 .first_fault
                 .take()
                 .into_iter()
-                .chain(part.first_fault)
-                .min();
-        }
-        self.ahead
-            .iter_mut()
-            .zip(other.ahead)
-            .for_each(|(sum, part)| *sum += part);
-        self
-    }
-
-    pub fn into_results(self, entrants: &[Entrant]) -> Results {
-        let count = entrants.len();
-        let ratings = bradley_terry(&DMatrix::from_fn(count, count, |a, b| {
-            self.ahead[a * count + b] as f64
-        }));
-        let standing = |((account, label), elo): ((Account, String), f64)| {
-            let score = account.shares as f64 / SHARES / account.games as f64;
-            let [score_low, score_high] = wilson_interval(score, account.games);
-            Standing {
-                bot: label,
-                games: account.games,
-                score,
-                score_low,
-                score_high,
-                elo,
-                forfeits: account.forfeits,
-                first_fault: account.first_fault.map(|(_, cause)| Fault(cause)),
+                .chain(part.first_fault.clone());
+            sum.first_fault = faults.min_by_key(|fault| fault.0);
+            for (other_place, &rival) in entrants.iter().enumerate() {
+                // An entrant with two seats is not its own rival.
+                if (rival == entrant) == (other_place == place) {
+                    for batch in 0..BATCHES {
+                        let index = self.index(batch, entrant, rival);
+                        self.meetings[index].add(sitting.meetings(batch, place, other_place));
+                    }
+                }
             }
-        };
-        let accounts = self.accounts.into_iter().zip(distinct_labels(entrants));
-        let mut standings: Vec<Standing> = accounts.zip(ratings).map(standing).collect();
-        standings.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Results { standings }
-    }
-}
-
-/// The labels, with `#2`, `#3` and so on after those that come again.
-fn distinct_labels(entrants: &[Entrant]) -> impl Iterator<Item = String> {
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    entrants.iter().map(move |entrant| {
-        match *uses
-            .entry(&entrant.label)
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1)
-        {
-            1 => entrant.label.clone(),
-            nth => format!("{}#{nth}", entrant.label),
         }
-    })
+    }
 }

@@ -109,9 +109,8 @@ impl Solve {
                 evaluation,
             )?));
         }
-        printer.print(
-            &describe(&rules, evaluation).with("method", study::method_name(&options, &solution)),
-        )?;
+        printer
+            .print(&describe(&rules, evaluation).with("method", study::method_name(&solution)))?;
         printer.finish()?;
         let reached = evaluation.nash_conv;
         if run::was_interrupted() {

@@ -8,24 +8,21 @@ use parlor_spoof::{
 
 use super::run::{solve, was_interrupted};
 use crate::output::{Folder, Record, data_file};
-use crate::pictures;
+use crate::pictures::spoof::solving;
 
 /// Other methods are run for comparison on tables of up to this many players and tokens in all.
 const COMPARED: (usize, u8) = (3, 10);
 /// The sweeps given to each extra solve.
 const SWEEPS: u32 = 3;
 
-pub fn method_name(options: &SolveOptions, solution: &Solution) -> String {
+/// `None` if no method ran, as when a resumed policy had met its target already.
+pub fn method_name(solution: &Solution) -> Option<String> {
     let names: Vec<&str> = solution
         .methods
         .iter()
         .map(|method| method.name())
         .collect();
-    if names.is_empty() {
-        options.method.to_string()
-    } else {
-        names.join("+")
-    }
+    (!names.is_empty()).then(|| names.join("+"))
 }
 
 pub fn charts(
@@ -107,7 +104,7 @@ fn convergence(histories: &[(String, Vec<Milestone>)], folder: &Folder) -> Resul
         &["method", "iterations", "nash_conv"],
         &records,
     )?;
-    pictures::spoof::convergence(histories, html! { "Data: " (data) })
+    solving::convergence(histories, html! { "Data: " (data) })
 }
 
 fn seat_values(tables: &[&Evaluation], folder: &Folder) -> Result<Markup> {
@@ -128,7 +125,7 @@ fn seat_values(tables: &[&Evaluation], folder: &Folder) -> Result<Markup> {
         &["players", "seat", "value", "nash_conv"],
         &records,
     )?;
-    pictures::spoof::seat_values(
+    solving::seat_values(
         tables,
         html! { "Smaller tables are solved briefly; their NashConv is in " (data) "." },
     )

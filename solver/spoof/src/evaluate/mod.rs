@@ -2,6 +2,7 @@
 
 pub(crate) mod draws;
 pub(crate) mod followers;
+mod leaks;
 pub(crate) mod round;
 
 use rayon::prelude::*;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use crate::game::{Game, Stakes, ValueTable};
 use crate::state::BySeat;
 use crate::{Policy, PolicyError, RoundPolicy, Rules, State};
+pub use leaks::{Leak, leaks};
 use round::Analysis;
 
 /// What a policy is worth, and what it gives away.

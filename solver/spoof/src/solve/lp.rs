@@ -205,8 +205,12 @@ where
         reply_weights[opening][hand][reply] = without_dust(duals.dual(row));
     }
     let replies = (0..).zip(&reply_weights).map(|(opening, weights)| {
-        let held = |row: &Vec<f64>| row[usize::from(opening)];
-        let others: Vec<f64> = opening_weights.iter().map(held).collect();
+        // The program cares little for an opening that is never made, so that is read as honest.
+        let honest = f64::from(opening) - f64::from(state.tokens()[1]) / 2.0;
+        let held = |(hand, row): (u8, &Vec<f64>)| {
+            row[usize::from(opening)] + 1e-12 / (1.0 + (f64::from(hand) - honest).abs())
+        };
+        let others: Vec<f64> = (0..).zip(&opening_weights).map(held).collect();
         let merit = |hand, call| at_difference(&others, call, hand);
         Some(node(
             state,
@@ -242,11 +246,16 @@ fn node(
 ) -> Node {
     let mut weights = weights.to_vec();
     for (hand, row) in weights.iter_mut().enumerate() {
-        if row.iter().all(|&weight| weight == 0.0) {
-            let legal = rule.legal(state, taken.len(), hand as u8, taken).iter();
-            let best = legal.max_by(|&a, &b| merit(hand, a).total_cmp(&merit(hand, b)));
-            row[usize::from(best.expect("some call is legal"))] = 1.0;
+        let legal = rule.legal(state, taken.len(), hand as u8, taken);
+        let best = (legal.iter()).max_by(|&a, &b| merit(hand, a).total_cmp(&merit(hand, b)));
+        let mut spare = f64::from(row.iter().all(|&weight| weight == 0.0));
+        if !taken.is_empty() {
+            // A reply that its own fist rules out can do as well as any against the equilibrium,
+            // but never better than one that may be right.
+            let hopeless = legal.without(Calls::Possible.legal(state, 1, hand as u8, taken));
+            (hopeless.iter()).for_each(|call| spare += std::mem::take(&mut row[usize::from(call)]));
         }
+        row[usize::from(best.expect("some call is legal"))] += spare;
         normalise(row);
     }
     Node::new((0..=state.total()).zip(replies).map(|(call, reply)| {

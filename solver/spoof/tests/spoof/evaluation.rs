@@ -100,3 +100,20 @@ fn a_policy_for_another_game_is_refused() {
         Err(PolicyError::ImpossibleCall(_))
     ));
 }
+
+#[test]
+fn the_leaks_add_up_to_nash_conv() {
+    let mut rng = ChaCha8Rng::seed_from_u64(11);
+    for tokens in [&[1, 1][..], &[3, 2], &[2, 1, 2]] {
+        for rules in rule_sets(tokens) {
+            let policy = random_policy(&rules, &mut rng);
+            let leaks = parlor_spoof::leaks(&rules, &policy).unwrap();
+            let sum = leaks.iter().flat_map(|leak| &leak.gains).sum();
+            assert_close(
+                &[sum],
+                &[evaluate(&rules, &policy).unwrap().nash_conv],
+                1e-9,
+            );
+        }
+    }
+}

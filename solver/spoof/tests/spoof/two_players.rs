@@ -54,3 +54,17 @@ fn single_rounds_have_the_known_values() {
         assert!(evaluation.nash_conv < 1e-12);
     }
 }
+
+#[test]
+fn no_reply_is_ruled_out_by_its_own_fist() {
+    let solution = solve(&Rules::new(&[4, 3]).unwrap(), &SolveOptions::default()).unwrap();
+    let check = |row: parlor_spoof::Row| match row.decision {
+        parlor_spoof::Decision::Call { hand, calls: [_] }
+            if !(hand..=hand + row.state.tokens()[0]).contains(&row.action) =>
+        {
+            Err(format!("{row:?}"))
+        }
+        _ => Ok(()),
+    };
+    assert_eq!(solution.policy.for_each_row(check), Ok(()));
+}

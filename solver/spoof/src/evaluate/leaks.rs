@@ -1,0 +1,94 @@
+//! Where in the game a best response makes its gain.
+
+use rustc_hash::FxHashMap;
+
+use super::round::Analysis;
+use super::{StateValues, evaluate};
+use crate::game::{Game, ValueTable};
+use crate::state::BySeat;
+use crate::sums::dot;
+use crate::{Policy, PolicyError, Rules, State};
+
+/// One state's part of a policy's NashConv. The gains of all states add up to it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Leak {
+    /// The tokens.
+    pub state: State,
+    /// For each seat, what it loses here by following the policy instead of a best response,
+    /// weighted by how often a game has this round.
+    pub gains: Vec<f64>,
+}
+
+/// Splits the NashConv of `policy` among the states and their seats, the fullest state first.
+pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
+    let best_values = |entry: StateValues| {
+        let value = |seat| *entry.best_response_values.get(seat).unwrap_or(&0.0);
+        (entry.state, std::array::from_fn(value))
+    };
+    let best: ValueTable = evaluate(rules, policy)?
+        .states
+        .into_iter()
+        .map(best_values)
+        .collect();
+    let game = Game::new(rules)?;
+    let mut arrivals = FxHashMap::from_iter([(rules.start, 1.0)]);
+    let mut leaks = Vec::new();
+    for cycle in game.levels.iter().flatten().rev() {
+        let rounds = cycle.iter().filter_map(|&state| policy.round(state));
+        let wins: Vec<BySeat> = rounds
+            .map(|round| Analysis::new(round, rules.calls).win_chances())
+            .collect();
+        let arrived: Vec<f64> = cycle
+            .iter()
+            .map(|state| *arrivals.get(state).unwrap_or(&0.0))
+            .collect();
+        let visits = if rules.single_round {
+            Some(arrived.clone())
+        } else {
+            visits(&arrived, &wins)
+        };
+        let stakes = game.stakes(cycle, &best);
+        let values: Vec<BySeat> = cycle.iter().map(|state| best[state]).collect();
+        let after_draw = game.draw_values(cycle, &values);
+        for (index, &state) in cycle.iter().enumerate().rev() {
+            let drawn = 1.0 - wins[index].iter().sum::<f64>();
+            let gain = |seat: usize| match &visits {
+                Some(visits) => {
+                    let following =
+                        dot(&wins[index], &stakes[index][seat]) + drawn * after_draw[index][seat];
+                    visits[index] * (values[index][seat] - following).max(0.0)
+                }
+                // The policy stalls here for ever, and so loses all that was to be had.
+                None => arrived[index] * values[index][seat],
+            };
+            let gains = (0..state.players()).map(gain).collect();
+            leaks.push(Leak { state, gains });
+            let visits = visits.as_ref().map_or(0.0, |visits| visits[index]);
+            for (winner, win) in wins[index][..state.players()].iter().enumerate() {
+                if let Some(next) = rules.after_round(state, Some(winner)).next() {
+                    *arrivals.entry(next).or_default() += visits * win;
+                }
+            }
+        }
+    }
+    Ok(leaks)
+}
+
+/// How often each round of a cycle is played, given how often a game enters the cycle there.
+/// `None` if no round of it is ever won.
+fn visits(arrived: &[f64], wins: &[BySeat]) -> Option<Vec<f64>> {
+    let decided: Vec<f64> = wins.iter().map(|wins| wins.iter().sum()).collect();
+    let in_a_lap = decided
+        .iter()
+        .fold(0.0, |sum, decided| sum + (1.0 - sum) * decided);
+    let mut visits = vec![0.0; arrived.len()];
+    for (start, &chance) in arrived.iter().enumerate() {
+        let mut undecided = chance;
+        for index in (start..arrived.len()).chain(0..start) {
+            visits[index] += undecided / in_a_lap;
+            undecided *= 1.0 - decided[index];
+        }
+    }
+    (in_a_lap > 0.0).then_some(visits)
+}

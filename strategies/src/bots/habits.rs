@@ -1,0 +1,136 @@
+//! The ways in which people play: one habit for the fist, and one for the call.
+
+use rand::RngExt;
+
+use crate::thinking::{Odds, any_call, any_fist, best_calls, percent};
+use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
+
+#[derive(Clone, Copy)]
+pub(super) enum Hiding {
+    AtRandom,
+    /// This many tokens, or all if that is fewer, so many times in a hundred.
+    Favourite {
+        fist: u32,
+        times: u32,
+    },
+    AllOrNothing,
+    /// This many more than last time, wrapping round.
+    Cycle {
+        step: u32,
+    },
+    /// The same fist after winning a round, and another after any other.
+    WinStay,
+    NeverTwice,
+    /// The fist that the previous player round the table had.
+    Copy,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Calling {
+    /// The likeliest total for its fist, or so many times in a hundred for another fist.
+    Honest { bluffs: u32 },
+    /// The middle of the range, whatever it holds.
+    Middle,
+    /// Next to the call before, on the side that its fist favours.
+    Crowd,
+}
+
+#[derive(Clone)]
+pub(super) struct Habit {
+    hiding: Hiding,
+    calling: Calling,
+    seat: usize,
+    last: Option<LastRound>,
+}
+
+#[derive(Clone, Copy)]
+struct LastRound {
+    own_fist: u8,
+    neighbours_fist: u8,
+    was_won: bool,
+}
+
+impl Habit {
+    pub fn new(hiding: Hiding, calling: Calling) -> Self {
+        Self {
+            hiding,
+            calling,
+            seat: 0,
+            last: None,
+        }
+    }
+
+    pub fn is_memoryless(&self) -> bool {
+        matches!(
+            self.hiding,
+            Hiding::AtRandom | Hiding::Favourite { .. } | Hiding::AllOrNothing
+        )
+    }
+}
+
+/// Any fist up to `tokens` but `avoided`.
+fn another_fist(avoided: u8, tokens: u8, rng: &mut BotRng) -> u8 {
+    any_call((0..=tokens).filter(|&fist| fist != avoided).collect(), rng)
+}
+
+impl Bot for Habit {
+    fn start(&mut self, start: &GameStart, _: &mut BotRng) {
+        self.seat = start.seat;
+    }
+
+    fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
+        let tokens = view.tokens[view.seat];
+        Ok(match (self.hiding, self.last) {
+            (Hiding::Favourite { fist, times }, _) if percent(times, rng) => {
+                fist.min(tokens.into()) as u8
+            }
+            (Hiding::AllOrNothing, _) => tokens * u8::from(rng.random::<bool>()),
+            (Hiding::Cycle { step }, Some(last)) => {
+                ((u32::from(last.own_fist) + step) % (u32::from(tokens) + 1)) as u8
+            }
+            (Hiding::WinStay, Some(last)) if last.was_won => last.own_fist.min(tokens),
+            (Hiding::WinStay | Hiding::NeverTwice, Some(last)) => {
+                another_fist(last.own_fist, tokens, rng)
+            }
+            (Hiding::Copy, Some(last)) => last.neighbours_fist.min(tokens),
+            _ => any_fist(view, rng),
+        })
+    }
+
+    fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
+        let view = turn.view;
+        let honest = |hand, calls| Odds::new(view.state, view.position).honest_calls(hand, calls);
+        // Doubled, so that a target between two totals is a whole number.
+        let nearest = |twice_target: u8| {
+            best_calls(turn.legal, |call| {
+                std::cmp::Reverse((2 * call).abs_diff(twice_target))
+            })
+        };
+        let calls = match (self.calling, turn.calls.last()) {
+            (
+                Calling::Honest {
+                    bluffs: bluffs @ 1..,
+                },
+                _,
+            ) if percent(bluffs, rng) => honest(
+                another_fist(turn.hand, view.tokens[view.seat], rng),
+                turn.legal,
+            ),
+            (Calling::Middle, _) => nearest(view.state.total()),
+            (Calling::Crowd, Some(&heard)) => honest(turn.hand, nearest(2 * heard)),
+            _ => honest(turn.hand, turn.legal),
+        };
+        Ok(any_call(calls, rng))
+    }
+
+    fn reveal(&mut self, round: &Round) {
+        if let Some(position) = round.position(self.seat) {
+            let hands = round.hands();
+            self.last = Some(LastRound {
+                own_fist: hands[position],
+                neighbours_fist: hands[position.checked_sub(1).unwrap_or(hands.len() - 1)],
+                was_won: round.winner() == Some(self.seat),
+            });
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Regret matching: play each action in proportion to how much better it would have done.
+//!
+//! Open fists show what any other fist and call would have won, had the rivals called the same.
+
+use parlor_spoof::{CallSet, Calls, State};
+use rustc_hash::FxHashMap;
+
+use crate::thinking::draw;
+use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
+
+/// The state and position, and for a call the hand and the call just heard.
+type Situation = (State, usize, Option<(u8, Option<u8>)>);
+
+pub(super) struct RegretMatching {
+    rule: Calls,
+    seat: usize,
+    /// By action; never below 0.
+    regrets: FxHashMap<Situation, Vec<f64>>,
+}
+
+impl RegretMatching {
+    pub fn new(rule: Calls) -> Self {
+        Self {
+            rule,
+            seat: 0,
+            regrets: FxHashMap::default(),
+        }
+    }
+
+    fn strategy(&self, situation: Situation, legal: CallSet) -> Vec<(u8, f64)> {
+        let regrets = self.regrets.get(&situation);
+        // The trace of regret makes play uniform where there is none.
+        let weight = |action: u8| regrets.map_or(0.0, |all| all[usize::from(action)]) + 1e-9;
+        let sum: f64 = legal.iter().map(weight).sum();
+        legal
+            .iter()
+            .map(|action| (action, weight(action) / sum))
+            .collect()
+    }
+
+    /// Adds the regrets of one decision, and returns what its strategy expected.
+    fn update(&mut self, situation: Situation, legal: CallSet, payoff: impl Fn(u8) -> f64) -> f64 {
+        let strategy = self.strategy(situation, legal);
+        let expected: f64 = strategy
+            .iter()
+            .map(|&(action, chance)| chance * payoff(action))
+            .sum();
+        let actions = usize::from(situation.0.total()) + 1;
+        let regrets = (self.regrets.entry(situation)).or_insert_with(|| vec![0.0; actions]);
+        for action in legal.iter() {
+            let regret = &mut regrets[usize::from(action)];
+            *regret = (*regret + payoff(action) - expected).max(0.0);
+        }
+        expected
+    }
+}
+
+impl Bot for RegretMatching {
+    fn start(&mut self, start: &GameStart, _: &mut BotRng) {
+        self.seat = start.seat;
+    }
+
+    fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
+        let fists = (0..=view.tokens[view.seat]).collect();
+        Ok(draw(
+            self.strategy((view.state, view.position, None), fists),
+            rng,
+        ))
+    }
+
+    fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
+        let known = Some((turn.hand, turn.calls.last().copied()));
+        let situation = (turn.view.state, turn.view.position, known);
+        Ok(draw(self.strategy(situation, turn.legal), rng))
+    }
+
+    fn reveal(&mut self, round: &Round) {
+        let Some(position) = round.position(self.seat) else {
+            return;
+        };
+        let (state, rest) = (round.state(), round.total() - round.hands[position]);
+        let (heard, later) = (&round.calls[..position], &round.calls()[position + 1..]);
+        let fists: CallSet = (0..=state.tokens()[position]).collect();
+        let worth_of_fist = |hand: u8| {
+            let total = rest + hand;
+            let miss = match heard.contains(&total) || later.contains(&total) {
+                true => 0.0,
+                false => 1.0 / state.players() as f64,
+            };
+            let legal = (self.rule).legal(state, position, hand, heard.iter().copied().collect());
+            let situation = (state, position, Some((hand, heard.last().copied())));
+            self.update(
+                situation,
+                legal,
+                |call| if call == total { 1.0 } else { miss },
+            )
+        };
+        let worths: Vec<f64> = fists.iter().map(worth_of_fist).collect();
+        self.update((state, position, None), fists, |hand| {
+            worths[usize::from(hand)]
+        });
+    }
+}

@@ -1,0 +1,81 @@
+//! What happened in a round and in a game, once every fist is open.
+
+use parlor_spoof::{MAX_PLAYERS, State};
+
+use crate::Fault;
+
+/// A finished round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Round {
+    pub(crate) state: State,
+    /// The seats at the table, counting those that are out.
+    pub(crate) table_size: usize,
+    pub(crate) seats: [usize; MAX_PLAYERS],
+    pub(crate) hands: [u8; MAX_PLAYERS],
+    pub(crate) calls: [u8; MAX_PLAYERS],
+}
+
+impl Round {
+    /// The tokens as the round began, in calling order.
+    pub fn state(&self) -> State {
+        self.state
+    }
+
+    /// The seats that played, in calling order.
+    pub fn seats(&self) -> &[usize] {
+        &self.seats[..self.state.players()]
+    }
+
+    /// The fists, in calling order.
+    pub fn hands(&self) -> &[u8] {
+        &self.hands[..self.state.players()]
+    }
+
+    /// The calls, in calling order.
+    pub fn calls(&self) -> &[u8] {
+        &self.calls[..self.state.players()]
+    }
+
+    /// The sum of the fists.
+    pub fn total(&self) -> u8 {
+        self.hands.iter().sum()
+    }
+
+    /// The seat that called the total, if any did.
+    pub fn winner(&self) -> Option<usize> {
+        self.winning_position().map(|position| self.seats[position])
+    }
+
+    /// Where `seat` came in the calling order, unless it was out.
+    pub fn position(&self, seat: usize) -> Option<usize> {
+        self.seats().iter().position(|&other| other == seat)
+    }
+
+    /// A list in calling order, put in order of seats, with `None` for a seat that was out.
+    pub fn by_seat(&self, in_calling_order: &[u8]) -> Vec<Option<u8>> {
+        (0..self.table_size)
+            .map(|seat| in_calling_order.get(self.position(seat)?).copied())
+            .collect()
+    }
+
+    pub(crate) fn winning_position(&self) -> Option<usize> {
+        let total = self.total();
+        self.calls().iter().position(|&call| call == total)
+    }
+}
+
+/// A finished game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Game {
+    /// The table's number in its tournament, from 0.
+    pub table: usize,
+    /// The entrant in each seat, by its place in the list of entrants.
+    pub entrants: Vec<usize>,
+    /// The rounds that were played to their end.
+    pub rounds: Vec<Round>,
+    /// The value of the game to each seat.
+    pub values: Vec<f64>,
+    /// The seat that broke the rules or failed to move, and how.
+    pub forfeit: Option<(usize, Fault)>,
+}

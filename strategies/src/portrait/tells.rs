@@ -1,0 +1,183 @@
+//! Habits that people have, each as a guess about the fist that is right more often than chance.
+
+use parlor_spoof::{CallSet, Calls};
+
+use crate::Round;
+use crate::thinking::Odds;
+
+/// A habit must stand this many standard errors above chance. Random play then shows one of the
+/// list in about one sitting in twenty.
+const LEAST_SURPRISE: f64 = 2.8;
+
+/// A habit, with the evidence for it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tell {
+    /// What the player does, such as "keeps its fist after winning a round".
+    pub habit: &'static str,
+    /// The rounds in which the habit could have shown.
+    pub chances: u64,
+    /// Those in which it did.
+    pub times: u64,
+    /// How many times it would have on average, had the fist been random.
+    pub expected: f64,
+    /// How many standard errors `times` is above that.
+    pub surprise: f64,
+}
+
+/// What an onlooker knows before the fist opens.
+struct Known {
+    tokens: u8,
+    last: Option<Last>,
+    /// The fists that make the call the likeliest total.
+    honest_fists: CallSet,
+}
+
+#[derive(Clone, Copy)]
+struct Last {
+    fist: u8,
+    neighbours_fist: u8,
+    /// `None` after a draw.
+    has_won: Option<bool>,
+}
+
+impl Known {
+    fn fists(&self, fits: impl Fn(u8) -> bool) -> Option<CallSet> {
+        Some((0..=self.tokens).filter(|&fist| fits(fist)).collect())
+    }
+
+    fn after(&self, has_won: Option<bool>, keeps: bool) -> Option<CallSet> {
+        let last = self.last.filter(|last| last.has_won == has_won)?;
+        self.fists(|fist| (fist == last.fist.min(self.tokens)) == keeps)
+    }
+}
+
+/// The fists that a habit predicts, if it applies.
+type Guess = fn(&Known) -> Option<CallSet>;
+
+const HABITS: [(&str, Guess); 19] = [
+    ("likes an empty fist", |known| known.fists(|fist| fist == 0)),
+    ("likes a fist of 1", |known| known.fists(|fist| fist == 1)),
+    ("likes a fist of 2", |known| known.fists(|fist| fist == 2)),
+    ("likes a full fist", |known| {
+        known.fists(|fist| fist == known.tokens)
+    }),
+    ("hides all or nothing", |known| {
+        known.fists(|fist| fist % known.tokens == 0)
+    }),
+    ("avoids an empty or a full fist", |known| {
+        known.fists(|fist| fist % known.tokens > 0)
+    }),
+    ("keeps the fist after winning a round", |known| {
+        known.after(Some(true), true)
+    }),
+    ("changes the fist after winning a round", |known| {
+        known.after(Some(true), false)
+    }),
+    ("keeps the fist after losing a round", |known| {
+        known.after(Some(false), true)
+    }),
+    ("changes the fist after losing a round", |known| {
+        known.after(Some(false), false)
+    }),
+    ("keeps the fist after a draw", |known| {
+        known.after(None, true)
+    }),
+    ("changes the fist after a draw", |known| {
+        known.after(None, false)
+    }),
+    ("hides one more than last time", |known| {
+        let next = (known.last?.fist + 1) % (known.tokens + 1);
+        known.fists(|fist| fist == next)
+    }),
+    ("hides one fewer than last time", |known| {
+        let next = known.last?.fist.checked_sub(1).unwrap_or(known.tokens);
+        known.fists(|fist| fist == next)
+    }),
+    ("swaps what was hidden for what was kept back", |known| {
+        let next = known.tokens.checked_sub(known.last?.fist)?;
+        known.fists(|fist| fist == next)
+    }),
+    ("copies the last fist of the player on the right", |known| {
+        let copied = known.last?.neighbours_fist.min(known.tokens);
+        known.fists(|fist| fist == copied)
+    }),
+    ("avoids the last fist of the player on the right", |known| {
+        let avoided = known.last?.neighbours_fist;
+        known.fists(|fist| fist != avoided)
+    }),
+    (
+        "gives the fist away by calling the likeliest total",
+        |known| Some(known.honest_fists),
+    ),
+    ("gives the fist away by bluffing too often", |known| {
+        known.fists(|fist| !known.honest_fists.contains(fist))
+    }),
+];
+
+#[derive(Clone, Copy, Default)]
+struct Count {
+    chances: u64,
+    times: u64,
+    expected: f64,
+    variance: f64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Tells {
+    counts: [Count; HABITS.len()],
+    last: Option<Last>,
+}
+
+impl Tells {
+    pub fn add(&mut self, round: &Round, position: usize, rule: Calls) {
+        let (state, hands) = (round.state(), round.hands());
+        let (tokens, call) = (state.tokens()[position], round.calls[position]);
+        let taken: CallSet = round.calls[..position].iter().copied().collect();
+        let legal = |fist| rule.legal(state, position, fist, taken);
+        let odds = Odds::new(state, position);
+        let is_honest = |&fist: &u8| odds.honest_calls(fist, legal(fist)).contains(call);
+        let known = Known {
+            tokens,
+            last: self.last,
+            // The last call of a round gives nothing away, since nobody can use it.
+            honest_fists: match position + 1 < hands.len() {
+                true => (0..=tokens).filter(is_honest).collect(),
+                false => CallSet::default(),
+            },
+        };
+        // What random play would be holding, given that it made this call.
+        let weight = |fist| f64::from(legal(fist).contains(call)) / legal(fist).len() as f64;
+        let all: f64 = (0..=tokens).map(weight).sum();
+        for (count, (_, guess)) in self.counts.iter_mut().zip(HABITS) {
+            let Some(fists) = guess(&known) else { continue };
+            let chance = fists.iter().map(weight).sum::<f64>() / all;
+            if chance > 0.0 && chance < 1.0 - 1e-9 {
+                count.chances += 1;
+                count.times += u64::from(fists.contains(hands[position]));
+                count.expected += chance;
+                count.variance += chance * (1.0 - chance);
+            }
+        }
+        self.last = Some(Last {
+            fist: hands[position],
+            neighbours_fist: hands[position.checked_sub(1).unwrap_or(hands.len() - 1)],
+            has_won: round.winning_position().map(|winner| winner == position),
+        });
+    }
+
+    pub fn significant(&self) -> Vec<Tell> {
+        let tell = |(count, (habit, _)): (&Count, (&'static str, Guess))| Tell {
+            habit,
+            chances: count.chances,
+            times: count.times,
+            expected: count.expected,
+            // Half a time less, since few rounds are far from normally distributed.
+            surprise: (count.times as f64 - 0.5 - count.expected) / count.variance.sqrt(),
+        };
+        let mut tells: Vec<Tell> = self.counts.iter().zip(HABITS).map(tell).collect();
+        tells.retain(|tell| tell.surprise >= LEAST_SURPRISE);
+        tells.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
+        tells
+    }
+}

@@ -1,0 +1,91 @@
+//! 95% intervals for means of games that need not be independent.
+
+/// The normal distribution's 97.5th percentile.
+pub(super) const Z: f64 = 1.959_963_984_540_054;
+
+/// Student's 97.5th percentile for a mean of 2 to 12 batches.
+pub(super) fn student(batches: usize) -> f64 {
+    const T: [f64; 11] = [
+        12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201,
+    ];
+    T[batches.clamp(2, 12) - 2]
+}
+
+/// A measured number with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The number.
+    pub value: f64,
+    /// The lower end.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+}
+
+/// Some values between 0 and 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub sum: f64,
+    pub count: f64,
+}
+
+impl Estimate {
+    /// The mean of all the `batches`, or `None` if they are empty.
+    ///
+    /// The interval is Wilson's, which assumes the largest variance that independent values can
+    /// have. If they may be dependent, it is widened to the spread of the batches' own means.
+    pub(crate) fn of_mean(
+        batches: impl Iterator<Item = Sample>,
+        is_independent: bool,
+    ) -> Option<Self> {
+        let batches: Vec<Sample> = batches.filter(|batch| batch.count > 0.0).collect();
+        let count: f64 = batches.iter().map(|batch| batch.count).sum();
+        let mean =
+            (count > 0.0).then(|| batches.iter().map(|batch| batch.sum).sum::<f64>() / count)?;
+        let pull = Z * Z / count;
+        let spread = (pull * mean * (1.0 - mean) + pull * pull / 4.0).sqrt();
+        let wilson = |sign: f64| (mean + pull / 2.0 + sign * spread) / (1.0 + pull);
+        let mut margin = 0.0;
+        if !is_independent && batches.len() > 1 {
+            let residuals = batches
+                .iter()
+                .map(|batch| (batch.sum - mean * batch.count).powi(2));
+            let correction = batches.len() as f64 / (batches.len() - 1) as f64;
+            margin = student(batches.len()) * (correction * residuals.sum::<f64>()).sqrt() / count;
+        }
+        Some(Self {
+            value: mean,
+            low: wilson(-1.0).min(mean - margin).max(0.0),
+            high: wilson(1.0).max(mean + margin).min(1.0),
+        })
+    }
+
+    pub(crate) fn around(value: f64, margin: f64) -> Self {
+        Self {
+            value,
+            low: value - margin,
+            high: value + margin,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn estimate(sums: &[f64], is_independent: bool) -> Estimate {
+        let batches = sums.iter().map(|&sum| Sample { sum, count: 25.0 });
+        Estimate::of_mean(batches, is_independent).unwrap()
+    }
+
+    #[test]
+    fn intervals_match_textbook_values() {
+        let wilson = estimate(&[5.0, 10.0, 15.0, 20.0], true);
+        assert!((wilson.low - 0.4038).abs() < 1e-4 && (wilson.high - 0.5962).abs() < 1e-4);
+        // The means 0.2, 0.4, 0.6 and 0.8 have a standard error of 0.1291.
+        let batched = estimate(&[5.0, 10.0, 15.0, 20.0], false);
+        assert!((batched.high - 0.5 - 3.182 * 0.1291).abs() < 1e-4);
+        assert_eq!(estimate(&[0.0], false).low, 0.0);
+    }
+}

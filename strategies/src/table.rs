@@ -1,0 +1,82 @@
+//! One table of bots, which keep their memories from game to game.
+
+use parlor_spoof::Rules;
+
+use crate::referee::{self, Outcome, Player};
+use crate::{Entrant, Game, Round, Tournament, TournamentError};
+
+/// Bots in their seats, for playing one game at a time.
+pub struct Table {
+    rules: Rules,
+    /// By seat.
+    players: Vec<Player>,
+    pub(crate) max_rounds: u64,
+    games: usize,
+}
+
+impl Table {
+    /// Seats a fresh bot of each entrant, in order. There must be one for each seat.
+    pub fn new(rules: Rules, entrants: &[Entrant], seed: u64) -> Result<Self, TournamentError> {
+        if entrants.len() != rules.start.players() {
+            return Err(TournamentError::Seats {
+                seats: rules.start.players(),
+                bots: entrants.len(),
+            });
+        }
+        Ok(Self::seat(rules, entrants.iter(), [seed, 0, 0, 0]))
+    }
+
+    /// Plays the next game. Seat 0 opens the first, and the opening moves left with each.
+    pub fn play(&mut self) -> Game {
+        let mut rounds = Vec::new();
+        let outcome = self.play_from(self.games % self.size(), |round| rounds.push(*round));
+        self.games += 1;
+        Game {
+            table: 0,
+            entrants: self.identities().collect(),
+            rounds,
+            values: outcome.values[..self.size()].to_vec(),
+            forfeit: outcome.forfeit,
+        }
+    }
+
+    pub(crate) fn seat<'a>(
+        rules: Rules,
+        entrants: impl Iterator<Item = &'a Entrant>,
+        key: [u64; 4],
+    ) -> Self {
+        let player =
+            |(identity, entrant): (usize, &Entrant)| Player::new((entrant.make)(), identity, key);
+        Self {
+            rules,
+            players: entrants.enumerate().map(player).collect(),
+            max_rounds: Tournament::DEFAULT_MAX_ROUNDS,
+            games: 0,
+        }
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.players.len()
+    }
+
+    /// Who is in each seat, numbered as they were first seated.
+    pub(crate) fn identities(&self) -> impl Iterator<Item = usize> {
+        self.players.iter().map(|player| player.identity)
+    }
+
+    /// Moves the players so that [`identities`](Self::identities) gives `order`.
+    pub(crate) fn reseat(&mut self, order: &[usize]) {
+        let seat = |player: &Player| order.iter().position(|&other| other == player.identity);
+        self.players.sort_by_key(seat);
+    }
+
+    pub(crate) fn play_from(&mut self, opener: usize, watch: impl FnMut(&Round)) -> Outcome {
+        referee::play(
+            &self.rules,
+            &mut self.players,
+            opener,
+            self.max_rounds,
+            watch,
+        )
+    }
+}

@@ -1,0 +1,53 @@
+//! Drawing actions at random.
+
+use parlor_spoof::CallSet;
+use rand::RngExt;
+
+use crate::{BotRng, View};
+
+pub(crate) fn any_fist(view: &View, rng: &mut BotRng) -> u8 {
+    rng.random_range(0..=view.tokens[view.seat])
+}
+
+pub(crate) fn any_call(calls: CallSet, rng: &mut BotRng) -> u8 {
+    let rank = rng.random_range(0..calls.len() as u32);
+    (calls.iter().nth(rank as usize)).expect("the rank is below the count")
+}
+
+/// True `times` in a hundred.
+pub(crate) fn percent(times: u32, rng: &mut BotRng) -> bool {
+    rng.random_range(0..100) < times
+}
+
+/// The calls with the highest `merit`.
+pub(crate) fn best_calls<M: Ord>(calls: CallSet, merit: impl Fn(u8) -> M) -> CallSet {
+    let best = calls.iter().map(&merit).max();
+    (calls.iter().filter(|&call| Some(merit(call)) == best)).collect()
+}
+
+/// An action by its chance. What rounding leaves over goes to the last that has a chance.
+pub(crate) fn draw(chances: impl IntoIterator<Item = (u8, f64)>, rng: &mut BotRng) -> u8 {
+    let (mut left, mut drawn) = (rng.random::<f64>(), 0);
+    for (action, chance) in chances.into_iter().filter(|&(_, chance)| chance > 0.0) {
+        (left, drawn) = (left - chance, action);
+        if left < 0.0 {
+            break;
+        }
+    }
+    drawn
+}
+
+/// Scales weights to sum to 1, unless all are 0. Returns their sum before.
+pub(crate) fn normalise(weights: &mut [f64]) -> f64 {
+    let sum: f64 = weights.iter().sum();
+    if sum > 0.0 {
+        weights.iter_mut().for_each(|weight| *weight /= sum);
+    }
+    sum
+}
+
+/// Adds `weight` to `chances`, shared equally among `actions`.
+pub(crate) fn spread_over(actions: CallSet, weight: f64, chances: &mut [f64]) {
+    let share = weight / actions.len() as f64;
+    (actions.iter()).for_each(|action| chances[usize::from(action)] += share);
+}

@@ -1,0 +1,74 @@
+//! An equilibrium with its values, solved once for all the bots that lean on it.
+
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use parlor_spoof::{CallSet, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve};
+use rustc_hash::FxHashMap;
+
+use super::spread_over;
+
+/// Sweeps for 2 to 6 players. Work is counted, not time, so that a tournament repeats.
+const SWEEPS: [u32; 5] = [1, 4, 4, 2, 1];
+
+pub(crate) struct Equilibrium {
+    pub policy: Arc<Policy>,
+    pub nash_conv: f64,
+    values: FxHashMap<State, Vec<f64>>,
+}
+
+impl Equilibrium {
+    pub fn shared(rules: &Rules) -> Result<Arc<Self>, SolveError> {
+        static IN_USE: Mutex<Vec<Weak<Equilibrium>>> = Mutex::new(Vec::new());
+        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        let known =
+            (in_use().iter().filter_map(Weak::upgrade)).find(|known| known.rules() == rules);
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        // The lock is not held meanwhile, as rayon may run another caller on this thread.
+        let solved = Arc::new(Self::solve(rules)?);
+        let mut in_use = in_use();
+        in_use.retain(|known| known.strong_count() > 0);
+        in_use.push(Arc::downgrade(&solved));
+        Ok(solved)
+    }
+
+    fn solve(rules: &Rules) -> Result<Self, SolveError> {
+        let mut options = SolveOptions::default();
+        options.max_sweeps = Some(SWEEPS[rules.start.players() - 2]);
+        let solution = solve(rules, &options)?;
+        let states = solution.evaluation.states.into_iter();
+        Ok(Self {
+            policy: Arc::new(solution.policy),
+            nash_conv: solution.evaluation.nash_conv,
+            values: states.map(|entry| (entry.state, entry.values)).collect(),
+        })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.policy.rules()
+    }
+
+    pub fn value(&self, state: State, position: usize) -> f64 {
+        self.values[&state][position]
+    }
+
+    pub fn round(&self, state: State) -> &RoundPolicy {
+        (self.policy.round(state)).expect("a bot plays under the rules that it entered with")
+    }
+}
+
+/// Adds to `chances` how `round` calls with `hand` after `heard`, scaled by `weight`.
+pub(crate) fn add_policy_calls(
+    round: &RoundPolicy,
+    weight: f64,
+    (heard, hand, legal): (&[u8], u8, CallSet),
+    chances: &mut [f64],
+) {
+    match round.call_chances(hand, heard) {
+        Some(calls) => {
+            calls.for_each(|(call, chance)| chances[usize::from(call)] += weight * chance)
+        }
+        None => spread_over(legal, weight, chances),
+    }
+}

@@ -1,0 +1,181 @@
+//! What the results of a round are worth over the whole game.
+
+use parlor_spoof::{Fate, Rules, State};
+use rustc_hash::FxHashMap;
+
+use super::ByPosition;
+
+/// How much of the expected result of a round is always left to even chances. It keeps every
+/// round able to end, and a win better than a draw.
+const DOUBT: f64 = 0.02;
+/// Expectations are averaged over about this many visits to a state.
+const MEMORY: f64 = 25.0;
+/// Each draw in a row lowers the worth of another by this share of the stakes, so that no two
+/// bots wait for each other for ever.
+const IMPATIENCE: f64 = 0.002;
+
+/// The value to `position` of a round that `winner` wins, given the `value` of later rounds.
+pub(crate) fn worth_after(
+    rules: &Rules,
+    (state, position): (State, usize),
+    winner: Option<usize>,
+    mut value: impl FnMut(State, usize) -> f64,
+) -> f64 {
+    let transition = rules.after_round(state, winner);
+    match (transition.fate(position), transition.next()) {
+        (Fate::Seat(position), Some(next)) => value(next, position),
+        (Fate::Done(worth), _) => worth,
+        (Fate::Seat(_), None) => 0.0,
+    }
+}
+
+/// How much better than a draw each winner is for `place`.
+pub(crate) fn gains_over_draw(
+    rules: &Rules,
+    place: (State, usize),
+    mut value: impl FnMut(State, usize) -> f64,
+) -> ByPosition {
+    let draw = worth_after(rules, place, None, &mut value);
+    std::array::from_fn(|winner| match winner < place.0.players() {
+        true => worth_after(rules, place, Some(winner), &mut value) - draw,
+        false => 0.0,
+    })
+}
+
+/// A player's values against the rivals that it really faces.
+///
+/// The player says who it expects to win each round that it plans, and the values follow by
+/// backward induction. Planning by those values in turn is policy iteration over the whole game.
+pub(crate) struct Outlook {
+    rules: Rules,
+    /// The mean chance of each winner, and the number of visits.
+    expected: FxHashMap<(State, usize), (ByPosition, f64)>,
+    values: FxHashMap<(State, usize), f64>,
+    draws_in_a_row: u32,
+}
+
+impl Outlook {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            expected: FxHashMap::default(),
+            values: FxHashMap::default(),
+            draws_in_a_row: 0,
+        }
+    }
+
+    /// Brings the values up to date. Once a game is often enough.
+    pub fn refresh(&mut self) {
+        self.values.clear();
+        self.draws_in_a_row = 0;
+    }
+
+    pub fn expect(&mut self, place: (State, usize), wins: &ByPosition) {
+        let (mean, visits) = (self.expected.entry(place)).or_insert((even_chances(place.0), 1.0));
+        *visits = (*visits + 1.0).min(MEMORY);
+        for (mean, win) in mean.iter_mut().zip(wins) {
+            *mean += (win - *mean) / *visits;
+        }
+    }
+
+    pub fn see_result(&mut self, winner: Option<usize>) {
+        self.draws_in_a_row = winner.map_or(self.draws_in_a_row + 1, |_| 0);
+    }
+
+    /// The gains over a draw by winner, scaled so that the best and the worst are 1 apart.
+    pub fn gains(&mut self, place: (State, usize)) -> ByPosition {
+        let (gains, stake) = self.gains_and_stake(place);
+        gains.map(|gain| gain / stake + IMPATIENCE * f64::from(self.draws_in_a_row))
+    }
+
+    /// How much is at stake in the round after `winner` wins, as a multiple of this round's stake.
+    pub fn next_stake(&mut self, place: (State, usize), winner: Option<usize>) -> f64 {
+        let transition = self.rules.after_round(place.0, winner);
+        let (Fate::Seat(position), Some(next)) = (transition.fate(place.1), transition.next())
+        else {
+            return 0.0;
+        };
+        self.gains_and_stake((next, position)).1 / self.gains_and_stake(place).1
+    }
+
+    fn gains_and_stake(&mut self, place: (State, usize)) -> (ByPosition, f64) {
+        let rules = self.rules;
+        let gains = gains_over_draw(&rules, place, |state, position| {
+            self.value((state, position))
+        });
+        let (low, high) = (gains.iter()).fold((0.0, 1e-15), |(low, high): (f64, f64), &gain| {
+            (low.min(gain), high.max(gain))
+        });
+        (gains, high - low)
+    }
+
+    fn value(&mut self, start: (State, usize)) -> f64 {
+        if let Some(&known) = self.values.get(&start) {
+            return known;
+        }
+        // Draws lead round a loop and back to the start, unless they end the game.
+        let (rules, mut place) = (self.rules, start);
+        let (mut payoff, mut undecided) = (0.0, 1.0);
+        let value = loop {
+            let even = even_chances(place.0);
+            let expected = self.expected.get(&place).map_or(even, |known| known.0);
+            let mut decided = 0.0;
+            for winner in 0..place.0.players() {
+                let chance = DOUBT * even[winner] + (1.0 - DOUBT) * expected[winner];
+                let later = |state, position| self.value((state, position));
+                payoff += undecided * chance * worth_after(&rules, place, Some(winner), later);
+                decided += chance;
+            }
+            undecided *= 1.0 - decided;
+            let drawn = rules.after_round(place.0, None);
+            match (drawn.fate(place.1), drawn.next()) {
+                (Fate::Seat(position), Some(next)) => place = (next, position),
+                _ => break payoff + undecided / place.0.players() as f64,
+            }
+            if place == start {
+                break payoff / (1.0 - undecided);
+            }
+        };
+        self.values.insert(start, value);
+        value
+    }
+}
+
+/// What random calls would win.
+fn even_chances(state: State) -> ByPosition {
+    let chance = 1.0 / (f64::from(state.total()) + 1.0);
+    std::array::from_fn(|position| {
+        if position < state.players() {
+            chance
+        } else {
+            0.0
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_spoof::{AfterDraw, Ending, Policy, evaluate};
+
+    use super::*;
+
+    #[test]
+    fn with_nothing_expected_the_values_are_those_of_random_play() {
+        let mut rules = Rules::new(&[2, 1, 3]).unwrap();
+        for (ending, after_draw, single_round) in [
+            (Ending::FirstOut, AfterDraw::Same, false),
+            (Ending::LastLoses, AfterDraw::Next, false),
+            (Ending::FirstOut, AfterDraw::Next, true),
+        ] {
+            (rules.ending, rules.after_draw, rules.single_round) =
+                (ending, after_draw, single_round);
+            let exact = evaluate(&rules, &Policy::uniform(&rules).unwrap()).unwrap();
+            let mut outlook = Outlook::new(rules);
+            for entry in exact.states {
+                for (position, value) in entry.values.iter().enumerate() {
+                    assert!((outlook.value((entry.state, position)) - value).abs() < 1e-12);
+                }
+            }
+        }
+    }
+}

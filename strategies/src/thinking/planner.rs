@@ -1,0 +1,360 @@
+//! The best fist and call against a model of the rivals.
+//!
+//! The solver's best response needs a whole policy. A model that changes every round cannot be
+//! written out each time, so this asks it only about the calls worth following.
+
+use parlor_spoof::{CallSet, Calls, State};
+
+use super::{ByPosition, draw, normalise};
+use crate::{BotRng, Turn, View};
+
+/// A hand that a rival holds less often than this is not worth asking the model about.
+const RARE_HAND: f64 = 1e-4;
+
+/// How the other players are expected to play one round.
+pub(crate) trait Rivals {
+    /// The chance that the player at `position` hides 0, 1, 2, ... tokens.
+    fn fists(&mut self, position: usize) -> Vec<f64>;
+
+    /// Adds to `chances`, which start at 0, how the player after `heard` calls holding `hand`.
+    fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]);
+}
+
+/// How much of the tree of calls is walked.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// A sequence of calls less likely than this is left out, and the others stand in for it.
+    pub least_chance: f64,
+    /// An own call is tried only if, for some hand, it has this share of the best chance to hit.
+    pub least_hit: f64,
+    /// How many of the later callers are considered.
+    pub horizon: usize,
+}
+
+impl Effort {
+    pub const EXACT: Self = Self {
+        least_chance: 0.0,
+        least_hit: 0.0,
+        horizon: usize::MAX,
+    };
+
+    /// Exact for two, and a few hundred questions to the model at most for more.
+    pub fn for_table(state: State) -> Self {
+        let (least_chance, least_hit) = match state.players() {
+            2 => return Self::EXACT,
+            3 => (0.02, 0.2),
+            _ => (0.08, 0.5),
+        };
+        Self {
+            least_chance,
+            least_hit,
+            horizon: 2,
+        }
+    }
+}
+
+/// What comes of one action.
+#[derive(Clone, Copy)]
+pub(crate) struct Prospect {
+    pub action: u8,
+    /// The chance that each player wins the round. For a call, earlier callers are left out.
+    pub wins: ByPosition,
+    /// The expected gain over a draw.
+    pub worth: f64,
+}
+
+impl Prospect {
+    pub fn nothing(action: u8) -> Self {
+        Self {
+            action,
+            wins: ByPosition::default(),
+            worth: 0.0,
+        }
+    }
+
+    pub fn best(prospects: &[Self]) -> Option<Self> {
+        (prospects.iter().copied()).max_by(|a, b| a.worth.total_cmp(&b.worth))
+    }
+
+    /// With the rounds that `other` covers added.
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            action: self.action,
+            wins: std::array::from_fn(|winner| self.wins[winner] + other.wins[winner]),
+            worth: self.worth + other.worth,
+        }
+    }
+}
+
+/// Draws from the best of `prospects`. Each `slack` of worth lost makes one e times less likely.
+pub(crate) fn choose(prospects: &[Prospect], slack: f64, rng: &mut BotRng) -> Prospect {
+    let worths = prospects.iter().map(|prospect| prospect.worth);
+    let best = worths.clone().fold(f64::MIN, f64::max);
+    let mut weights: Vec<f64> = worths.map(|worth| ((worth - best) / slack).exp()).collect();
+    normalise(&mut weights);
+    prospects[usize::from(draw((0..).zip(weights), rng))]
+}
+
+pub(crate) struct Planner<'a, R> {
+    rivals: &'a mut R,
+    state: State,
+    rule: Calls,
+    position: usize,
+    /// The gain over a draw when each player wins.
+    gains: ByPosition,
+    effort: Effort,
+    /// The planner's own fist counts as empty here and in every sum.
+    fists: Vec<Vec<f64>>,
+    /// For each player, the chances of each sum of the later players' fists.
+    later: Vec<Vec<f64>>,
+    heard: Vec<u8>,
+}
+
+impl<'a, R: Rivals> Planner<'a, R> {
+    pub fn new(rivals: &'a mut R, rule: Calls, view: &View, gains: ByPosition) -> Self {
+        Self::at(rivals, rule, (view.state, view.position), gains)
+    }
+
+    pub fn at(
+        rivals: &'a mut R,
+        rule: Calls,
+        (state, position): (State, usize),
+        gains: ByPosition,
+    ) -> Self {
+        let fist = |other| match other == position {
+            true => vec![1.0],
+            false => rivals.fists(other),
+        };
+        let fists: Vec<Vec<f64>> = (0..state.players()).map(fist).collect();
+        let mut later = vec![vec![1.0]; fists.len()];
+        for other in (1..fists.len()).rev() {
+            later[other - 1] = convolve(&later[other], &fists[other]);
+        }
+        Self {
+            rivals,
+            state,
+            rule,
+            position,
+            gains,
+            effort: Effort::for_table(state),
+            fists,
+            later,
+            heard: Vec::new(),
+        }
+    }
+
+    pub fn with_effort(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    /// The calls on `turn`, or without one the fists.
+    pub fn weigh(self, turn: Option<&Turn>) -> Vec<Prospect> {
+        match turn {
+            Some(turn) => self.weigh_calls(turn),
+            None => self.weigh_fists(),
+        }
+    }
+
+    /// Every fist, each followed by its best calls.
+    pub fn weigh_fists(mut self) -> Vec<Prospect> {
+        let hands: Vec<u8> = (0..=self.state.tokens()[self.position]).collect();
+        let wins = self.walk(&[1.0], &hands);
+        (hands.iter().zip(wins))
+            .map(|(&hand, wins)| self.prospect(hand, wins))
+            .collect()
+    }
+
+    /// The calls worth a thought on `turn`.
+    pub fn weigh_calls(self, turn: &Turn) -> Vec<Prospect> {
+        self.weigh_calls_by_hand(turn.calls, &[turn.hand]).remove(0)
+    }
+
+    /// The same for each of several `hands`, after `heard`.
+    pub fn weigh_calls_by_hand(mut self, heard: &[u8], hands: &[u8]) -> Vec<Vec<Prospect>> {
+        let mut reach = vec![1.0];
+        for &call in heard {
+            let mut belief = self.joint_chances().swap_remove(call.into());
+            // A call that the model rules out says nothing of the fist.
+            if normalise(&mut belief) == 0.0 {
+                belief.clone_from(&self.fists[self.heard.len()]);
+            }
+            reach = convolve(&reach, &belief);
+            self.heard.push(call);
+        }
+        self.own_calls(&reach, hands)
+    }
+
+    fn prospect(&self, action: u8, wins: ByPosition) -> Prospect {
+        let worth = wins.iter().zip(self.gains).map(|(win, gain)| win * gain);
+        Prospect {
+            action,
+            wins,
+            worth: worth.sum(),
+        }
+    }
+
+    fn legal(&self, hand: u8) -> CallSet {
+        let taken = self.heard.iter().copied().collect();
+        self.rule.legal(self.state, self.heard.len(), hand, taken)
+    }
+
+    /// For the rival whose turn it is, the chance of each call together with each hand.
+    fn joint_chances(&mut self) -> Vec<Vec<f64>> {
+        let (caller, totals) = (self.heard.len(), usize::from(self.state.total()) + 1);
+        let mut joint = vec![vec![0.0; self.fists[caller].len()]; totals];
+        self.for_each_play(|hand, call, chance| joint[call][hand] = chance);
+        joint
+    }
+
+    /// Visits each hand and call of the rival whose turn it is, with their joint chance.
+    fn for_each_play(&mut self, mut visitor: impl FnMut(usize, usize, f64)) {
+        let mut chances = vec![0.0; usize::from(self.state.total()) + 1];
+        for (hand, &held) in self.fists[self.heard.len()].iter().enumerate() {
+            if held > RARE_HAND {
+                chances.fill(0.0);
+                let legal = self.legal(hand as u8);
+                (self.rivals).calls(&self.heard, hand as u8, legal, &mut chances);
+                for (call, chance) in chances.iter().enumerate() {
+                    visitor(hand, call, held * chance);
+                }
+            }
+        }
+    }
+
+    /// For each own hand, the chance that each player from the next caller on wins. `reach` is the
+    /// chance of each sum of the earlier rivals' fists, together with the calls heard.
+    fn walk(&mut self, reach: &[f64], hands: &[u8]) -> Vec<ByPosition> {
+        let caller = self.heard.len();
+        let mut wins = vec![ByPosition::default(); hands.len()];
+        if !self.considers(caller) {
+            return wins;
+        }
+        if caller == self.position {
+            let best = |calls: &Vec<Prospect>| {
+                Prospect::best(calls).map_or_else(ByPosition::default, |best| best.wins)
+            };
+            return self.own_calls(reach, hands).iter().map(best).collect();
+        }
+        let (width, goes_on) = (self.fists[caller].len(), self.considers(caller + 1));
+        let others = convolve(reach, &self.later[caller]);
+        let mut joint = vec![0.0; width * (usize::from(self.state.total()) + 1)];
+        self.for_each_play(|held, call, chance| {
+            joint[call * width + held] = chance;
+            for (wins, &hand) in wins.iter_mut().zip(hands) {
+                wins[caller] += chance * at_difference(&others, call, held + usize::from(hand));
+            }
+        });
+        if !goes_on {
+            return wins;
+        }
+        let chance_of = |by_hand: &[f64]| by_hand.iter().sum::<f64>();
+        let likeliest = joint.chunks(width).map(chance_of).fold(0.0, f64::max);
+        let least =
+            (self.effort.least_chance / chance_of(reach)).clamp(1e-12, likeliest.max(1e-12));
+        let branches = (0..).zip(joint.chunks(width));
+        let branches = branches.filter(|(_, by_hand)| chance_of(by_hand) >= least);
+        let followed: f64 = branches
+            .clone()
+            .map(|(_, by_hand)| chance_of(by_hand))
+            .sum();
+        for (call, by_hand) in branches {
+            self.heard.push(call);
+            let after = self.walk(&convolve(reach, by_hand), hands);
+            self.heard.pop();
+            for (win, after) in wins.iter_mut().flatten().zip(after.iter().flatten()) {
+                *win += after / followed;
+            }
+        }
+        wins
+    }
+
+    fn considers(&self, caller: usize) -> bool {
+        caller < self.state.players() && caller.saturating_sub(self.position) <= self.effort.horizon
+    }
+
+    fn own_calls(&mut self, reach: &[f64], hands: &[u8]) -> Vec<Vec<Prospect>> {
+        let others = convolve(reach, &self.later[self.position]);
+        let hit = |call: u8, hand: u8| at_difference(&others, call.into(), hand.into());
+        let worth_trying = |&hand: &u8| -> CallSet {
+            let legal = self.legal(hand);
+            let best = legal.iter().map(|call| hit(call, hand)).fold(0.0, f64::max);
+            let least = self.effort.least_hit * best;
+            legal
+                .iter()
+                .filter(|&call| hit(call, hand) >= least)
+                .collect()
+        };
+        let tried: Vec<CallSet> = hands.iter().map(worth_trying).collect();
+        let mut prospects = vec![Vec::new(); hands.len()];
+        for call in tried
+            .iter()
+            .flat_map(|calls| calls.iter())
+            .collect::<CallSet>()
+            .iter()
+        {
+            self.heard.push(call);
+            let after = self.walk(reach, hands);
+            self.heard.pop();
+            for (index, mut wins) in after.into_iter().enumerate() {
+                if tried[index].contains(call) {
+                    wins[self.position] = hit(call, hands[index]);
+                    prospects[index].push(self.prospect(call, wins));
+                }
+            }
+        }
+        prospects
+    }
+}
+
+/// The weights of the sum of two independent counts.
+fn convolve(first: &[f64], second: &[f64]) -> Vec<f64> {
+    let mut sums = vec![0.0; first.len() + second.len() - 1];
+    for (shift, scale) in second.iter().enumerate() {
+        (sums[shift..].iter_mut().zip(first)).for_each(|(sum, weight)| *sum += scale * weight);
+    }
+    sums
+}
+
+fn at_difference(others: &[f64], total: usize, known: usize) -> f64 {
+    *others.get(total.wrapping_sub(known)).unwrap_or(&0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use parlor_spoof::{Method, RoundPolicy, Rules, SolveOptions, solve};
+
+    use super::*;
+    use crate::thinking::add_policy_calls;
+
+    impl Rivals for &RoundPolicy {
+        fn fists(&mut self, position: usize) -> Vec<f64> {
+            self.fist_chances(position).to_vec()
+        }
+
+        fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]) {
+            add_policy_calls(self, 1.0, (heard, hand, legal), chances);
+        }
+    }
+
+    #[test]
+    fn the_plan_is_worth_what_the_solvers_best_response_is() {
+        let tables = [&[3, 2][..], &[1, 3, 2], &[2, 1, 2, 1]];
+        for (seed, tokens) in (0..12).zip(tables.iter().cycle()) {
+            let mut rules = Rules::new(tokens).unwrap();
+            (rules.single_round, rules.calls) = (true, Calls::ALL[seed as usize % 2]);
+            // Barely solved, so that there is plenty to exploit.
+            let mut options = SolveOptions::default();
+            (options.method, options.max_sweeps, options.seed) = (Method::Mccfr, Some(1), seed);
+            let solution = solve(&rules, &options).unwrap();
+            let mut round = solution.policy.round(rules.start).unwrap();
+            let draw = 1.0 / tokens.len() as f64;
+            for (position, exact) in solution.evaluation.best_response_values.iter().enumerate() {
+                let gains = std::array::from_fn(|winner| f64::from(winner == position) - draw);
+                let planner = Planner::at(&mut round, rules.calls, (rules.start, position), gains);
+                let fists = planner.with_effort(Effort::EXACT).weigh_fists();
+                let best = fists.iter().map(|fist| fist.worth).fold(-1.0, f64::max);
+                assert!((draw + best - exact).abs() < 4.0 * RARE_HAND, "{rules:?}");
+            }
+        }
+    }
+}

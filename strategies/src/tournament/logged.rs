@@ -1,0 +1,45 @@
+//! Running a tournament while handing over its games in a fixed order.
+
+use std::sync::{Mutex, PoisonError, mpsc};
+
+use super::sitting::Audience;
+use super::{Results, Tournament};
+use crate::Game;
+
+/// A sitting waits once it is this many games ahead of the log, so memory stays bounded.
+const GAMES_AHEAD: usize = 2048;
+
+impl Tournament {
+    /// Like [`run`](Self::run), and passes every game to `log`, in the same order on any number of
+    /// threads. The first error of `log` ends the tournament.
+    pub fn run_logged<E>(
+        &self,
+        progress: impl Fn(u64) + Sync,
+        mut log: impl FnMut(Game) -> Result<(), E>,
+    ) -> Result<Results, E> {
+        let workers = rayon::current_num_threads();
+        let (queue, in_order) = mpsc::sync_channel(workers);
+        let (sittings, total) = (&Mutex::new(self.sittings()), self.empty_total());
+        // Threads of their own, because these block, and the caller may be one of rayon's.
+        std::thread::scope(|scope| {
+            for queue in vec![queue; workers] {
+                let (progress, total) = (&progress, &total);
+                let next = move || {
+                    let mut sittings = sittings.lock().unwrap_or_else(PoisonError::into_inner);
+                    let (sitting, (games, received)) =
+                        (sittings.next()?, mpsc::sync_channel(GAMES_AHEAD));
+                    queue.send(received).ok().map(|()| (sitting, games))
+                };
+                scope.spawn(move || {
+                    while let Some((sitting, games)) = next() {
+                        let send = |game: Game| games.send(game).is_ok();
+                        let log = Some(&send as &dyn Fn(Game) -> bool);
+                        self.play_into(total, &sitting, &Audience { progress, log });
+                    }
+                });
+            }
+            in_order.into_iter().flatten().try_for_each(&mut log)
+        })?;
+        Ok(self.results(total))
+    }
+}

@@ -1,0 +1,147 @@
+//! From a tournament's totals to its standings.
+
+use nalgebra::DMatrix;
+
+use super::Tournament;
+use super::tally::{BATCHES, SHARES, Tally};
+use crate::rating::{
+    Sample, alpha_rank, bradley_terry, elo_margins, nash_mix, replicator_dynamics,
+};
+use crate::{Estimate, Fault};
+
+/// The outcome of a tournament.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Results {
+    /// One for each entrant, the highest score first.
+    pub standings: Vec<Standing>,
+    /// The rounds played at all tables.
+    pub rounds: u64,
+}
+
+/// How one entrant did. In a tournament of matches, scores and ratings are of matches.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The entrant's label.
+    pub bot: String,
+    /// The games that it played, counting each seat that it held.
+    pub games: u64,
+    /// The same for matches, if they were played.
+    pub matches: Option<u64>,
+    /// Its mean value.
+    pub score: Estimate,
+    /// Its Bradley–Terry rating on the Elo scale, where the field averages 0.
+    pub elo: Estimate,
+    /// Against each of the standings, in their order: how often it finished ahead when they shared
+    /// a table, with level counting half. `None` if they never did.
+    pub head_to_head: Vec<Option<Estimate>>,
+    /// Its weight in the mix of entrants that none of them beats; `None` if that was not found.
+    pub nash_weight: Option<f64>,
+    /// Its head-to-head result against that mix, which is 1/2 for those in it and less for others.
+    pub nash_average: Option<f64>,
+    /// The share of time for which it holds a population, by alpha-rank.
+    pub alpha_rank: f64,
+    /// Its share of a population at times 0 to 100 of the replicator dynamics.
+    pub population: Vec<f64>,
+    /// For `nash`, how far its policy is from an equilibrium.
+    pub nash_conv: Option<f64>,
+    /// The games that it lost by breaking the rules or failing to move.
+    pub forfeits: u64,
+    /// The cause of the first of those.
+    pub first_fault: Option<Fault>,
+}
+
+impl Tally {
+    pub(super) fn head_to_head(&self, batch: usize, entrant: usize, rival: usize) -> Sample {
+        let (own, rivals) = (
+            self.meetings(batch, entrant, rival),
+            self.meetings(batch, rival, entrant),
+        );
+        Sample {
+            sum: (own.contests + own.ahead - rivals.ahead) as f64 / 2.0,
+            count: own.contests as f64,
+        }
+    }
+}
+
+impl Tournament {
+    pub(super) fn standings(&self, tally: &Tally) -> Vec<Standing> {
+        let count = self.entrants.len();
+        let mut meets_learner = vec![false; count];
+        for (table, entrants) in self.tables.chosen.iter().enumerate() {
+            (entrants.iter())
+                .for_each(|&entrant| meets_learner[entrant] |= !self.is_memoryless(table));
+        }
+        let head_to_head = |a: usize, b: usize| {
+            let is_independent = match self.rules.start.players() {
+                2 => self.entrants[a].is_memoryless && self.entrants[b].is_memoryless,
+                _ => !meets_learner[a] || !meets_learner[b],
+            };
+            let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, a, b));
+            Estimate::of_mean(batches, is_independent).filter(|_| a != b)
+        };
+        let leads = DMatrix::from_fn(count, count, |a, b| {
+            head_to_head(a, b).map_or(0.0, |result| 2.0 * result.value - 1.0)
+        });
+        // Exactly antisymmetric, whatever the rounding.
+        let leads = (&leads - leads.transpose()) / 2.0;
+        let (mix, ranks, dynamics) = (
+            nash_mix(&leads),
+            alpha_rank(&leads),
+            replicator_dynamics(&leads),
+        );
+        let elo = self.ratings(tally, meets_learner.contains(&true));
+        let own =
+            |entrant: usize| (0..BATCHES).map(move |batch| tally.meetings(batch, entrant, entrant));
+        let score = |entrant: usize| {
+            let batches = own(entrant).map(|own| Sample {
+                sum: own.shares as f64 / SHARES as f64,
+                count: own.contests as f64,
+            });
+            Estimate::of_mean(batches, !meets_learner[entrant]).expect("every entrant has a table")
+        };
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by(|&a, &b| score(b).value.total_cmp(&score(a).value));
+        let standing = |&entrant: &usize| {
+            let account = &tally.accounts[entrant];
+            let against = |mix| (1.0 + leads.row(entrant).tr_dot(mix).min(0.0)) / 2.0;
+            Standing {
+                bot: self.entrants[entrant].label.clone(),
+                games: account.games,
+                matches: (self.options.match_to)
+                    .map(|_| own(entrant).map(|own| own.contests).sum()),
+                score: score(entrant),
+                elo: elo[entrant],
+                head_to_head: order
+                    .iter()
+                    .map(|&rival| head_to_head(entrant, rival))
+                    .collect(),
+                nash_weight: mix.as_ref().map(|mix| mix[entrant]),
+                nash_average: mix.as_ref().map(against),
+                alpha_rank: ranks[entrant],
+                population: dynamics.iter().map(|shares| shares[entrant]).collect(),
+                nash_conv: self.entrants[entrant].nash_conv(),
+                forfeits: account.forfeits,
+                first_fault: account.first_fault.clone().map(|(_, fault)| fault),
+            }
+        };
+        order.iter().map(standing).collect()
+    }
+
+    fn ratings(&self, tally: &Tally, has_learners: bool) -> Vec<Estimate> {
+        let count = self.entrants.len();
+        let of_batch = |batch| {
+            DMatrix::from_fn(count, count, |a, b| {
+                tally.meetings(batch, a, b).ahead as f64
+            })
+        };
+        let mut batches: Vec<DMatrix<f64>> = (0..BATCHES).map(of_batch).collect();
+        let wins: DMatrix<f64> = batches.iter().sum();
+        let is_independent = !has_learners && self.rules.start.players() == 2;
+        batches.retain(|batch| !is_independent && batch.sum() > 0.0);
+        let (ratings, margins) = (bradley_terry(&wins), elo_margins(&wins, &batches));
+        let estimate = |(&rating, &margin)| Estimate::around(rating, margin);
+        ratings.iter().zip(&margins).map(estimate).collect()
+    }
+}
