@@ -1,15 +1,19 @@
 //! The top of the command line, and the flags that every command shares.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use encoding_rs::Encoding;
+use parlor_strategies::Shard;
 
-use crate::commands::{life, spoof, tangram};
+use crate::commands::{life, merge, spoof, tangram};
+use crate::input::{DEFAULT_MAX_MEGABYTES, set_max_megabytes};
 use crate::output::Format;
 use crate::report;
+use crate::runs::Invocation;
 
 /// Solvers for three games: Spoof, the tangram and Conway's Life
 #[derive(Parser)]
@@ -53,6 +57,7 @@ Examples:
   parlor report                 writes notebooks-out/index.html
   parlor report --out lesson    writes lesson/index.html")]
     Report,
+    Merge(merge::Merge),
 }
 
 #[derive(Args, Clone)]
@@ -74,6 +79,18 @@ pub struct Common {
     /// The encoding of text input, such as windows-1251, where the guess is wrong
     #[arg(long, global = true, value_name = "NAME", value_parser = parse_encoding)]
     pub encoding: Option<&'static Encoding>,
+    /// The most of one input that is held in memory; tables of any size are read a row at a time
+    #[arg(long, global = true, value_name = "MB", default_value_t = DEFAULT_MAX_MEGABYTES)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    max_input_size: u64,
+    /// Do part I of N of a batch, tournament or census, and keep it in --out for `parlor merge`
+    #[arg(long, global = true, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Go on with the interrupted run in --out
+    #[arg(long, global = true)]
+    pub resume: bool,
+    #[arg(skip)]
+    pub invocation: Invocation,
 }
 
 fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
@@ -111,8 +128,7 @@ impl std::error::Error for Usage {}
 impl Cli {
     /// The command line, with the flags that an experiment file adds to it.
     pub fn read() -> Result<Self> {
-        let matches = Self::command().get_matches();
-        let mut cli = Self::from_arg_matches(&matches)?;
+        let (mut cli, matches) = Self::from_words(std::env::args_os())?;
         let given = (matches.subcommand().and_then(|(_, game)| game.subcommand())).map(|job| job.1);
         let file = cli
             .tournament()
@@ -124,11 +140,21 @@ impl Cli {
         let flags =
             spoof::tournament::experiment::flags(&file, folder, given, cli.common.encoding)?;
         let names_the_bots = !given.contains_id("bots") && !folder.as_os_str().is_empty();
-        cli = Self::parse_from(std::env::args_os().filter(|word| word != "--").chain(flags));
+        (cli, _) = Self::from_words(std::env::args_os().filter(|word| word != "--").chain(flags))?;
         if let Some(tournament) = cli.tournament() {
             tournament.program.folder = names_the_bots.then(|| folder.to_owned());
         }
         Ok(cli)
+    }
+
+    fn from_words(words: impl Iterator<Item = OsString>) -> Result<(Self, ArgMatches)> {
+        let mut command = Self::command();
+        let matches =
+            (command.try_get_matches_from_mut(words)).unwrap_or_else(|error| error.exit());
+        let mut cli = Self::from_arg_matches(&matches)?;
+        set_max_megabytes(cli.common.max_input_size);
+        cli.common.invocation = Invocation::new(&command, &matches);
+        Ok((cli, matches))
     }
 
     fn tournament(&mut self) -> Option<&mut spoof::tournament::Hold> {
@@ -139,6 +165,7 @@ impl Cli {
     }
 
     pub fn run(self) -> Result<Status> {
+        crate::runs::check_flags(&self.common)?;
         if let Some(threads) = self.common.threads {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(threads.into())
@@ -148,6 +175,7 @@ impl Cli {
             Command::Spoof(command) => command.run(&self.common),
             Command::Tangram(command) => command.run(&self.common),
             Command::Life(command) => command.run(&self.common),
+            Command::Merge(command) => command.run(&self.common),
             Command::Report => report::write(&self.common),
         }
     }

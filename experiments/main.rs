@@ -7,6 +7,7 @@ mod input;
 mod output;
 mod pictures;
 mod report;
+mod runs;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

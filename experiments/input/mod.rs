@@ -1,8 +1,10 @@
 //! From paths on the command line to the things that the solvers take.
 
+mod encoding;
 mod patterns;
 mod policy;
 mod silhouettes;
+mod source;
 mod table;
 mod text;
 
@@ -13,8 +15,9 @@ use encoding_rs::Encoding;
 pub use patterns::Patterns;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
 pub use silhouettes::Silhouettes;
+pub use source::{DEFAULT_MAX_MEGABYTES, open, set_max_megabytes};
 pub use table::Table;
-pub use text::{open, read_text};
+pub use text::read_text;
 
 /// One thing to examine, as found in an input and not yet interpreted.
 pub struct Item<Raw> {
@@ -109,7 +112,7 @@ pub fn items_in<R: Reader>(
             if let Some(raw) = reader.literal(&source).filter(|_| !path.exists()) {
                 return vec![Item::of_file(&source, Ok(raw))];
             }
-            let items = (listed.and_then(|()| text::read_bytes(&path)))
+            let items = (listed.and_then(|()| source::read_bytes(&path)))
                 .and_then(|bytes| {
                     reader.split(Contents {
                         source: &source,
@@ -155,7 +158,7 @@ fn list_folder(folder: &Path, extensions: &[&str], files: &mut Vec<Listed>) {
         std::fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
     let mut entries = match entries {
         Ok(entries) => entries,
-        Err(error) => return files.push((folder.to_owned(), Err(text::cause_of(&error)))),
+        Err(error) => return files.push((folder.to_owned(), Err(source::cause_of(&error)))),
     };
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_cached_key(|entry| entry.file_name());

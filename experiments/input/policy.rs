@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow};
 use encoding_rs::Encoding;
 use parlor_spoof::{Decision, Policy, PolicyBuilder, PolicyFileError, RowError, Rules};
 
+use super::source::read_bytes;
 use super::table::{Row, Table};
 use super::text;
 
@@ -26,20 +27,18 @@ impl PolicyFile {
     pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
         let source = path.display().to_string();
         let read = || {
-            let bytes = text::read_bytes(path)?;
+            if let Some(table) = Table::stream(path, encoding, &[&POLICY_COLUMNS])? {
+                return Ok(Contents::Table(Box::new(table)));
+            }
+            let bytes = read_bytes(path)?;
             match Policy::from_bytes(&bytes) {
                 Ok(policy) => Ok(Contents::Saved(policy)),
                 Err(PolicyFileError::NotAPolicy) => {
-                    let table =
-                        Table::find(&text::decode(bytes, encoding, &source)?, &[&POLICY_COLUMNS])?;
-                    table
-                        .map(|table| Contents::Table(Box::new(table)))
-                        .ok_or_else(|| {
-                            format!(
-                                "this is neither a saved policy nor a table with the header {}",
-                                POLICY_COLUMNS.join(",")
-                            )
-                        })
+                    text::decode(bytes, encoding, &source)?;
+                    let header = POLICY_COLUMNS.join(",");
+                    Err(format!(
+                        "this is neither a saved policy nor a table with the header {header}"
+                    ))
                 }
                 Err(error) => Err(error.to_string()),
             }

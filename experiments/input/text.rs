@@ -1,135 +1,190 @@
-//! Reading files, and decoding them as text.
+//! Bytes as text with `\n` line ends, whole or a part at a time.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Decoder, DecoderResult, Encoding};
 
+use super::encoding::detect;
+use super::source::{cause_of, read_bytes};
 use crate::output::tell;
-
-/// A file is held in memory whole.
-const MAX_BYTES: u64 = 1 << 30;
-
-/// The bytes of a file, or of standard input for `-`.
-pub fn read_bytes(path: &Path) -> Result<Vec<u8>, String> {
-    let read = || {
-        let (source, size): (Box<dyn Read>, u64) = match path == Path::new("-") {
-            true => (Box::new(io::stdin()), 0),
-            false => (
-                Box::new(std::fs::File::open(path)?),
-                std::fs::metadata(path)?.len(),
-            ),
-        };
-        let mut bytes = Vec::with_capacity(size.min(MAX_BYTES) as usize);
-        if size > MAX_BYTES
-            || source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES
-        {
-            return Err(io::Error::other(
-                "the file is larger than the limit of 1 GiB",
-            ));
-        }
-        Ok(bytes)
-    };
-    read().map_err(|error| cause_of(&error))
-}
 
 /// The decoded text of a file, or of standard input for `-`.
 pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String, String> {
     decode(read_bytes(path)?, encoding, &path.to_string_lossy())
 }
 
-/// A file, or standard input for `-`, to be read a part at a time.
-pub fn open(path: &Path) -> Result<Box<dyn io::BufRead>, String> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = std::fs::File::open(path).map_err(|error| cause_of(&error))?;
-    Ok(Box::new(io::BufReader::new(file)))
-}
-
-pub fn cause_of(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file".to_owned(),
-        _ => error.to_string(),
-    }
-}
-
-/// Text with `\n` line ends. A byte-order mark decides the encoding, then `chosen`, then whether
-/// the bytes are UTF-16 or UTF-8. Anything else is a guess, and standard error says so.
 pub fn decode(
     bytes: Vec<u8>,
     chosen: Option<&'static Encoding>,
     source: &str,
 ) -> Result<String, String> {
-    for (magic, kind) in [
-        (&b"\x1f\x8b"[..], "compressed with gzip; unpack it first"),
-        (
-            b"PK\x03\x04",
-            "a zip archive or a workbook; unpack it, or save it as CSV",
-        ),
-        (
-            b"\x89PNG",
-            "a PNG picture, which cannot be read as an input",
-        ),
-        (
-            b"\xff\xd8\xff",
-            "a JPEG picture, which cannot be read as an input",
-        ),
-    ] {
-        if bytes.starts_with(magic) {
-            return Err(format!("the file is {kind}"));
+    let mut text = Text::new(bytes.as_slice(), bytes.as_slice(), chosen)?;
+    let mut whole = String::with_capacity(bytes.len());
+    text.read_to_string(&mut whole)
+        .map_err(|error| cause_of(&error))?;
+    text.guess.inspect(|guess| tell_of_guess(source, guess));
+    Ok(whole)
+}
+
+pub(super) fn tell_of_guess(source: &str, guess: &'static Encoding) {
+    let name = guess.name();
+    tell(&format!(
+        "note: {source} is not UTF-8 and was read as {name}; --encoding overrides that"
+    ));
+}
+
+/// Reads as UTF-8. Bytes that are not valid are an error, which comes after all the text before it.
+pub(super) struct Text<R> {
+    bytes: R,
+    decoder: Decoder,
+    /// The encoding, if it was guessed.
+    pub guess: Option<&'static Encoding>,
+    decoded: Vec<u8>,
+    taken: usize,
+    /// The carriage returns that have been read, and not yet turned into line ends.
+    returns: usize,
+    lines: usize,
+    /// `Some` once there is no more to decode.
+    end: Option<Result<(), String>>,
+}
+
+impl<R: BufRead> Text<R> {
+    /// `preview` is a second reading of `bytes`, for telling the encoding.
+    pub fn new(
+        mut preview: impl BufRead,
+        bytes: R,
+        chosen: Option<&'static Encoding>,
+    ) -> Result<Self, String> {
+        let start = preview.fill_buf().map_err(|error| cause_of(&error))?;
+        for (magic, kind) in [
+            (&b"\x1f\x8b"[..], "compressed with gzip; unpack it first"),
+            (
+                b"PK\x03\x04",
+                "a zip archive or a workbook; unpack it, or save it as CSV",
+            ),
+            (b"\xd0\xcf\x11\xe0", "a workbook; save it as CSV"),
+            (b"\x89PNG", "a PNG picture, which this command cannot read"),
+            (
+                b"\xff\xd8\xff",
+                "a JPEG picture, which this command cannot read",
+            ),
+        ] {
+            if start.starts_with(magic) {
+                return Err(format!("the file is {kind}"));
+            }
+        }
+        let (encoding, is_guess) = detect(preview, chosen).map_err(|error| cause_of(&error))?;
+        Ok(Self {
+            bytes,
+            decoder: encoding.new_decoder_with_bom_removal(),
+            guess: is_guess.then_some(encoding),
+            decoded: Vec::new(),
+            taken: 0,
+            returns: 0,
+            lines: 0,
+            end: None,
+        })
+    }
+
+    fn decode_more(&mut self) -> io::Result<()> {
+        let bytes = self.bytes.fill_buf()?;
+        let bytes = &bytes[..bytes.len().min(1 << 16)];
+        let (is_last, mut part) = (bytes.is_empty(), vec![0; 3 * bytes.len() + 16]);
+        let (result, read, written) = self
+            .decoder
+            .decode_to_utf8_without_replacement(bytes, &mut part, is_last);
+        self.bytes.consume(read);
+        part.truncate(written);
+        if part.contains(&0) {
+            self.end = Some(Err("the file is not text".to_owned()));
+            part.clear();
+        }
+        (self.decoded, self.taken) = (self.with_plain_line_ends(part, is_last), 0);
+        self.lines += self.decoded.iter().filter(|&&byte| byte == b'\n').count();
+        if let DecoderResult::Malformed(..) = result {
+            let (line, name) = (self.lines + 1, self.decoder.encoding().name());
+            let cause =
+                format!("line {line} is not valid {name}; name the encoding with --encoding");
+            self.end.get_or_insert(Err(cause));
+        } else if is_last {
+            self.end.get_or_insert(Ok(()));
+        }
+        Ok(())
+    }
+
+    /// Carriage returns before a line feed are dropped, however many, and others end a line each.
+    fn with_plain_line_ends(&mut self, part: Vec<u8>, is_last: bool) -> Vec<u8> {
+        if self.returns == 0 && !part.contains(&b'\r') {
+            return part;
+        }
+        let mut plain = Vec::with_capacity(part.len());
+        for byte in part {
+            match byte {
+                b'\r' => self.returns += 1,
+                _ => {
+                    let returns = std::mem::take(&mut self.returns);
+                    plain.resize(plain.len() + if byte == b'\n' { 0 } else { returns }, b'\n');
+                    plain.push(byte);
+                }
+            }
+        }
+        plain.extend((is_last && self.returns > 0).then_some(b'\n'));
+        plain
+    }
+}
+
+impl<R: BufRead> BufRead for Text<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        while self.taken == self.decoded.len() {
+            match &self.end {
+                None => self.decode_more()?,
+                Some(Ok(())) => break,
+                Some(Err(cause)) => return Err(io::Error::other(cause.clone())),
+            }
+        }
+        Ok(&self.decoded[self.taken..])
+    }
+
+    fn consume(&mut self, amount: usize) {
+        self.taken += amount;
+    }
+}
+
+impl<R: BufRead> Read for Text<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.fill_buf()?.read(buffer)?;
+        self.consume(read);
+        Ok(read)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn reading_in_small_parts_agrees_with_decoding_the_whole() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let words = ["name", ",", "кот", "字", "🂡", "\r\n", "\r\r\n", "\rx", "\n"];
+        for _ in 0..300 {
+            let text: String = (0..30)
+                .map(|_| words[rng.random_range(0..words.len())])
+                .collect();
+            let plain = text
+                .replace("\r\r\n", "\n")
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
+            let marked = format!("\u{feff}{text}");
+            let utf16 = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [text.into_bytes(), marked.clone().into_bytes(), utf16] {
+                let mut parts =
+                    || io::BufReader::with_capacity(rng.random_range(3..9), bytes.as_slice());
+                let read = io::read_to_string(Text::new(parts(), parts(), None).unwrap());
+                assert_eq!(read.unwrap(), plain);
+            }
         }
     }
-    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
-    let known = marked.or(chosen).or_else(|| unmarked_utf16(&bytes));
-    let encoding = known.or_else(|| str::from_utf8(&bytes).is_ok().then_some(UTF_8));
-    let (text, used, has_errors) = encoding.unwrap_or_else(|| guess(&bytes)).decode(&bytes);
-    if text.contains('\0') {
-        return Err("the file is not text".to_owned());
-    }
-    if has_errors {
-        let line = text
-            .split('\u{fffd}')
-            .next()
-            .unwrap_or_default()
-            .matches('\n')
-            .count()
-            + 1;
-        return Err(format!(
-            "line {line} is not valid {}; name the encoding with --encoding",
-            used.name()
-        ));
-    }
-    if encoding.is_none() {
-        tell(&format!(
-            "note: {source} is not UTF-8 and was read as {}; --encoding overrides that",
-            used.name()
-        ));
-    }
-    Ok(match text.contains('\r') {
-        true => text
-            .replace("\r\r\n", "\n")
-            .replace("\r\n", "\n")
-            .replace('\r', "\n"),
-        false => text.into_owned(),
-    })
-}
-
-/// Our formats are mostly ASCII, which in UTF-16 has a zero in every other byte.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let pairs = bytes[..bytes.len().min(1024)].chunks_exact(2);
-    let mostly_zero =
-        |half: usize| pairs.clone().filter(|pair| pair[half] == 0).count() * 2 > pairs.len();
-    match (mostly_zero(0), mostly_zero(1)) {
-        (true, false) => Some(UTF_16BE),
-        (false, true) => Some(UTF_16LE),
-        _ => None,
-    }
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
 }

@@ -1,15 +1,18 @@
 //! Writing files so that a failure never leaves half of one.
 
+use std::fs::{File, TryLockError};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
+use anyhow::{Context, Result, bail, ensure};
 
 /// A file that takes its name, replacing any other, only once it is complete.
 pub struct AtomicFile {
     path: PathBuf,
-    draft: NamedTempFile,
+    /// `None` once it has been renamed.
+    draft: Option<PathBuf>,
+    file: File,
 }
 
 impl AtomicFile {
@@ -18,31 +21,37 @@ impl AtomicFile {
         let cannot = || format!("cannot write {}", path.display());
         // Renaming over a device or a folder would destroy it, and over a link would cut it.
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        // Each file has one name for its draft, so that a rerun clears away what a kill left.
+        let mut name = DefaultHasher::new();
+        path.file_name().hash(&mut name);
+        let draft = path.with_file_name(format!(".parlor-{:016x}", name.finish()));
         ensure!(
-            path.is_file() || !path.exists(),
+            (path.is_file() || !path.exists()) && !draft.is_symlink(),
             "{}: it is not an ordinary file",
             cannot()
         );
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        // Made by hand to get ordinary permissions, not a temporary file's private ones.
-        let create = |draft: &Path| std::fs::File::create_new(draft);
-        let draft = tempfile::Builder::new()
-            .prefix(".parlor-")
-            .make_in(folder, create)
+        let mut options = File::options();
+        let file = options
+            .write(true)
+            .create(true)
+            .open(&draft)
             .with_context(cannot)?;
-        Ok(Self { path, draft })
+        // Some network disks have no locks, and then there is no telling.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("{}: it is being written already", cannot());
+        }
+        file.set_len(0).with_context(cannot)?;
+        let draft = Some(draft);
+        Ok(Self { path, draft, file })
     }
 
-    pub fn commit(self) -> Result<()> {
+    pub fn commit(mut self) -> Result<()> {
         let cannot = || format!("cannot write {}", self.path.display());
-        self.draft.as_file().sync_all().with_context(cannot)?;
-        self.draft
-            .persist(&self.path)
-            .map_err(|error| error.error)
-            .with_context(cannot)?;
+        self.file.sync_all().with_context(cannot)?;
+        if let Some(draft) = &self.draft {
+            std::fs::rename(draft, &self.path).with_context(cannot)?;
+        }
+        self.draft = None;
         Ok(())
     }
 
@@ -56,7 +65,7 @@ impl Write for AtomicFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let named =
             |error| io::Error::other(format!("cannot write {}: {error}", self.path.display()));
-        self.draft.as_file().write(bytes).map_err(named)
+        self.file.write(bytes).map_err(named)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -64,25 +73,10 @@ impl Write for AtomicFile {
     }
 }
 
-/// A folder for output.
-pub struct Folder(PathBuf);
-
-impl Folder {
-    pub fn create(path: &Path) -> Result<Self> {
-        std::fs::create_dir_all(path)
-            .with_context(|| format!("cannot make the folder {}", path.display()))?;
-        Ok(Self(path.to_owned()))
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
-    }
-
-    pub fn begin(&self, name: &str) -> Result<AtomicFile> {
-        AtomicFile::begin(&self.path(name))
-    }
-
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.begin(name)?.commit_with(bytes)
+impl Drop for AtomicFile {
+    fn drop(&mut self) {
+        if let Some(draft) = &self.draft {
+            _ = std::fs::remove_file(draft);
+        }
     }
 }

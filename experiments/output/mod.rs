@@ -1,6 +1,7 @@
 //! Everything that leaves the program: records, files, pages and messages.
 
 mod files;
+mod folder;
 mod gallery;
 mod grid;
 mod page;
@@ -8,7 +9,8 @@ mod printer;
 mod record;
 mod terminal;
 
-pub use files::{AtomicFile, Folder};
+pub use files::AtomicFile;
+pub use folder::Folder;
 pub use gallery::{Gallery, item_stem};
 pub use page::{figure, page};
 pub use printer::{Format, Layout, Printer, data_file};

@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 use comfy_table::{Table, presets};
 use maud::{Markup, html};
+use serde::{Deserialize, Serialize};
 
 use super::grid::{Grid, grids};
 use super::page::html_table;
@@ -20,7 +21,8 @@ const PAGE_ROWS: usize = 2_000;
 /// Output is held back no longer than this once a later record arrives.
 const FLUSH_EVERY: Duration = Duration::from_millis(200);
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Table,
     Csv,
@@ -68,6 +70,7 @@ impl Printer {
     pub fn in_format(layout: &'static Layout, common: &Common, format: Format) -> Result<Self> {
         let copy = |path| -> Result<SavedCopy> {
             let folder = Folder::create(path)?;
+            folder.claim("index.html")?;
             let csv = csv_writer(folder.begin("results.csv")?, layout.fields)?;
             Ok(SavedCopy {
                 folder,

@@ -35,6 +35,6 @@ pub use portrait::{Portrait, Tell};
 pub use rating::Estimate;
 pub use table::Table;
 pub use tournament::{
-    Comparison, Results, Schedule, SequentialTest, Standing, Tournament, TournamentError,
-    TournamentOptions, Verdict,
+    Comparison, Results, Schedule, SequentialTest, Shard, Standing, Totals, Tournament,
+    TournamentError, TournamentOptions, Verdict,
 };

@@ -18,7 +18,7 @@ fn a_missed_target_reports_the_true_figure_and_can_be_resumed() {
     );
 
     let resumed = sandbox.json(&format!("{solve} --resume"), 0);
-    assert!(nash_conv(&resumed) <= 1e-5 && resumed[0]["method"] == "path");
+    assert!(nash_conv(&resumed) <= 1e-5 && resumed[0]["method"].as_str().unwrap().contains("path"));
     // Only a run that really starts from the saved policy can meet the target in no time.
     assert_eq!(
         nash_conv(&sandbox.json(&format!("{solve} --resume --time-limit 0"), 0)),
@@ -38,16 +38,17 @@ fn resuming_a_folder_continues_the_same_sweeps() {
     let solve = "spoof solve --tokens 1,2,1,1 --method cfr --target 0";
     let unbroken = sandbox.json(&format!("{solve} --max-sweeps 3"), 1);
     sandbox.json(&format!("{solve} --max-sweeps 2 --out run"), 1);
+    let changed = sandbox.run(&format!("{solve} --out run --resume --seed 1"));
+    assert!(changed.status == 2 && changed.stderr.contains("its `seed` is 0, against 1"));
     assert_eq!(
-        sandbox.read("run/checkpoint.json"),
-        "{\"version\":1,\"sweeps\":2}\n"
-    );
-    assert_eq!(
-        sandbox.json(&format!("{solve} --max-sweeps 1 --out run --resume"), 1),
+        sandbox.json(&format!("{solve} --max-sweeps 3 --out run --resume"), 1),
         unbroken
     );
 
-    sandbox.write("run/checkpoint.json", "{\"version\":2}");
+    let later = sandbox
+        .read("run/checkpoint.jsonl")
+        .replace("\"version\":1", "\"version\":2");
+    sandbox.write("run/checkpoint.jsonl", later);
     assert!(
         sandbox
             .run(&format!("{solve} --out run --resume"))

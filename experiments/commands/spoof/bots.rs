@@ -1,6 +1,6 @@
 //! Bots as the command line names them, and `parlor spoof bots`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use parlor_spoof::Rules;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::outside::{ProgramFlags, shut_down_on_signal};
 use crate::cli::{Common, Status, Usage};
-use crate::input::PolicyFile;
+use crate::input::{PolicyFile, has_extension};
 use crate::output::{Layout, Printer, Record};
 
 /// A spec's label and its bot. With no label the spec is its own.
@@ -47,6 +47,26 @@ pub fn enter(
     }
     shut_down_on_signal(programs)?;
     Ok(entrants)
+}
+
+/// The file that makes a bot what it is, as far as that can be told: its policy or its script.
+pub fn file_of(spec: &str, flags: &ProgramFlags) -> Option<PathBuf> {
+    const SCRIPTS: &[&str] = &["py", "js", "sh", "rb", "pl", "lua", "jar", "r", "jl", "php"];
+    let bot = split_label(spec).1;
+    let script = || {
+        let mut words = bot
+            .strip_prefix("exec:")?
+            .split_whitespace()
+            .map(|word| word.trim_matches(['"', '\'']));
+        let program = words.clone().next().filter(|word| word.starts_with('.'));
+        words
+            .find(|word| has_extension(Path::new(word), SCRIPTS))
+            .or(program)
+    };
+    let path = flags
+        .folder()
+        .join(bot.strip_prefix("policy:").or_else(script)?);
+    path.is_file().then_some(path)
 }
 
 pub fn describe_tells(tells: &[Tell]) -> Value {

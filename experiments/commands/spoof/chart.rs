@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use maud::html;
 use parlor_spoof::{Evaluation, Policy, Rules, State, evaluate, leaks};
@@ -12,7 +12,7 @@ use super::bots::{self, describe_tells, split_label};
 use super::outside::ProgramFlags;
 use super::rules::{self, RuleFlags, after_rules};
 use crate::cli::{Common, Status, Usage};
-use crate::output::{Folder, Layout, Printer, Record, progress_bar};
+use crate::output::{Layout, Printer, Record, progress_bar};
 use crate::pictures::spoof::crib_sheet::crib_sheet;
 use crate::pictures::spoof::strategy::{self, Chart};
 
@@ -79,7 +79,8 @@ impl Draw {
             Some((rules, policy)) => (rules, Some(policy)),
             None => (self.rules.rules(None)?, None),
         };
-        let (mut printer, folder) = (Printer::new(&LAYOUT, &common)?, Folder::create(&path)?);
+        let mut printer = Printer::new(&LAYOUT, &common)?;
+        let folder = printer.folder().context("--out has been set")?.clone();
         let (policy, portrait) = match saved {
             Some(policy) => (policy, None),
             None => self.study_bot(rules, &common)?,

@@ -34,7 +34,7 @@ pub use policy::{
 };
 pub use rules::{AfterDraw, Calls, Ending, Fate, Rules, Transition, UnknownName};
 pub use solve::{
-    CfrVariant, Method, Milestone, Solution, SolveError, SolveOptions, Solver, Watcher,
+    CfrVariant, Method, Milestone, Progress, Solution, SolveError, SolveOptions, Solver, Watcher,
     estimate_memory, solve,
 };
 pub use state::{MAX_PLAYERS, MAX_TOKENS, MAX_TOTAL, State, StateError};

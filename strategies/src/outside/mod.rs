@@ -1,4 +1,4 @@
-//! Bots that are other programs, spoken to in lines of JSON. `docs/bots.md` has the protocol.
+//! Bots that are other programs, spoken to in lines of JSON. `docs/writing-a-bot.md` has the protocol.
 
 mod check;
 mod player;

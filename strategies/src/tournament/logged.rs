@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 
 use super::sitting::Audience;
-use super::{Results, Tournament};
+use super::{Results, Shard, Tournament};
 use crate::Game;
 
 /// A sitting waits once it is this many games ahead of the log, so memory stays bounded.
@@ -19,7 +19,10 @@ impl Tournament {
     ) -> Result<Results, E> {
         let workers = rayon::current_num_threads();
         let (queue, in_order) = mpsc::sync_channel(workers);
-        let (sittings, total) = (&Mutex::new(self.sittings()), self.empty_total());
+        let (sittings, total) = (
+            &Mutex::new(self.sittings()),
+            Mutex::new(self.begin(Shard::WHOLE)),
+        );
         // Threads of their own, because these block, and the caller may be one of rayon's.
         std::thread::scope(|scope| {
             for queue in vec![queue; workers] {
@@ -34,12 +37,17 @@ impl Tournament {
                     while let Some((sitting, games)) = next() {
                         let send = |game: Game| games.send(game).is_ok();
                         let log = Some(&send as &dyn Fn(Game) -> bool);
-                        self.play_into(total, &sitting, &Audience { progress, log });
+                        let tally = self.play(&sitting, &Audience { progress, log });
+                        let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+                        self.add(&mut total, &sitting, &tally);
                     }
                 });
             }
             in_order.into_iter().flatten().try_for_each(&mut log)
         })?;
-        Ok(self.results(total))
+        Ok(total
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .results())
     }
 }

@@ -6,6 +6,7 @@ mod schedule;
 mod sequential;
 mod sitting;
 mod tally;
+mod totals;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -20,10 +21,12 @@ use schedule::Tables;
 pub use sequential::{Comparison, SequentialTest, Verdict};
 use sitting::{Audience, Sitting};
 use tally::Tally;
+use totals::{Entry, Field};
+pub use totals::{Shard, Totals};
 
 const MAX_ENTRANTS: usize = 256;
 const MAX_TABLES: u64 = 100_000;
-const MAX_GAMES: u64 = 1_000_000_000_000;
+const MAX_GAMES: u64 = 10_000_000_000;
 const MAX_REPEATS: u64 = 100;
 const MAX_POINTS: u64 = 10_000;
 
@@ -90,6 +93,9 @@ pub enum TournamentError {
     /// A setting is out of range; the text says which, and what it may be.
     #[error("{0}")]
     Setting(String),
+    /// Stored [`Totals`] do not fit each other, or the tournament.
+    #[error("the stored totals are damaged, unfinished, or not each shard of one tournament once")]
+    Parts,
 }
 
 impl Tournament {
@@ -160,39 +166,76 @@ impl Tournament {
     /// Plays on rayon's threads, calling `progress` with each further part of
     /// [`total_games`](Self::total_games) that is finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Results {
-        self.results(self.play_all(&progress))
+        self.play_all(progress).results()
     }
 
-    fn play_all(&self, progress: &(dyn Fn(u64) + Sync)) -> Mutex<Tally> {
-        let total = self.empty_total();
-        self.sittings().par_bridge().for_each(|sitting| {
-            self.play_into(
-                &total,
-                &sitting,
-                &Audience {
-                    progress,
-                    log: None,
-                },
-            );
-        });
-        total
-    }
-
-    fn empty_total(&self) -> Mutex<Tally> {
-        Mutex::new(Tally::new(self.entrants.len()))
-    }
-
-    fn play_into(&self, total: &Mutex<Tally>, sitting: &Sitting, audience: &Audience) {
-        let tally = self.play(sitting, audience);
-        let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
-        total.add_sitting(&tally, &self.tables.chosen[sitting.table]);
-    }
-
-    fn results(&self, total: Mutex<Tally>) -> Results {
-        let tally = total.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Results {
-            standings: self.standings(&tally),
-            rounds: tally.rounds,
+    /// The totals of a shard before any of it is played.
+    pub fn begin(&self, shard: Shard) -> Totals {
+        let entry = |entrant: &Entrant| Entry {
+            label: entrant.label.clone(),
+            is_memoryless: entrant.is_memoryless,
+            meets_learner: false,
+            nash_conv: entrant.nash_conv(),
+        };
+        let mut entries: Vec<Entry> = self.entrants.iter().map(entry).collect();
+        for (table, entrants) in self.tables.chosen.iter().enumerate() {
+            (entrants.iter())
+                .for_each(|&entrant| entries[entrant].meets_learner |= !self.is_memoryless(table));
         }
+        let field = Field {
+            entries,
+            players: self.rules.start.players(),
+            plays_matches: self.options.match_to.is_some(),
+            sittings: self.count_sittings(),
+        };
+        Totals::new(field, shard)
+    }
+
+    /// Plays what `totals` still lacks of its shard, and shows them to `keep` whenever they have
+    /// grown. They grow by 720 games, or by a whole table if it has a bot with memory. The totals
+    /// must come from a tournament made just like this one; [`Totals::merge`] gives the results.
+    pub fn finish<E: Send + From<TournamentError>>(
+        &self,
+        totals: Totals,
+        progress: impl Fn(u64) + Sync,
+        keep: impl FnMut(&Totals) -> Result<(), E> + Send,
+    ) -> Result<Totals, E> {
+        if !totals.is_for(&self.begin(totals.shard).field) {
+            return Err(TournamentError::Parts.into());
+        }
+        let (before, state) = (totals.clone(), Mutex::new((totals, keep)));
+        let audience = || Audience {
+            progress: &progress,
+            log: None,
+        };
+        let is_due = |sitting: &Sitting| {
+            let is_due = before.lacks(sitting.number);
+            if !is_due {
+                progress(sitting.contests.end - sitting.contests.start);
+            }
+            is_due
+        };
+        self.sittings()
+            .filter(is_due)
+            .par_bridge()
+            .try_for_each(|sitting| {
+                let tally = self.play(&sitting, &audience());
+                let (totals, keep) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+                self.add(totals, &sitting, &tally);
+                keep(totals)
+            })?;
+        Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner).0)
+    }
+
+    fn play_all(&self, progress: impl Fn(u64) + Sync) -> Totals {
+        let finished = self.finish(self.begin(Shard::WHOLE), progress, |_| {
+            Ok::<_, TournamentError>(())
+        });
+        finished.expect("the totals are this tournament's own")
+    }
+
+    fn add(&self, totals: &mut Totals, sitting: &Sitting, tally: &Tally) {
+        totals.tally.add(tally, &self.tables.chosen[sitting.table]);
+        totals.mark_finished(sitting.number);
     }
 }

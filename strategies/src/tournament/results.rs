@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::Tournament;
+use super::Totals;
 use super::tally::{BATCHES, SHARES, Tally};
 use crate::rating::{
     Sample, alpha_rank, bradley_terry, elo_margins, nash_mix, replicator_dynamics,
@@ -65,18 +65,22 @@ impl Tally {
     }
 }
 
-impl Tournament {
-    pub(super) fn standings(&self, tally: &Tally) -> Vec<Standing> {
-        let count = self.entrants.len();
-        let mut meets_learner = vec![false; count];
-        for (table, entrants) in self.tables.chosen.iter().enumerate() {
-            (entrants.iter())
-                .for_each(|&entrant| meets_learner[entrant] |= !self.is_memoryless(table));
+impl Totals {
+    /// Of a finished tournament.
+    pub(super) fn results(&self) -> Results {
+        Results {
+            standings: self.standings(),
+            rounds: self.tally.rounds,
         }
+    }
+
+    fn standings(&self) -> Vec<Standing> {
+        let (entries, tally) = (&self.field.entries, &self.tally);
+        let count = entries.len();
         let head_to_head = |a: usize, b: usize| {
-            let is_independent = match self.rules.start.players() {
-                2 => self.entrants[a].is_memoryless && self.entrants[b].is_memoryless,
-                _ => !meets_learner[a] || !meets_learner[b],
+            let is_independent = match self.field.players {
+                2 => entries[a].is_memoryless && entries[b].is_memoryless,
+                _ => !entries[a].meets_learner || !entries[b].meets_learner,
             };
             let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, a, b));
             Estimate::of_mean(batches, is_independent).filter(|_| a != b)
@@ -91,7 +95,7 @@ impl Tournament {
             alpha_rank(&leads),
             replicator_dynamics(&leads),
         );
-        let elo = self.ratings(tally, meets_learner.contains(&true));
+        let elo = self.ratings();
         let own =
             |entrant: usize| (0..BATCHES).map(move |batch| tally.meetings(batch, entrant, entrant));
         let score = |entrant: usize| {
@@ -99,7 +103,8 @@ impl Tournament {
                 sum: own.shares as f64 / SHARES as f64,
                 count: own.contests as f64,
             });
-            Estimate::of_mean(batches, !meets_learner[entrant]).expect("every entrant has a table")
+            Estimate::of_mean(batches, !entries[entrant].meets_learner)
+                .expect("every entrant has a table")
         };
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by(|&a, &b| score(b).value.total_cmp(&score(a).value));
@@ -107,10 +112,10 @@ impl Tournament {
             let account = &tally.accounts[entrant];
             let against = |mix| (1.0 + leads.row(entrant).tr_dot(mix).min(0.0)) / 2.0;
             Standing {
-                bot: self.entrants[entrant].label.clone(),
+                bot: entries[entrant].label.clone(),
                 games: account.games,
-                matches: (self.options.match_to)
-                    .map(|_| own(entrant).map(|own| own.contests).sum()),
+                matches: (self.field.plays_matches)
+                    .then(|| own(entrant).map(|own| own.contests).sum()),
                 score: score(entrant),
                 elo: elo[entrant],
                 head_to_head: order
@@ -121,16 +126,17 @@ impl Tournament {
                 nash_average: mix.as_ref().map(against),
                 alpha_rank: ranks[entrant],
                 population: dynamics.iter().map(|shares| shares[entrant]).collect(),
-                nash_conv: self.entrants[entrant].nash_conv(),
+                nash_conv: entries[entrant].nash_conv,
                 forfeits: account.forfeits,
-                first_fault: account.first_fault.clone().map(|(_, fault)| fault),
+                first_fault: account.first_fault.clone().map(|(_, cause)| Fault(cause)),
             }
         };
         order.iter().map(standing).collect()
     }
 
-    fn ratings(&self, tally: &Tally, has_learners: bool) -> Vec<Estimate> {
-        let count = self.entrants.len();
+    fn ratings(&self) -> Vec<Estimate> {
+        let (count, tally) = (self.field.entries.len(), &self.tally);
+        let has_learners = self.field.entries.iter().any(|entry| entry.meets_learner);
         let of_batch = |batch| {
             DMatrix::from_fn(count, count, |a, b| {
                 tally.meetings(batch, a, b).ahead as f64
@@ -138,7 +144,7 @@ impl Tournament {
         };
         let mut batches: Vec<DMatrix<f64>> = (0..BATCHES).map(of_batch).collect();
         let wins: DMatrix<f64> = batches.iter().sum();
-        let is_independent = !has_learners && self.rules.start.players() == 2;
+        let is_independent = !has_learners && self.field.players == 2;
         batches.retain(|batch| !is_independent && batch.sum() > 0.0);
         let (ratings, margins) = (bradley_terry(&wins), elo_margins(&wins, &batches));
         let estimate = |(&rating, &margin)| Estimate::around(rating, margin);

@@ -3,8 +3,6 @@
 //! The two play short tournaments, each with fresh bots, so the results are independent even if
 //! the bots learn. The ratio is that of two normal distributions with the variance seen (GSPRT).
 
-use std::sync::PoisonError;
-
 use parlor_spoof::Rules;
 use rand::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -102,10 +100,7 @@ impl SequentialTest {
                 .map(|seed| {
                     let mut trial = tournament.clone();
                     trial.options.seed = seed;
-                    trial
-                        .play_all(&|_| {})
-                        .into_inner()
-                        .unwrap_or_else(PoisonError::into_inner)
+                    trial.play_all(|_| {}).tally
                 })
                 .collect();
             // Taken in order, so that trials past the verdict change nothing.
@@ -113,7 +108,9 @@ impl SequentialTest {
                 let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
                 evidence.add(batches, tournament.total_games());
                 for (first, account) in faults.iter_mut().zip(tally.accounts) {
-                    *first = first.take().or(account.first_fault.map(|(_, fault)| fault));
+                    *first = first
+                        .take()
+                        .or(account.first_fault.map(|(_, cause)| Fault(cause)));
                 }
                 let comparison = self.weigh(&evidence, faults.clone());
                 progress(&comparison);

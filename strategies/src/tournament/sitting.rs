@@ -20,7 +20,7 @@ pub(super) struct Sitting {
     pub number: u64,
     pub table: usize,
     repeat: u64,
-    contests: Range<u64>,
+    pub contests: Range<u64>,
 }
 
 /// Told of what happens in a sitting.
@@ -37,14 +37,22 @@ impl Tournament {
         (self.tables.chosen[table].iter()).all(|&entrant| self.entrants[entrant].is_memoryless)
     }
 
+    fn sitting_length(&self, table: usize) -> u64 {
+        match self.is_memoryless(table) {
+            true => SHORT_SITTING,
+            false => self.options.games,
+        }
+    }
+
+    pub(super) fn count_sittings(&self) -> u64 {
+        let parts = |table| self.options.games.div_ceil(self.sitting_length(table));
+        (0..self.tables()).map(parts).sum::<u64>() * self.options.repeats
+    }
+
     pub(super) fn sittings(&self) -> impl Iterator<Item = Sitting> + Send {
         let contests = self.options.games;
         let of_table = move |table: usize| {
-            let length = if self.is_memoryless(table) {
-                SHORT_SITTING
-            } else {
-                contests
-            };
+            let length = self.sitting_length(table);
             (0..self.options.repeats).flat_map(move |repeat| {
                 let starts = (0..contests.div_ceil(length)).map(move |part| part * length);
                 starts.map(move |start| (table, repeat, start..contests.min(start + length)))
@@ -157,7 +165,7 @@ impl Seated<'_> {
             account.games += 1;
             if let Some((_, fault)) = outcome.forfeit.as_ref().filter(|forfeit| forfeit.0 == seat) {
                 account.forfeits += 1;
-                (account.first_fault).get_or_insert_with(|| (self.sitting.number, fault.clone()));
+                (account.first_fault).get_or_insert_with(|| (self.sitting.number, fault.0.clone()));
             }
         }
         if let Some(log) = self.audience.log {

@@ -1,6 +1,6 @@
 //! Running totals. They are whole numbers, so the order of adding cannot change them.
 
-use crate::Fault;
+use serde::{Deserialize, Serialize};
 
 /// Every value is a whole number of sixtieths, as a prize is shared among at most six.
 pub(super) const SHARES: u64 = 60;
@@ -12,11 +12,28 @@ pub(super) fn shares(value: f64) -> u64 {
 }
 
 /// How one entrant did in the contests that it shared with another. A contest is a game or a match.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(from = "[u64; 3]", into = "[u64; 3]")]
 pub(super) struct Meetings {
     pub contests: u64,
     pub shares: u64,
     pub ahead: u64,
+}
+
+impl From<[u64; 3]> for Meetings {
+    fn from([contests, shares, ahead]: [u64; 3]) -> Self {
+        Self {
+            contests,
+            shares,
+            ahead,
+        }
+    }
+}
+
+impl From<Meetings> for [u64; 3] {
+    fn from(meetings: Meetings) -> Self {
+        [meetings.contests, meetings.shares, meetings.ahead]
+    }
 }
 
 impl Meetings {
@@ -27,16 +44,16 @@ impl Meetings {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Account {
     pub games: u64,
     pub forfeits: u64,
     /// The cause of the earliest forfeit, with the number of its sitting.
-    pub first_fault: Option<(u64, Fault)>,
+    pub first_fault: Option<(u64, String)>,
 }
 
 /// Totals by entrant, or within one sitting by place at the table.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub accounts: Vec<Account>,
     /// By batch, entrant and rival. With itself as the rival, an entrant's own totals.
@@ -51,6 +68,38 @@ impl Tally {
             meetings: vec![Meetings::default(); BATCHES * entrants * entrants],
             rounds: 0,
         }
+    }
+
+    /// Whether a stored tally has the right size, and room to be added to.
+    pub fn is_for(&self, entrants: usize) -> bool {
+        let counts = self
+            .meetings
+            .iter()
+            .flat_map(|&meetings| <[u64; 3]>::from(meetings));
+        let accounts = self
+            .accounts
+            .iter()
+            .flat_map(|account| [account.games, account.forfeits]);
+        self.accounts.len() == entrants
+            && self.meetings.len() == BATCHES * entrants * entrants
+            && counts
+                .chain(accounts)
+                .chain([self.rounds])
+                .all(|count| count < 1 << 58)
+    }
+
+    /// Whether the totals of a finished tournament could have come from one.
+    pub fn is_sound(&self) -> bool {
+        let entrants = 0..self.accounts.len();
+        let agree = |batch, a, b| {
+            let (own, rivals) = (self.meetings(batch, a, b), self.meetings(batch, b, a));
+            own.contests == rivals.contests && own.ahead + rivals.ahead <= own.contests
+        };
+        let is_sound = |a: usize| {
+            (0..BATCHES).any(|batch| self.meetings(batch, a, a).contests > 0)
+                && (0..BATCHES).all(|batch| entrants.clone().all(|b| agree(batch, a, b)))
+        };
+        entrants.len() > 1 && entrants.clone().all(is_sound)
     }
 
     fn index(&self, batch: usize, entrant: usize, rival: usize) -> usize {
@@ -78,8 +127,8 @@ impl Tally {
         }
     }
 
-    /// Adds a sitting's totals, where `entrants` has the entrant at each place.
-    pub fn add_sitting(&mut self, sitting: &Self, entrants: &[usize]) {
+    /// Adds other totals, such as a sitting's, where `entrants` has the entrant at each place.
+    pub fn add(&mut self, sitting: &Self, entrants: &[usize]) {
         self.rounds += sitting.rounds;
         for (place, (part, &entrant)) in sitting.accounts.iter().zip(entrants).enumerate() {
             let sum = &mut self.accounts[entrant];

@@ -76,9 +76,7 @@ fn results_and_logs_depend_on_the_seed_and_not_on_the_threads() {
 fn a_failing_log_stops_the_tournament() {
     let rules = Rules::new(&[3, 3]).unwrap();
     let entrants = built_in(&["cycle", "random", "honest"], &rules);
-    let endless = tournament(rules, &entrants, |options| {
-        options.games = 1_000_000_000_000
-    });
+    let endless = tournament(rules, &entrants, |options| options.games = 10_000_000_000);
     assert_eq!(endless.run_logged(|_| {}, |_| Err("full")), Err("full"));
 }
 

@@ -2,86 +2,131 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use parlor_spoof::Solver;
-use serde_json::{Value, json};
+use anyhow::Result;
+use parlor_spoof::{Milestone, Progress, Solver};
+use serde::{Deserialize, Serialize};
 
-use crate::cli::Usage;
+use super::run::was_interrupted;
+use crate::cli::{Common, Usage};
 use crate::input::PolicyFile;
 use crate::output::{AtomicFile, Folder, tell};
+use crate::runs::Run;
 
-const VERSION: u64 = 1;
+const BEST: &str = "best.policy";
+/// The solver checks the rules, and the target and limits may change when a solve goes on.
+const FIXED_SETTINGS: [&str; 3] = ["method", "cfr-variant", "seed"];
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    sweeps: u32,
+    methods: Vec<String>,
+    /// The iterations and the NashConv after each sweep.
+    history: Vec<[f64; 2]>,
+}
+
+/// Named after the sweeps, so that a kill never leaves a snapshot with another's policy.
+fn policy_name(sweeps: u32) -> String {
+    format!("checkpoint-{sweeps}.policy")
+}
 
 pub struct Checkpoint {
-    /// Where the policy is kept: in `--out`, then at `--save`.
-    policies: Vec<PathBuf>,
-    /// Where the count of sweeps is kept. It only sets how hard the next one works, so no harm is
-    /// done if the program dies between writing the policy and this.
-    progress: Option<PathBuf>,
+    /// Where the best policy is kept: in `--out`, then at `--save`.
+    best: Vec<PathBuf>,
+    run: Option<(Run, Folder)>,
 }
 
 impl Checkpoint {
     /// Fails at once if a file could not be written.
-    pub fn new(save: Option<PathBuf>, folder: Option<&Folder>) -> Result<Self> {
-        let policies: Vec<PathBuf> = folder
-            .map(|folder| folder.path("best.policy"))
-            .into_iter()
-            .chain(save)
-            .collect();
-        policies
-            .iter()
+    pub fn new(save: Option<PathBuf>, folder: Option<&Folder>, common: &Common) -> Result<Self> {
+        let in_folder = folder.map(|folder| folder.claim(BEST)).transpose()?;
+        let best: Vec<PathBuf> = in_folder.into_iter().chain(save).collect();
+        best.iter()
             .try_for_each(|path| AtomicFile::begin(path).map(drop))?;
-        Ok(Self {
-            policies,
-            progress: folder.map(|folder| folder.path("checkpoint.json")),
-        })
+        let begin = |folder: &Folder| {
+            let run = Run::begin(folder.clone(), common, std::iter::empty(), |name| {
+                FIXED_SETTINGS.contains(&name)
+            });
+            run.map(|run| (run, folder.clone()))
+        };
+        let run = folder.map(begin).transpose()?;
+        Ok(Self { best, run })
     }
 
     pub fn keep(&self, solver: &Solver) -> Result<()> {
-        if self.policies.is_empty() {
+        if self.best.is_empty() {
             return Ok(());
         }
-        let bytes = solver.policy().to_bytes();
-        self.policies
-            .iter()
-            .try_for_each(|path| AtomicFile::begin(path)?.commit_with(&bytes))?;
-        let Some(path) = &self.progress else {
-            return Ok(());
-        };
-        let progress = json!({ "version": VERSION, "sweeps": solver.sweeps() });
-        AtomicFile::begin(path)?.commit_with(format!("{progress}\n").as_bytes())
+        let (bytes, progress) = (solver.policy().to_bytes(), solver.progress());
+        (self.best.iter()).try_for_each(|path| AtomicFile::begin(path)?.commit_with(&bytes))?;
+        // Going on from half a sweep would not end as an unbroken solve does.
+        if let Some((run, folder)) = self.run.as_ref().filter(|_| !was_interrupted()) {
+            let name = policy_name(progress.sweeps);
+            folder.write(&name, &bytes)?;
+            run.save(&Snapshot {
+                sweeps: progress.sweeps,
+                methods: progress.methods.iter().map(ToString::to_string).collect(),
+                history: (progress
+                    .history
+                    .iter()
+                    .map(|step| [step.iterations, step.nash_conv]))
+                .collect(),
+            })?;
+            folder.remove(|other| other.starts_with("checkpoint-") && other != name);
+        }
+        Ok(())
     }
 
-    pub fn resume(&self, solver: Solver) -> Result<Solver> {
-        if self.policies.is_empty() {
+    /// From the last whole sweep, or if `is_timed`, which rules out repeating anyway, from the best.
+    pub fn resume(&self, solver: Solver, is_timed: bool) -> Result<Solver> {
+        if self.best.is_empty() {
             return Err(Usage::error(
                 "--resume needs the --out folder or the --save file of the earlier run",
             ));
         }
-        let Some(path) = self.policies.iter().find(|path| path.exists()) else {
-            tell("note: there is nothing to resume, so the solve starts afresh");
+        let best = self.best.iter().find(|path| path.exists());
+        let mut progress = Progress::default();
+        if let Some((run, folder)) = &self.run {
+            if let Some(snapshot) = run.snapshot::<Snapshot>()? {
+                let whole = folder.path(&policy_name(snapshot.sweeps));
+                let policy = best.filter(|_| is_timed).unwrap_or(&whole);
+                return go_on(solver, policy, snapshot.into_progress()?);
+            }
+            if !is_timed && folder.path(BEST).exists() {
+                return Ok(solver);
+            }
+        }
+        let Some(best) = best else {
+            if self.run.is_none() {
+                tell("note: there is nothing to resume, so the solve starts afresh");
+            }
             return Ok(solver);
         };
-        let policy = PolicyFile::read(path, None)?.into_saved()?;
-        let sweeps = match self.progress.as_deref().filter(|path| path.exists()) {
-            Some(path) => read_sweeps(path).with_context(|| path.display().to_string())?,
-            None => 1,
-        };
-        solver
-            .resume(policy, sweeps)
-            .map_err(|error| Usage::error(format!("{}: {error}", path.display())))
+        progress.sweeps = 1;
+        go_on(solver, best, progress)
     }
 }
 
-fn read_sweeps(path: &Path) -> Result<u32> {
-    let progress: Value = serde_json::from_slice(&std::fs::read(path)?)?;
-    let version = &progress["version"];
-    ensure!(
-        *version == VERSION,
-        "the checkpoint has version {version}, and this release reads {VERSION}"
-    );
-    let sweeps = progress["sweeps"]
-        .as_u64()
-        .and_then(|sweeps| sweeps.try_into().ok());
-    sweeps.context("the checkpoint has no count of sweeps")
+fn go_on(solver: Solver, path: &Path, progress: Progress) -> Result<Solver> {
+    let policy = PolicyFile::read(path, None)?.into_saved()?;
+    (solver.resume(policy, progress))
+        .map_err(|error| Usage::error(format!("{}: {error}", path.display())))
+}
+
+impl Snapshot {
+    fn into_progress(self) -> Result<Progress> {
+        let milestone = |[iterations, nash_conv]: [f64; 2]| {
+            let mut milestone = Milestone::default();
+            (milestone.iterations, milestone.nash_conv) = (iterations, nash_conv);
+            milestone
+        };
+        let mut progress = Progress::default();
+        progress.sweeps = self.sweeps;
+        progress.methods = self
+            .methods
+            .iter()
+            .map(|name| name.parse())
+            .collect::<Result<_, _>>()?;
+        progress.history = self.history.into_iter().map(milestone).collect();
+        Ok(progress)
+    }
 }

@@ -22,6 +22,7 @@ pub use run::solve;
 #[derive(Args)]
 #[command(after_help = "\
 Ctrl-C, like --time-limit, ends the search and keeps the best policy so far.
+--resume goes on from the run in --out, or else from the policy in --save.
 
 Examples:
   parlor spoof solve --players 2 --tokens 3 --save book.policy
@@ -45,7 +46,7 @@ pub struct Solve {
     /// Stop improving after this long
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = not_negative)]
     time_limit: Option<f64>,
-    /// Stop after this many sweeps over the states, which unlike a time limit gives the same result
+    /// Stop after this many sweeps over the states in all, which unlike a time limit gives the same result
     /// every time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_sweeps: Option<u32>,
@@ -55,9 +56,6 @@ pub struct Solve {
     /// Save the policy to this file, after every sweep
     #[arg(long, value_name = "POLICY")]
     save: Option<PathBuf>,
-    /// Go on from the policy in --out, or else from the one in --save
-    #[arg(long)]
-    resume: bool,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -94,9 +92,9 @@ impl Solve {
             .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
         let mut solver = run::start(&rules, &options, self.memory_limit)?;
         let mut printer = Printer::new(&LAYOUT, common)?;
-        let checkpoint = Checkpoint::new(self.save, printer.folder())?;
-        if self.resume {
-            solver = checkpoint.resume(solver)?;
+        let checkpoint = Checkpoint::new(self.save, printer.folder(), common)?;
+        if common.resume {
+            solver = checkpoint.resume(solver, self.time_limit.is_some())?;
         }
         run::stop_on_interrupt();
         let solution = run::finish(solver, |solver| checkpoint.keep(solver))?;

@@ -78,7 +78,7 @@ pub fn finish(mut solver: Solver, keep: impl Fn(&Solver) -> Result<()>) -> Resul
             .map(|reached| format!(", NashConv {reached:.2e}"));
         terminal.0.set_message(format!(
             "sweep {}{}",
-            u64::from(solver.sweeps()) + 1,
+            u64::from(solver.progress().sweeps) + 1,
             so_far.unwrap_or_default()
         ));
         terminal.0.set_position(0);

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use maud::{Markup, html};
-use parlor_strategies::{Schedule, Standing, Tournament, TournamentOptions};
+use parlor_strategies::{Schedule, Standing, Totals, Tournament, TournamentOptions};
 use serde_json::Value;
 
 use super::bots;
@@ -17,6 +17,7 @@ use super::rules::RuleFlags;
 use crate::cli::{Common, Status, Usage};
 use crate::output::{Folder, Layout, Printer, Record, progress_bar, tell};
 use crate::pictures::spoof::tournament as charts;
+use crate::runs::{Part, Run};
 use log::LogWriter;
 
 /// Play bots against each other at every table, and rank them
@@ -141,8 +142,26 @@ impl Hold {
             Tables::Gauntlet => Schedule::Gauntlet,
             Tables::Mixed => Schedule::Mixed,
         };
-        let mut printer = Printer::new(&LAYOUT, common)?;
+        if self.log.is_some() && common.shard.is_some() {
+            return Err(Usage::error(
+                "--log needs the whole tournament, so it cannot be sharded",
+            ));
+        }
+        let folder = common.out.as_deref().map(Folder::create).transpose()?;
+        // A shard may hold no game of some bot, so it has no standings to print.
+        let printer = (common
+            .shard
+            .is_none()
+            .then(|| Printer::new(&LAYOUT, common)))
+        .transpose()?;
         let log = self.log.as_deref().map(LogWriter::begin).transpose()?;
+        let files = self
+            .bots
+            .iter()
+            .filter_map(|spec| bots::file_of(spec, &self.program));
+        let run = (folder.map(|folder| Run::begin(folder, common, files, |id| id != "log")))
+            .transpose()?;
+        let earlier = (run.as_ref().map(Run::snapshot).transpose()?).flatten();
         let entrants = bots::enter(&with_zoo(&self.bots), &self.program, &rules, common)?;
         let tournament = Tournament::new(rules, entrants, &options).map_err(Usage::error)?;
         if tournament.is_sample() {
@@ -152,22 +171,46 @@ impl Hold {
             ));
         }
         let bar = progress_bar(tournament.total_games(), false);
-        let results = match log {
-            Some(log) => log.record(&tournament, &rules, |games| bar.inc(games))?,
-            None => tournament.run(|games| bar.inc(games)),
+        let progress = |games| bar.inc(games);
+        let results = match (log, run) {
+            // A log has every game, so it leaves nothing to resume from.
+            (Some(log), _) => log.record(&tournament, &rules, progress)?,
+            (None, None) => tournament.run(progress),
+            (None, Some(mut run)) => {
+                let totals = earlier.unwrap_or_else(|| tournament.begin(run.shard()));
+                let totals =
+                    tournament.finish(totals, progress, |totals| run.save_if_due(totals))?;
+                run.save_finished(&totals)?;
+                if common.shard.is_some() {
+                    return Ok(run.tell_of_shard());
+                }
+                Totals::merge([totals])?
+            }
         };
         drop(bar);
-        let standings = &results.standings;
-        if let Some(folder) = printer.folder() {
-            let data = html! { a href="results.csv" { "results.csv" } };
-            printer.add_figures(figures(standings, data, folder, "")?);
-        }
-        for record in describe(standings) {
-            printer.print(&record)?;
-        }
-        printer.finish()?;
-        Ok(Status::Answered)
+        printer.map_or(Ok(Status::Answered), |printer| {
+            print(&results.standings, printer)
+        })
     }
+}
+
+/// What the unsharded tournament would have printed.
+pub fn merge(parts: Vec<Part>, common: &Common) -> Result<Status> {
+    let totals = parts.into_iter().map(Part::into_snapshot);
+    let results = Totals::merge(totals.collect::<Result<Vec<Totals>>>()?)?;
+    print(&results.standings, Printer::new(&LAYOUT, common)?)
+}
+
+fn print(standings: &[Standing], mut printer: Printer) -> Result<Status> {
+    if let Some(folder) = printer.folder() {
+        let data = html! { a href="results.csv" { "results.csv" } };
+        printer.add_figures(figures(standings, data, folder, "")?);
+    }
+    for record in describe(standings) {
+        printer.print(&record)?;
+    }
+    printer.finish()?;
+    Ok(Status::Answered)
 }
 
 /// `specs`, with `zoo` standing for every built-in bot that is not named already.

@@ -33,8 +33,20 @@ pub struct Solution {
     pub history: Vec<Milestone>,
 }
 
+/// What a [`Solver`] has done.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The sweeps completed. Each works harder than the one before.
+    pub sweeps: u32,
+    /// The methods that ran, in the order of [`Method::ALL`].
+    pub methods: Vec<Method>,
+    /// Where each sweep left things.
+    pub history: Vec<Milestone>,
+}
+
 /// The state of a solve after one sweep.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Milestone {
     /// The iterations so far for each state, on average: linear programs, Newton systems, walks of

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::task::{Candidate, Task};
 use super::{
-    Method, Milestone, Solution, SolveError, SolveOptions, Watcher, cfr, first_guess, lp, path,
-    targets,
+    Method, Milestone, Progress, Solution, SolveError, SolveOptions, Watcher, cfr, first_guess, lp,
+    path, targets,
 };
 use crate::evaluate::evaluate_checked;
 use crate::game::{Game, ValueTable, call_probabilities};
@@ -34,10 +34,7 @@ pub struct Solver {
     policy: Policy,
     /// Of `policy`, unless that is still the first guess.
     evaluation: Option<Evaluation>,
-    /// Those completed, here and before resuming.
-    sweeps: u32,
-    history: Vec<Milestone>,
-    methods: Vec<Method>,
+    progress: Progress,
     was_stopped: bool,
 }
 
@@ -69,22 +66,22 @@ impl Solver {
             options: options.clone(),
             deadline,
             evaluation: None,
-            sweeps: 0,
-            history: Vec::new(),
-            methods: Vec::new(),
+            progress: Progress::default(),
             was_stopped: false,
         })
     }
 
-    /// Goes on from an earlier solver's [`policy`](Self::policy) and [`sweeps`](Self::sweeps).
-    pub fn resume(mut self, policy: Policy, sweeps: u32) -> Result<Self, SolveError> {
+    /// Goes on from an earlier solver's [`policy`](Self::policy) and
+    /// [`progress`](Self::progress). If those were taken after a whole sweep, the result is that of
+    /// an unbroken solve.
+    pub fn resume(mut self, policy: Policy, progress: Progress) -> Result<Self, SolveError> {
         if *policy.rules() != self.game.rules {
             return Err(SolveError::OtherRules);
         }
         self.evaluation = Some(evaluate_checked(&self.game, &policy));
         Ok(Self {
             policy,
-            sweeps,
+            progress,
             ..self
         })
     }
@@ -101,9 +98,9 @@ impl Solver {
             .map(|evaluation| evaluation.nash_conv)
     }
 
-    /// How many sweeps have been completed.
-    pub fn sweeps(&self) -> u32 {
-        self.sweeps
+    /// What has been done, here and before resuming.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
     }
 
     /// How many states a sweep goes through.
@@ -113,14 +110,15 @@ impl Solver {
 
     /// Whether the target is met, the sweeps are used up, or a sweep was stopped.
     pub fn is_finished(&self) -> bool {
-        let is_exact = self.methods == [Method::Lp] && self.game.rules.start.players() == 2;
+        let is_exact =
+            self.progress.methods == [Method::Lp] && self.game.rules.start.players() == 2;
         let is_met = self
             .nash_conv()
             .is_some_and(|reached| reached <= self.target());
         self.was_stopped
             || is_met
             || is_exact
-            || self.history.len() >= self.options.max_sweeps().max(1) as usize
+            || self.progress.sweeps >= self.options.max_sweeps().max(1)
     }
 
     fn target(&self) -> f64 {
@@ -133,13 +131,13 @@ impl Solver {
         // which leaves little to show for a solve that is cut short.
         let is_rough = self.options.method == Method::Auto
             && self.game.rules.start.players() > 3
-            && self.sweeps < ROUGH_SWEEPS
+            && self.progress.sweeps < ROUGH_SWEEPS
             && self
                 .nash_conv()
                 .is_none_or(|reached| reached > 2.0 * ROUGH_AIM);
         let target = self.target().max(if is_rough { ROUGH_AIM } else { 0.0 });
         // The shares are only an estimate, so later sweeps aim lower.
-        target * 0.85f64.powi(self.sweeps.saturating_sub(2).min(100) as i32)
+        target * 0.85f64.powi(self.progress.sweeps.saturating_sub(2).min(100) as i32)
     }
 
     /// Works through every state, on rayon's threads, and keeps the result if it is better.
@@ -160,7 +158,7 @@ impl Solver {
                     cycle,
                     stakes: &stakes,
                     target: targets[&cycle[0]],
-                    sweep: self.sweeps,
+                    sweep: self.progress.sweeps,
                     seed: self.options.seed,
                     should_stop: &should_stop,
                 };
@@ -191,25 +189,28 @@ impl Solver {
                 );
                 iterations += step.iterations * cycle.len() as u64;
                 let has_run = |method: &Method| {
-                    self.methods.contains(method) || step.methods.contains(method)
+                    self.progress.methods.contains(method) || step.methods.contains(method)
                 };
-                self.methods = Method::ALL.iter().copied().filter(has_run).collect();
+                self.progress.methods = Method::ALL.iter().copied().filter(has_run).collect();
             }
             self.was_stopped = should_stop();
             if self.was_stopped {
                 break;
             }
         }
-        self.sweeps = self
+        self.progress.sweeps = self
+            .progress
             .sweeps
             .saturating_add(u32::from(values.len() == self.states()));
         self.keep_if_better(replaced);
         let before = self
+            .progress
             .history
             .last()
             .map_or(0.0, |milestone| milestone.iterations);
         let iterations = before + iterations as f64 / self.states() as f64;
-        self.history
+        self.progress
+            .history
             .extend(self.nash_conv().map(|nash_conv| Milestone {
                 iterations,
                 nash_conv,
@@ -305,8 +306,8 @@ impl Solver {
                 .evaluation
                 .unwrap_or_else(|| evaluate_checked(&self.game, &self.policy)),
             policy: self.policy,
-            methods: self.methods,
-            history: self.history,
+            methods: self.progress.methods,
+            history: self.progress.history,
         }
     }
 }

@@ -146,7 +146,7 @@ fn a_stopped_solve_is_certified_and_can_go_on() {
         solver
             .sweep(&StopAfter(states, AtomicUsize::new(0)))
             .unwrap();
-        assert!(solver.is_finished() && solver.sweeps() == 0);
+        assert!(solver.is_finished() && solver.progress().sweeps == 0);
         let stopped = solver.into_solution();
         assert_eq!(
             evaluate(&rules, &stopped.policy).unwrap(),
@@ -156,12 +156,14 @@ fn a_stopped_solve_is_certified_and_can_go_on() {
 
         let other = Solver::new(&Rules::new(&[2, 2]).unwrap(), &options).unwrap();
         assert_eq!(
-            other.resume(stopped.policy.clone(), 0).err(),
+            other
+                .resume(stopped.policy.clone(), Default::default())
+                .err(),
             Some(SolveError::OtherRules)
         );
         let mut solver = Solver::new(&rules, &options)
             .unwrap()
-            .resume(stopped.policy, 0)
+            .resume(stopped.policy, Default::default())
             .unwrap();
         while !solver.is_finished() {
             solver.sweep(&()).unwrap();

@@ -1,26 +1,36 @@
 //! The one reader of tables, for CSV as spreadsheets and people save it.
 
+mod tidy;
+
 use std::borrow::Cow;
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Read};
+use std::path::Path;
 
 use csv::StringRecord;
+use encoding_rs::Encoding;
+
+use super::source::{Stream, open};
+use super::text::{Text, tell_of_guess};
+use tidy::Tidy;
 
 /// The header may come after this many lines of title.
 const MAX_TITLE_LINES: usize = 50;
+/// A longer line is no title or header.
+const MAX_HEADER_BYTES: u64 = 1 << 20;
 /// Stands for the delimiter of a table with one column, whose cells may hold bare commas.
 const NO_DELIMITER: u8 = 0x1f;
 
 pub struct Table {
     header: Vec<String>,
-    /// The line that the header is on.
-    header_line: u64,
-    records: csv::StringRecordsIntoIter<Cursor<String>>,
+    records: csv::StringRecordsIntoIter<Tidy<Stream>>,
 }
 
 pub struct Row {
     pub line: u64,
     cells: StringRecord,
     width: usize,
+    /// Why the table ends here, before its time.
+    fault: Option<String>,
 }
 
 impl Row {
@@ -41,6 +51,7 @@ impl Row {
 
     /// Cells past the header mean that the row has slipped, so none of it can be trusted.
     pub fn check_width(&self) -> Result<(), String> {
+        self.fault.clone().map_or(Ok(()), Err)?;
         match self.cells.iter().skip(self.width).all(str::is_empty) {
             true => Ok(()),
             false => Err(format!(
@@ -66,31 +77,38 @@ fn reader<R: std::io::Read>(source: R, delimiter: u8) -> csv::Reader<R> {
 impl Table {
     /// Looks for a header that has all the columns of one of `schemas`, in any case and order.
     pub fn find(text: &str, schemas: &[&[&str]]) -> Result<Option<Self>, String> {
-        let mut start = 0;
-        for (header_line, line) in (1..).zip(text.split_inclusive('\n').take(MAX_TITLE_LINES)) {
-            start += line.len();
-            // Only a comment in a pattern file starts like this; a lone `#` may head a column.
-            let is_comment =
-                line.starts_with(['#', '!']) && line[1..].starts_with(char::is_alphabetic);
-            if let Some((delimiter, header)) = read_header(line, schemas).filter(|_| !is_comment) {
-                let mut wanted = schemas.iter().copied().flatten().chain(&["name"]);
-                if let Some(twice) =
-                    wanted.find(|&name| header.iter().filter(|cell| cell == name).count() > 1)
-                {
-                    return Err(format!(
-                        "line {header_line}: there are two columns called {twice}"
-                    ));
-                }
-                let body = tidy_quotes(&text[start..], delimiter, header_line + 1)?;
-                let records = reader(Cursor::new(body), delimiter).into_records();
-                return Ok(Some(Self {
-                    header,
-                    header_line,
-                    records,
-                }));
-            }
+        let mut rest = text.as_bytes();
+        let header = find_header(&mut rest, schemas)?;
+        Ok(header.map(|header| Self::under(header, Box::new(Cursor::new(rest.to_vec())))))
+    }
+
+    /// The same in a file, which is read only as the rows are taken. `None` if it is no text.
+    pub fn stream(
+        path: &Path,
+        encoding: Option<&'static Encoding>,
+        schemas: &[&[&str]],
+    ) -> Result<Option<Self>, String> {
+        // The start alone says whether there is a table, before all is read for its encoding.
+        let start = || open(path).map(|stream| stream.take(MAX_HEADER_BYTES));
+        let Ok(mut text) = Text::new(start()?, start()?, encoding) else {
+            return Ok(None);
+        };
+        if find_header(&mut text, schemas)?.is_none() {
+            return Ok(None);
         }
-        Ok(None)
+        let mut text = Text::new(open(path)?, open(path)?, encoding)?;
+        text.guess
+            .inspect(|guess| tell_of_guess(&path.to_string_lossy(), guess));
+        let header = find_header(&mut text, schemas)?;
+        Ok(header.map(|header| Self::under(header, Box::new(text))))
+    }
+
+    fn under(header: Header, body: Stream) -> Self {
+        let body = Tidy::new(body, header.delimiter, header.line);
+        Self {
+            header: header.names,
+            records: reader(body, header.delimiter).into_records(),
+        }
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -112,36 +130,72 @@ impl Iterator for Table {
 
     fn next(&mut self) -> Option<Row> {
         loop {
-            // The text is in memory and valid, and rows may be ragged, so reading cannot fail.
-            let cells = self.records.next()?.ok()?;
+            // The text is valid, rows may be ragged and faults are kept aside, so this cannot fail.
+            let cells = self.records.next().and_then(Result::ok);
+            let (body, width) = (self.records.reader_mut().get_mut(), self.header.len());
+            let Some(cells) = cells else {
+                let (line, fault) = body.fault.take()?;
+                return Some(Row {
+                    line,
+                    cells: StringRecord::new(),
+                    width,
+                    fault: Some(fault),
+                });
+            };
+            let line = body.starts.pop_front().unwrap_or(body.line);
             if cells.iter().any(|cell| !cell.is_empty()) && !self.is_header_again(&cells) {
-                // The reader counts a record from the blank lines before it.
-                let position = cells.position()?;
-                let text = self.records.reader().get_ref().get_ref().as_bytes();
-                let blank = text[position.byte() as usize..]
-                    .iter()
-                    .take_while(|&&byte| byte == b'\n')
-                    .count();
-                let line = self.header_line + position.line() + blank as u64;
                 return Some(Row {
                     line,
                     cells,
-                    width: self.header.len(),
+                    width,
+                    fault: None,
                 });
             }
         }
     }
 }
 
+struct Header {
+    line: u64,
+    delimiter: u8,
+    names: Vec<String>,
+}
+
+/// Reads up to the end of the header, if there is one.
+fn find_header(text: &mut impl BufRead, schemas: &[&[&str]]) -> Result<Option<Header>, String> {
+    let mut line = String::new();
+    for number in 1..=MAX_TITLE_LINES as u64 {
+        line.clear();
+        if !matches!(text.take(MAX_HEADER_BYTES).read_line(&mut line), Ok(1..)) {
+            break;
+        }
+        // Only a comment in a pattern file starts like this; a lone `#` may head a column.
+        let is_comment = line.starts_with(['#', '!']) && line[1..].starts_with(char::is_alphabetic);
+        if let Some((delimiter, names)) = read_header(&line, schemas).filter(|_| !is_comment) {
+            let mut wanted = schemas.iter().copied().flatten().chain(&["name"]);
+            return match wanted.find(|&name| names.iter().filter(|cell| cell == name).count() > 1) {
+                Some(twice) => Err(format!(
+                    "line {number}: there are two columns called {twice}"
+                )),
+                None => Ok(Some(Header {
+                    line: number,
+                    delimiter,
+                    names,
+                })),
+            };
+        }
+    }
+    Ok(None)
+}
+
 /// The delimiter that splits `line` into the most columns that fit a schema, with their names.
 fn read_header(line: &str, schemas: &[&[&str]]) -> Option<(u8, Vec<String>)> {
-    let lowercase = line.get(..line.len().min(10_000))?.to_lowercase();
+    let lowercase = line[..line.floor_char_boundary(10_000)].to_lowercase();
     if !schemas.iter().any(|schema| lowercase.contains(schema[0])) {
         return None;
     }
     let fits = |delimiter: u8| {
-        let tidy = tidy_quotes(&lowercase, delimiter, 1).ok()?;
-        let cells = reader(tidy.as_bytes(), delimiter)
+        let cells = reader(Tidy::new(lowercase.as_bytes(), delimiter, 0), delimiter)
             .into_records()
             .next()?
             .ok()?;
@@ -161,40 +215,6 @@ fn read_header(line: &str, schemas: &[&[&str]]) -> Option<(u8, Vec<String>)> {
         .into_iter()
         .filter_map(fits)
         .max_by_key(|(_, header)| header.len())
-}
-
-/// Drops the spaces that people put before an opening quote, which would make it part of the cell,
-/// and refuses a quote that is never closed, which would swallow the rest of the file.
-fn tidy_quotes(text: &str, delimiter: u8, first_line: u64) -> Result<String, String> {
-    let mut tidy = String::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((before, after)) = rest.split_once('"') {
-        tidy.push_str(before);
-        let unpadded =
-            tidy.trim_end_matches(|symbol| symbol == ' ' || (symbol == '\t' && delimiter != b'\t'));
-        let mut taken = 0;
-        if unpadded
-            .bytes()
-            .last()
-            .is_none_or(|last| last == delimiter || last == b'\n')
-        {
-            tidy.truncate(unpadded.len());
-            // Up to the first quote that is not doubled.
-            while taken == 0 || after[taken..].starts_with('"') {
-                let from = taken + usize::from(taken > 0);
-                taken = from
-                    + 1
-                    + after[from..].find('"').ok_or_else(|| {
-                        let line = first_line + tidy.matches('\n').count() as u64;
-                        format!("line {line}: a double quote opens here and is never closed")
-                    })?;
-            }
-        }
-        tidy.push('"');
-        tidy.push_str(&after[..taken]);
-        rest = &after[taken..];
-    }
-    Ok(tidy + rest)
 }
 
 #[cfg(test)]
@@ -237,7 +257,13 @@ mod tests {
     #[test]
     fn doubtful_tables_are_refused() {
         let error = |text| Table::find(text, &[&["x"]]).err().unwrap();
-        assert!(error("name,x\na,1\n\"b,2\nc,3\n").starts_with("line 3: a double quote"));
+        let unclosed = Table::find("name,x\na,1\n\"b,2\nc,3\n", &[&["x"]])
+            .unwrap()
+            .unwrap();
+        let rows: Vec<_> = unclosed
+            .map(|row| (row.line, row.check_width().is_ok()))
+            .collect();
+        assert_eq!(rows, [(2, true), (3, false)]);
         assert!(error("x,X\n1,2\n").contains("two columns called x"));
         let mut slipped = Table::find("name,x\na,0,5\n", &[&["x"]]).unwrap().unwrap();
         assert!(slipped.next().unwrap().check_width().is_err());
