@@ -46,11 +46,22 @@ pub fn run<J: Job>(
     job: &J,
     inputs: &[PathBuf],
     common: &Common,
+    gallery: impl Gallery<J::Picture> + Send,
+) -> Result<Status> {
+    let items = items_in(job.reader(), inputs, common.encoding);
+    run_on(job, items, common, gallery)
+}
+
+/// The same for items that a command makes up, in lots that the progress bar learns of one by one.
+pub fn run_on<J: Job>(
+    job: &J,
+    lots: impl Iterator<Item = Vec<Item<<J::Reader as Reader>::Raw>>> + Send,
+    common: &Common,
     mut gallery: impl Gallery<J::Picture> + Send,
 ) -> Result<Status> {
     let mut printer = Printer::new(&J::LAYOUT, common)?;
     let bar = progress_bar(0, printer.writes_to_terminal_as_it_goes());
-    let items = items_in(job.reader(), inputs, common.encoding)
+    let items = lots
         .inspect(|items| bar.inc_length(items.len() as u64))
         .flatten();
     let (mut status, mut count) = (Status::Answered, 0);

@@ -244,11 +244,13 @@ impl Lines<'_> {
             for (index, ((name, points), colour)) in
                 (0..7).zip(self.series.iter().zip(COLOURS)).rev()
             {
+                // Many dots would merge into a band.
+                let dot = if points.len() > 64 { 0 } else { 3 };
                 let points = points
                     .iter()
                     .map(|&(x, y)| (x / self.across.step, y / self.up.step));
                 chart.draw_series(
-                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(3),
+                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(dot),
                 )?;
                 let (x, y) = (16 + index % 3 * 144, 42 + index / 3 * 20);
                 canvas.draw(&Circle::new((x, y), 5, colour.filled()))?;
