@@ -1,6 +1,6 @@
 //! From paths on the command line to the things that the solvers take.
 
-mod patterns;
+pub mod patterns;
 mod policy;
 mod silhouettes;
 mod table;
@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-pub use patterns::Patterns;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
 pub use silhouettes::Silhouettes;
 pub use table::Table;

@@ -99,6 +99,11 @@ fn wrong_command_lines_exit_with_2() {
         "life classify a.rle --threads 0",
         "life classify a.rle --encoding klingon",
         "life run a.rle",
+        "life run a.rle --generations 2^200",
+        "life run a.rle --generations 1 --save a.lif",
+        "life census --soups 0",
+        "life census --soups 1 --symmetry C3",
+        "life enumerate --size 15",
     ] {
         let output = sandbox.run(arguments);
         assert_eq!(
@@ -127,6 +132,9 @@ fn every_command_has_help_with_an_example() {
         "tangram solve",
         "life run",
         "life classify",
+        "life census",
+        "life enumerate",
+        "life explain",
     ] {
         let help = sandbox.run(&format!("{command} --help")).stdout;
         assert!(

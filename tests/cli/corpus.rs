@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use crate::life::assert_agrees;
 use crate::tangram::assert_verifies;
 use crate::{Sandbox, csv_rows};
@@ -44,27 +46,18 @@ fn lifewiki_fates_agree() {
         .unpack(sandbox.path(""))
         .unwrap();
     let rows = csv_rows(&String::from_utf8(corpus("life/expected.csv")).unwrap());
-    let classify = |kinds: &[&str], flags: &str, status| {
-        let rows: Vec<_> = rows
-            .iter()
-            .filter(|row| kinds.contains(&row["kind"].as_str()))
-            .collect();
-        let files: Vec<String> = rows
-            .iter()
-            .map(|row| format!("lifewiki/{}", row["file"]))
-            .collect();
-        let records = sandbox.json(
-            &format!("life classify {} {flags}", files.join(" ")),
-            status,
+    let rows = Vec::from_iter(rows.iter().filter(|row| !row["kind"].is_empty()));
+    let files = Vec::from_iter(rows.iter().map(|row| format!("lifewiki/{}", row["file"])));
+    let records = sandbox.json(&format!("life classify {}", files.join(" ")), 0);
+    assert!(records.len() == rows.len() && rows.len() > 1400);
+    for (record, row) in records.iter().zip(rows) {
+        assert_agrees(record, row);
+        assert!(
+            record["proven"] == true || row["kind"] == "grows",
+            "{}",
+            row["file"]
         );
-        assert!(records.len() == rows.len() && rows.len() > 100);
-        records.into_iter().zip(rows)
-    };
-    for (record, row) in classify(&["extinct", "still-life", "oscillator", "spaceship"], "", 0) {
-        assert_agrees(&record, row);
     }
-    for (record, row) in classify(&["scatters", "grows"], "--max-generations 4000", 1) {
-        assert_eq!(record["kind"], "undecided", "{}", row["file"]);
-        assert_eq!(record["population"].to_string(), row["population"]);
-    }
+    let is_proved_growth = |record: &&Value| record["kind"] == "grows" && record["proven"] == true;
+    assert!(records.iter().filter(is_proved_growth).count() >= 85);
 }

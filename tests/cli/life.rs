@@ -1,6 +1,9 @@
-use serde_json::Value;
+use std::io::Write;
+use std::path::Path;
 
-use crate::{Row, Sandbox, csv_rows, fixture};
+use serde_json::{Value, json};
+
+use crate::{Row, Sandbox, column, csv_rows, fixture};
 
 /// Checks every field that `row` claims. Ratios are given to four decimals.
 pub fn assert_agrees(record: &Value, row: &Row) {
@@ -96,4 +99,268 @@ fn a_pattern_that_outlasts_the_limit_is_undecided() {
         sandbox.json("life classify diehard.rle", 0)[0]["settles_at"],
         130
     );
+}
+
+#[test]
+fn every_quirk_reads_as_stated() {
+    let sandbox = Sandbox::new();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/life-quirks");
+    let rows = csv_rows(&fixture("life-quirks.csv"));
+    assert_eq!(rows.len(), 21);
+    for mut row in rows {
+        let file = row["file"].clone();
+        sandbox.write(&file, std::fs::read(folder.join(&file)).unwrap());
+        if row["kind"] == "error" {
+            assert!(
+                sandbox.json(&format!("life classify {file}"), 1)[0]["error"]
+                    .as_str()
+                    .unwrap()
+                    .contains("the rule")
+            );
+            continue;
+        }
+        assert_agrees(&sandbox.json(&format!("life classify {file}"), 0)[0], &row);
+        sandbox.json(
+            &format!("life run {file} --generations 0 --save read.rle"),
+            0,
+        );
+        assert_eq!(
+            sandbox.read("read.rle").lines().nth(1),
+            row.remove("rle").as_deref(),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn gzip_is_recognised_by_content_and_kept_within_its_limit() {
+    let pack = |bytes: &[u8]| {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        packer.write_all(bytes).unwrap();
+        packer.finish().unwrap()
+    };
+    let (sandbox, table) = (Sandbox::new(), pack(b"name;rle\nrod;3o!\n"));
+    sandbox
+        .write("a.rle", &table)
+        .write("b.rle.gz", "3o!")
+        .write("cut.gz", &table[..table.len() - 9]);
+    sandbox.write("bomb.gz", pack(&[b'b'; 1 << 20]).repeat(300));
+    let records = sandbox.json("life classify a.rle b.rle.gz cut.gz bomb.gz", 1);
+    assert_eq!(column(&records, "name")[..2], ["rod", "b"]);
+    assert_eq!(
+        column(&records, "kind"),
+        ["oscillator", "oscillator", "error", "error"]
+    );
+    let errors = column(&records, "error");
+    assert!(errors[2].contains("cut short") && errors[3].contains("256 MiB"));
+}
+
+#[test]
+fn every_catalogue_entry_is_canonical_and_found_by_name() {
+    let (sandbox, text) = (Sandbox::new(), include_str!("../../data/life-objects.csv"));
+    let rows = csv_rows(text);
+    let rows = Vec::from_iter(rows.iter().filter(|row| !row["apgcode"].is_empty()));
+    let names = Vec::from_iter(
+        rows.iter()
+            .map(|row| row["name"].to_uppercase().replace(' ', "-")),
+    );
+    let records = sandbox.json(&format!("life classify {}", names.join(" ")), 0);
+    assert!(records.len() >= 100);
+    for (record, row) in records.iter().zip(rows) {
+        assert_eq!(
+            (&record["apgcode"], &record["common_name"]),
+            (&json!(row["apgcode"]), &json!(row["name"]))
+        );
+    }
+    let records = sandbox.json(
+        "life classify lwss r-pentomino Gosper_gun space-rake lidka",
+        0,
+    );
+    assert_eq!(
+        column(&records, "kind"),
+        ["spaceship", "scatters", "grows", "grows", "scatters"]
+    );
+    assert_eq!(
+        (&records[3]["period"], &records[3]["speed"]),
+        (&json!(20), &json!("c/2 orthogonal"))
+    );
+    assert_eq!(records[4]["settles_at"], 29_055);
+    // A file wins over a name, and a name belongs to Life alone.
+    assert_eq!(
+        sandbox
+            .write("glider", "3o!")
+            .json("life classify glider", 0)[0]["common_name"],
+        "blinker"
+    );
+    assert_eq!(
+        sandbox.json("life classify block --rule B36/S23", 0)[0]["common_name"],
+        Value::Null
+    );
+}
+
+#[test]
+fn every_saved_format_continues_a_run() {
+    let sandbox = Sandbox::new();
+    let population = |arguments: &str| {
+        sandbox.json(&format!("life run {arguments}"), 0)[0]["population"].clone()
+    };
+    let expected = population("acorn --rule B36/S23 --generations 90");
+    for file in ["a.cells", "a.mc", "a.rle.gz", "a.mc.gz"] {
+        population(&format!(
+            "acorn --rule B36/S23 --generations 41 --save {file}"
+        ));
+        assert_eq!(
+            population(&format!("{file} --generations 49")),
+            expected,
+            "{file}"
+        );
+    }
+    assert!(sandbox.read("a.mc").starts_with("[M2]") && sandbox.read("a.cells").contains(".O"));
+    assert_eq!(
+        population("gosper-gun --generations 3e30 --save far.mc"),
+        format!("5{}36", "0".repeat(27))
+    );
+    let refused = sandbox.run("life run far.mc --generations 0 --save far.rle");
+    assert!(
+        refused.status == 1
+            && refused.stderr.contains("only macrocell")
+            && !sandbox.path("far.rle").exists()
+    );
+}
+
+#[test]
+fn soups_are_catagolues_and_the_census_counts_their_objects() {
+    let (sandbox, rows) = (Sandbox::new(), csv_rows(&fixture("life-soups.csv")));
+    let mut blocks = 0;
+    for row in &rows {
+        let mut record = sandbox
+            .json(&format!("life classify soup:{} --objects", row["name"]), 0)
+            .remove(0);
+        record["name"] = json!(row["name"]);
+        assert_agrees(&record, row);
+        blocks += record["objects"]["xs4_33"].as_u64().unwrap_or(0);
+        sandbox.json(
+            &format!(
+                "life run soup:{} --generations 0 --save soup.rle",
+                row["name"]
+            ),
+            0,
+        );
+        assert_eq!(
+            String::from_iter(sandbox.read("soup.rle").lines().skip(1)),
+            row["rle"]
+        );
+    }
+    let records = sandbox.json("life census --soups 5 --soup-prefix parlor", 0);
+    assert_eq!(
+        records[1],
+        json!({"apgcode": "xs4_33", "count": blocks, "name": "block", "sample": "parlor0"})
+    );
+    let rare = sandbox.json("life census --soups 5 --list rare", 0);
+    assert_eq!(
+        rare,
+        [
+            json!({"apgcode": "xs14_g88m952z121", "count": 1, "name": "half-bakery", "sample": "parlor3"})
+        ]
+    );
+    let longest = sandbox.json("life census --soups 5 --list longest-lived", 0);
+    assert_eq!(longest[0], json!({"soup": "parlor2", "settles_at": 1242}));
+}
+
+#[test]
+fn a_census_does_not_depend_on_the_threads_and_keeps_unsettled_soups() {
+    let sandbox = Sandbox::new();
+    let run = |threads| {
+        sandbox
+            .run(&format!(
+                "life census --soups 700 --symmetry C2_2 --threads {threads}"
+            ))
+            .stdout
+    };
+    assert_eq!(run(1), run(3));
+    // The last of these, ash_36288, makes a switch engine.
+    let records = sandbox.json("life census --soups 9 --soup-prefix ash_3628", 0);
+    let last = records.last().unwrap();
+    assert_eq!(
+        (&last["apgcode"], &last["count"], &last["sample"]),
+        (&json!("unsettled"), &json!(1), &json!("ash_36288"))
+    );
+}
+
+#[test]
+fn enumeration_answers_the_books_exercise_on_triplets() {
+    let records = Sandbox::new().json("life enumerate --size 3 --corners", 0);
+    assert_eq!(
+        column(&records[3..], "rle"),
+        ["3o!", "2o$o!", "2o$2bo!", "obo$bo!", "o$bo$2bo!"]
+    );
+    assert_eq!(
+        column(&records[3..], "kind"),
+        ["oscillator", "still-life", "extinct", "extinct", "extinct"]
+    );
+    let records = Sandbox::new().json("life enumerate --size 5", 0);
+    assert_eq!(records.len(), 21);
+    assert_eq!(
+        records
+            .iter()
+            .filter(|record| record["settles_at"] == 1103)
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn a_move_is_explained_in_the_books_four_stages() {
+    let sandbox = Sandbox::new();
+    let output = sandbox.pipe("3o!", "life explain - --save move.svg");
+    let middle = output
+        .stdout
+        .lines()
+        .find(|line| line.starts_with("· ● ● ●"))
+        .unwrap();
+    assert_eq!(middle.replace([' ', '·'], ""), "●●●◉●◉◉●◉●");
+    assert_eq!(output.stdout.matches('○').count(), 3);
+    // The stages have 3, 5, 7 and 3 draughts.
+    assert_eq!(sandbox.read("move.svg").matches("<circle").count(), 18);
+    sandbox.write("a.rle", "3o!").write("wide.rle", "o999bo!");
+    let record = sandbox.json("life explain a.rle", 0).remove(0);
+    assert_eq!(
+        (&record["deaths"], &record["births"]),
+        (&json!([[0, 0], [2, 0]]), &json!([[1, -1], [1, 1]]))
+    );
+    assert!(
+        sandbox
+            .run("life explain wide.rle")
+            .stderr
+            .contains("1001 by 1")
+    );
+}
+
+#[test]
+fn the_gallery_has_every_picture_and_its_animation_is_the_run() {
+    let sandbox = Sandbox::new();
+    sandbox.json("life classify pulsar block acorn --out out", 0);
+    let page = sandbox.read("out/index.html");
+    let count = |text: &str| page.matches(text).count();
+    assert_eq!(
+        [
+            count("class=\"frames\""),
+            count("<img"),
+            count("own period"),
+            count("Live cells from")
+        ],
+        [3, 2, 1, 2]
+    );
+    let file = std::fs::File::open(sandbox.path("out/00001-pulsar.gif")).unwrap();
+    let mut decoder = gif::DecodeOptions::new().read_info(file).unwrap();
+    let mut inked = Vec::new();
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        inked.push(frame.buffer.iter().filter(|&&colour| colour == 1).count());
+    }
+    let cell = inked[0] / 72;
+    assert_eq!(inked, [72 * cell, 48 * cell, 56 * cell]);
+
+    sandbox.json("life census --soups 50 --out census", 0);
+    assert!(sandbox.read("census/index.html").contains("block: "));
+    assert_eq!(csv_rows(&sandbox.read("census/longest-lived.csv")).len(), 5);
 }

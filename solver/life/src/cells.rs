@@ -1,4 +1,4 @@
-//! Cells, and sorted lists of them.
+//! Places on the plane, boxes round them, and ways to turn a box.
 
 /// A place on the plane. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,6 +21,10 @@ impl Cell {
 
     pub(crate) fn minus(self, step: Self) -> Self {
         Self::new(self.x - step.x, self.y - step.y)
+    }
+
+    pub(crate) fn times(self, factor: i64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
     }
 
     /// The eight neighbours in reading order, so that entries `i` and `7 - i` are opposite.
@@ -55,10 +59,24 @@ impl Bounds {
             first: cell,
             last: cell,
         };
-        cells.into_iter().map(single).reduce(|a, b| Self {
+        cells.into_iter().map(single).reduce(Self::join)
+    }
+
+    /// The box round both.
+    #[must_use]
+    pub fn join(self, other: Self) -> Self {
+        let (a, b) = (self, other);
+        Self {
             first: Cell::new(a.first.x.min(b.first.x), a.first.y.min(b.first.y)),
             last: Cell::new(a.last.x.max(b.last.x), a.last.y.max(b.last.y)),
-        })
+        }
+    }
+
+    pub(crate) fn plus(self, step: Cell) -> Self {
+        Self {
+            first: self.first.plus(step),
+            last: self.last.plus(step),
+        }
     }
 
     /// The width and the height.
@@ -75,6 +93,13 @@ impl Bounds {
 pub(crate) struct Orientation(u8);
 
 impl Orientation {
+    pub const MIRROR_X: Self = Self(1);
+    pub const MIRROR_Y: Self = Self(2);
+    pub const HALF_TURN: Self = Self(3);
+    pub const DIAGONAL: Self = Self(4);
+    pub const QUARTER_TURN: Self = Self(5);
+    pub const ANTIDIAGONAL: Self = Self(7);
+
     pub fn all() -> impl Iterator<Item = Self> {
         (0..8).map(Self)
     }
@@ -94,30 +119,4 @@ impl Orientation {
             Cell::new(x, y)
         }
     }
-}
-
-/// The shift that takes the sorted list `from` to the sorted list `to`, if one does.
-pub(crate) fn shift_between(from: &[Cell], to: &[Cell]) -> Option<Cell> {
-    let shift = from
-        .iter()
-        .zip(to)
-        .next()
-        .map_or(Cell::default(), |(from, to)| to.minus(*from));
-    from.iter()
-        .map(|cell| cell.plus(shift))
-        .eq(to.iter().copied())
-        .then_some(shift)
-}
-
-/// The cells that are in just one of two sorted lists.
-pub(crate) fn differences<'a>(mut a: &'a [Cell], mut b: &'a [Cell]) -> impl Iterator<Item = Cell> {
-    std::iter::from_fn(move || {
-        while !a.is_empty() && a.first() == b.first() {
-            (a, b) = (&a[1..], &b[1..]);
-        }
-        let a_is_next = b.is_empty() || (!a.is_empty() && a[0] < b[0]);
-        (if a_is_next { &mut a } else { &mut b })
-            .split_off_first()
-            .copied()
-    })
 }

@@ -1,29 +1,36 @@
 //! Runs Life patterns on the unbounded plane and proves what they become.
 //!
 //! A [`Pattern`] is read from text, a [`Universe`] runs it, and [`classify`] finds whether it dies,
-//! stands still, oscillates or flies.
+//! stands still, oscillates, flies, scatters or grows. A [`Census`] counts what random soups leave.
 //!
 //! ```
 //! use parlor_life::{Kind, Limits, Pattern, classify};
 //!
-//! let glider = Pattern::parse("bo$2bo$3o!")?;
-//! let fate = classify(&glider, &Limits::default())?;
-//! assert_eq!(fate.kind, Kind::Spaceship);
-//! assert_eq!(fate.cycle.and_then(|cycle| cycle.apgcode).as_deref(), Some("xq4_153"));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let r_pentomino = Pattern::parse("b2o$2o$bo!")?;
+//! let fate = classify(&r_pentomino, &Limits::default());
+//! assert_eq!((fate.kind, fate.settles_at), (Kind::Scatters, Some(1103)));
+//! assert_eq!(fate.objects().unwrap()["xq4_153"], 6);
+//! # Ok::<(), parlor_life::ParseError>(())
 //! ```
 
 mod apgcode;
+mod board;
 mod cells;
+mod census;
 mod classify;
+mod engine;
 mod formats;
 mod pattern;
+mod polyomino;
 mod rule;
-mod tiles;
+mod shape;
 
 pub use cells::{Bounds, Cell};
-pub use classify::{Cycle, Fate, Kind, Limits, Rotor, Undecided, classify, objects};
-pub use formats::ParseError;
-pub use pattern::Pattern;
+pub use census::{Census, Count, Lifespan, Tally};
+pub use classify::{Cycle, Fate, Growth, Kind, Limits, Period, Rotor, Seen, classify};
+pub use engine::{Engine, OutOfRoom, Universe};
+pub use formats::{Format, ParseError};
+pub use pattern::{Move, Pattern};
+pub use polyomino::{Contact, polyominoes};
 pub use rule::{Rule, RuleError};
-pub use tiles::{OutOfRoom, Universe};
+pub use shape::{Symmetry, UnknownSymmetry};

@@ -1,39 +1,54 @@
 //! Patterns: live cells with a rule.
 
-use crate::{Bounds, Cell, OutOfRoom, ParseError, Rule, apgcode, formats};
+use crate::board::{Board, MAX_LISTED};
+use crate::{Bounds, Cell, Format, OutOfRoom, ParseError, Rule, Universe, apgcode, formats};
 
-/// No cell starts farther out than this, so that no run can overflow a coordinate.
+/// No cell is read from farther out than this, except as part of a tree.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 48;
 
-/// A finite set of live cells, and the rule that they follow.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A finite set of live cells, and the rule that they follow. It is cheap to clone.
+#[derive(Clone, Debug)]
 pub struct Pattern {
-    pub(crate) cells: Vec<Cell>,
+    pub(crate) board: Board,
     pub(crate) rule: Rule,
     pub(crate) name: Option<String>,
+}
+
+/// What one generation does to each cell. Each list is in reading order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The live cells that stay alive.
+    pub survivors: Vec<Cell>,
+    /// The live cells that die.
+    pub deaths: Vec<Cell>,
+    /// The dead cells that come to life.
+    pub births: Vec<Cell>,
+    /// The next generation.
+    pub result: Vec<Cell>,
 }
 
 impl Pattern {
     /// The pattern of these live cells, in any order, none more than 2^48 from the origin.
     pub fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Result<Self, OutOfRoom> {
-        let mut cells: Vec<Cell> = cells.into_iter().collect();
         let in_range = |value| (-MAX_COORDINATE..=MAX_COORDINATE).contains(&value);
-        if !cells
-            .iter()
-            .all(|cell| in_range(cell.x) && in_range(cell.y))
-        {
-            return Err(OutOfRoom::Coordinates);
-        }
-        cells.sort_unstable();
-        cells.dedup();
-        Ok(Self {
-            cells,
+        let checked = |cell: Cell| (in_range(cell.x) && in_range(cell.y)).then_some(cell);
+        let shape: Option<crate::shape::Shape> = cells.into_iter().map(checked).collect();
+        Ok(Self::of_board(
+            shape.ok_or(OutOfRoom::Coordinates)?.into(),
             rule,
-            name: None,
-        })
+        ))
     }
 
-    /// Reads RLE, plaintext or an apgcode, whichever the text holds.
+    pub(crate) fn of_board(board: Board, rule: Rule) -> Self {
+        Self {
+            board,
+            rule,
+            name: None,
+        }
+    }
+
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell or an apgcode, whichever the text holds.
     /// The rule is the one that the text names, or else Life.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         formats::parse(text, None)
@@ -46,12 +61,21 @@ impl Pattern {
 
     /// Whether `text` starts like an apgcode, such as `xq4_153`.
     pub fn is_apgcode(text: &str) -> bool {
-        apgcode::shape_of(text).is_some()
+        apgcode::split(text).is_some()
     }
 
-    /// The live cells, in reading order.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
+    /// How many cells are alive.
+    pub fn population(&self) -> u128 {
+        self.board.population()
+    }
+
+    /// The live cells in reading order, if there are at most 2^24 and all are within 2^60 of the
+    /// origin.
+    pub fn cells(&self) -> Result<Vec<Cell>, OutOfRoom> {
+        if self.population() > MAX_LISTED {
+            return Err(OutOfRoom::Cells);
+        }
+        Ok(self.board.shape()?.cells().collect())
     }
 
     /// The rule.
@@ -65,12 +89,34 @@ impl Pattern {
     }
 
     /// The box round the live cells, unless there are none.
-    pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::of(self.cells.iter().copied())
+    pub fn bounds(&self) -> Result<Option<Bounds>, OutOfRoom> {
+        self.board.bounds()
     }
 
-    /// The pattern as an RLE file.
-    pub fn to_rle(&self) -> String {
-        formats::write_rle(self)
+    /// The births and deaths that lead to the next generation.
+    pub fn next_move(&self) -> Result<Move, OutOfRoom> {
+        let now = self.cells()?;
+        let mut universe = Universe::new(self);
+        universe.advance(1)?;
+        let result = universe.to_pattern().cells()?;
+        let births = result
+            .iter()
+            .copied()
+            .filter(|cell| now.binary_search(cell).is_err())
+            .collect();
+        let (survivors, deaths) = now
+            .iter()
+            .partition(|cell| result.binary_search(cell).is_ok());
+        Ok(Move {
+            survivors,
+            deaths,
+            births,
+            result,
+        })
+    }
+
+    /// The pattern as a file. Only macrocell holds a pattern of any size.
+    pub fn write(&self, format: Format) -> Result<String, OutOfRoom> {
+        formats::write(self, format)
     }
 }

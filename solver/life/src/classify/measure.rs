@@ -1,75 +1,178 @@
-//! Describing one period of a periodic pattern.
+//! Describing one period of a periodic pattern by running it.
 
-use rustc_hash::FxHashMap;
+use super::period::prime_factors;
+use super::{Cycle, Fate, Kind, Period, Rotor, joint};
+use crate::apgcode::{self, Speller};
+use crate::cells::Orientation;
+use crate::engine::{Kernel, Tiles};
+use crate::shape::{Shape, Word};
+use crate::{Bounds, Cell, Symmetry};
 
-use super::Kind;
-use crate::apgcode::Speller;
-use crate::cells::{Orientation, differences, shift_between};
-use crate::{Bounds, Cell, OutOfRoom, Universe};
+/// A period is run if its phases hold about this many words in all, and for no longer than this.
+const MAX_WORDS: u64 = 1 << 24;
+const MAX_PERIOD: u64 = 1 << 20;
 
-/// One period of a still life, oscillator or spaceship.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Cycle {
-    /// The least number of generations after which the pattern recurs, perhaps moved.
-    pub period: u64,
-    /// How far it moves to the right in a period.
-    pub dx: i64,
-    /// How far it moves down in a period.
-    pub dy: i64,
-    /// Catagolue's code for the whole pattern. `None` if a phase is over 1,024 cells across or the
-    /// shape takes over 1,280 characters.
-    pub apgcode: Option<String>,
-    /// The least number of generations after which the shape recurs, moved, turned or mirrored.
-    pub modulus: u64,
-    /// Births plus deaths per generation.
-    pub heat: f64,
-    /// The least population of any phase.
-    pub min_population: u64,
-    /// The greatest population of any phase.
-    pub max_population: u64,
-    /// For an oscillator, how its cells take part.
-    pub rotor: Option<Rotor>,
+/// The births and deaths of one period.
+#[derive(Default)]
+pub(super) struct Flips {
+    /// Aligned words of the cells that change, each with the phase that they change from.
+    events: Vec<(Word, u32)>,
+    /// The last phase, and the one before, as aligned words.
+    phase: Vec<Word>,
+    before: Vec<Word>,
+    phases: u32,
 }
 
-/// The cells of an oscillator.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Rotor {
-    /// How many are alive in some phases but not all.
-    pub cells: u64,
-    /// How many are alive in every phase.
-    pub stator: u64,
-    /// The rotor's share of rotor and stator together.
-    pub volatility: f64,
-    /// The share whose own least period is the full period.
-    pub strict_volatility: f64,
-}
+impl Flips {
+    /// Takes each phase in turn, and then the first again.
+    pub fn add(&mut self, words: impl Iterator<Item = Word>) {
+        std::mem::swap(&mut self.phase, &mut self.before);
+        self.phase.clear();
+        for half in words.flat_map(Word::aligned) {
+            match self.phase.last_mut() {
+                Some(last) if (last.y, last.x) == (half.y, half.x) => last.bits |= half.bits,
+                _ => self.phase.push(half),
+            }
+        }
+        self.phases += 1;
+        let Some(time) = self.phases.checked_sub(2) else {
+            return;
+        };
+        let mut before = self.before.iter().copied().peekable();
+        for mut word in self.phase.iter().copied() {
+            while let Some(old) = before.next_if(|old| (old.y, old.x) <= (word.y, word.x)) {
+                match (old.y, old.x) == (word.y, word.x) {
+                    true => word.bits ^= old.bits,
+                    false => self.events.push((old, time)),
+                }
+            }
+            self.events.extend((word.bits != 0).then_some((word, time)));
+        }
+        self.events.extend(before.map(|old| (old, time)));
+    }
 
-impl Cycle {
-    pub(super) fn kind(&self) -> Kind {
-        kind_of(self.period, Cell::new(self.dx, self.dy))
+    pub fn heat(&self) -> f64 {
+        let flips: u64 = self
+            .events
+            .iter()
+            .map(|event| u64::from(event.0.bits.count_ones()))
+            .sum();
+        flips as f64 / f64::from(self.phases - 1)
+    }
+
+    /// Every cell that is ever alive, by its own least period.
+    pub fn by_period(mut self) -> Vec<(Word, u64)> {
+        let period = self.phases - 1;
+        let mut divisors = vec![1];
+        for prime in prime_factors(period.into()) {
+            divisors.extend(
+                divisors
+                    .clone()
+                    .iter()
+                    .map(|divisor| divisor * prime as u32),
+            );
+            divisors.sort_unstable();
+            divisors.dedup();
+        }
+        // The stable sort leaves each word's events in order of time.
+        self.events.sort_by_key(|(word, _)| (word.y, word.x));
+        let mut cells = Vec::new();
+        for events in self
+            .events
+            .chunk_by(|a, b| (a.0.y, a.0.x) == (b.0.y, b.0.x))
+        {
+            let (word, mut left) = (
+                events[0].0,
+                events.iter().fold(0, |all, event| all | event.0.bits),
+            );
+            if let Ok(index) = self
+                .phase
+                .binary_search_by_key(&(word.y, word.x), |word| (word.y, word.x))
+            {
+                self.phase[index].bits &= !left;
+            }
+            for &divisor in &divisors[1..] {
+                let bits = if divisor == period {
+                    left
+                } else {
+                    repeating(events, left, divisor, period)
+                };
+                cells.extend((bits != 0).then_some((Word { bits, ..word }, divisor.into())));
+                left &= !bits;
+            }
+        }
+        cells.extend(self.phase.into_iter().map(|word| (word, 1)));
+        cells
     }
 }
 
-fn kind_of(period: u64, shift: Cell) -> Kind {
-    match period {
-        _ if shift != Cell::default() => Kind::Spaceship,
-        1 => Kind::StillLife,
-        _ => Kind::Oscillator,
+/// Those of `cells` that repeat after `lag`: their flips do, and an even number fall within it.
+fn repeating(events: &[(Word, u32)], mut cells: u64, lag: u32, period: u32) -> u64 {
+    let early = events.iter().take_while(|event| event.1 < lag);
+    cells &= !early.fold(0, |odd, event| odd ^ event.0.bits);
+    for (word, time) in events {
+        if cells == 0 {
+            break;
+        }
+        let later = events.binary_search_by_key(&((time + lag) % period), |event| event.1);
+        cells &= !(word.bits ^ later.map_or(0, |index| events[index].0.bits));
+    }
+    cells
+}
+
+pub(super) fn rotor(cells: &[(Word, u64)], period: &Period) -> Rotor {
+    let count = |has_period: &dyn Fn(u64) -> bool| -> u64 {
+        let words = cells.iter().filter(|cell| has_period(cell.1));
+        words
+            .map(|(word, _)| u64::from(word.bits.count_ones()))
+            .sum()
+    };
+    let full = period.get();
+    let (all, stator) = (count(&|_| true), count(&|own| own == 1));
+    Rotor {
+        cells: all - stator,
+        stator,
+        volatility: (all - stator) as f64 / all as f64,
+        strict_volatility: count(&|own| Some(own) == full) as f64 / all as f64,
     }
 }
 
-/// Runs `universe`, whose least period is `period`, through one.
-pub(super) fn measure(mut universe: Universe, period: u64) -> Result<Cycle, OutOfRoom> {
-    let first = universe.cells();
-    let (mut phase, mut speller) = (first.clone(), Speller::default());
-    let (mut modulus, mut min_population, mut max_population) = (period, u64::MAX, 0);
-    let mut flips: FxHashMap<Cell, Vec<u64>> = FxHashMap::default();
-    for time in 0..period {
-        speller.add_phase(&phase);
-        min_population = min_population.min(universe.population());
-        max_population = max_population.max(universe.population());
+pub(super) fn is_congruent(a: &Shape, b: &Shape) -> bool {
+    a.population() == b.population()
+        && Orientation::all().any(|orientation| a.turns_into(orientation, b))
+}
+
+/// The phases of the settled pattern and then the first again, unless they are too many.
+fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
+    let (settled, period) = (fate.settled.as_ref()?, fate.period.as_ref()?.get()?);
+    let is_affordable =
+        |words: u64| period <= MAX_PERIOD && words.saturating_mul(period) <= MAX_WORDS;
+    let first = is_affordable(u64::try_from(settled.population() / 64).ok()?)
+        .then(|| settled.board.shape().ok())??;
+    let (kernel, mut tiles) = (Kernel::new(settled.rule), None);
+    let shift = fate.shift?;
+    is_affordable(first.words().len() as u64).then(|| {
+        (0..=period).map(move |time| {
+            if time == 0 || time == period {
+                let mut phase = Shape::clone(&first);
+                phase.shift(shift.times((time / period) as i64));
+                return phase;
+            }
+            let tiles = tiles.get_or_insert_with(|| Tiles::new(&first));
+            tiles.step(&kernel, false);
+            tiles.shape()
+        })
+    })
+}
+
+pub(super) fn cycle(fate: &Fate) -> Option<Cycle> {
+    let (period, shift) = (fate.period.as_ref()?.get()?, fate.shift?);
+    let first = fate.settled.as_ref()?.board.shape().ok()?;
+    let (mut speller, mut flips) = (Speller::default(), Flips::default());
+    let (mut modulus, mut populations, mut size, mut reach) =
+        (period, [u64::MAX, 0], [0; 2], first.bounds()?);
+    for (time, phase) in (0..).zip(phases(fate)?) {
+        flips.add(phase.words().iter().copied());
         // A turn or a reflection comes back to itself in two or four repeats.
         if (time * 4 == period || time * 2 == period)
             && time < modulus
@@ -77,72 +180,55 @@ pub(super) fn measure(mut universe: Universe, period: u64) -> Result<Cycle, OutO
         {
             modulus = time;
         }
-        universe.advance(1)?;
-        let next = universe.cells();
-        differences(&phase, &next).for_each(|cell| flips.entry(cell).or_default().push(time));
-        phase = next;
+        if time < modulus {
+            speller.add_phase(&phase);
+        }
+        let (bounds, population) = (phase.bounds()?, phase.population());
+        populations = [
+            populations[0].min(population),
+            populations[1].max(population),
+        ];
+        size = [0, 1].map(|side| size[side].max(bounds.size()[side]));
+        reach = Bounds::join(reach, bounds);
     }
-    let shift = shift_between(&first, &phase).expect("the period was proved");
-    let kind = kind_of(period, shift);
-    let prefix = match kind {
-        Kind::StillLife => format!("xs{}", first.len()),
-        Kind::Oscillator => format!("xp{period}"),
-        _ => format!("xq{period}"),
-    };
-    Ok(Cycle {
-        period,
-        dx: shift.x,
-        dy: shift.y,
-        apgcode: speller.finish(&prefix),
-        modulus,
-        heat: flips.values().map(Vec::len).sum::<usize>() as f64 / period as f64,
-        min_population,
-        max_population,
-        rotor: (kind == Kind::Oscillator).then(|| rotor(&first, &flips, period)),
+    Some(Cycle {
+        apgcode: speller.finish(&apgcode::prefix(period, shift, first.population())),
+        modulus: Period::joint([modulus]),
+        heat: flips.heat(),
+        populations: Some(populations),
+        size: if fate.kind == Kind::Spaceship {
+            size
+        } else {
+            reach.size()
+        },
+        symmetry: Symmetry::of(&first),
+        rotor: (fate
+            .period
+            .as_ref()
+            .filter(|_| fate.kind == Kind::Oscillator))
+        .map(|period| rotor(&flips.by_period(), period)),
     })
 }
 
-fn is_congruent(a: &[Cell], b: &[Cell]) -> bool {
-    let Some(bounds) = Bounds::of(b.iter().copied()).filter(|_| a.len() == b.len()) else {
-        return false;
+pub(super) fn cell_periods(fate: &Fate) -> Option<Vec<(Cell, u64)>> {
+    if !matches!(fate.kind, Kind::StillLife | Kind::Oscillator) {
+        return None;
+    }
+    let by_running = || {
+        let mut flips = Flips::default();
+        phases(fate)?.for_each(|phase| flips.add(phase.words().iter().copied()));
+        Some(flips.by_period())
     };
-    Orientation::all().any(|orientation| {
-        let mut turned: Vec<Cell> = b
+    let by_parts = fate
+        .parts
+        .as_ref()
+        .and_then(|(parts, _)| joint::cells_by_period(parts));
+    let words = by_parts.or_else(by_running)?;
+    let mut cells = Vec::from_iter(
+        words
             .iter()
-            .map(|&cell| orientation.apply(cell, bounds))
-            .collect();
-        turned.sort_unstable();
-        shift_between(a, &turned).is_some()
-    })
-}
-
-/// `flips` holds the times at which each cell is born or dies.
-fn rotor(first: &[Cell], flips: &FxHashMap<Cell, Vec<u64>>, period: u64) -> Rotor {
-    // A cell repeats sooner if its flips fall into equal stretches, with an even number in each.
-    let repeats_sooner = |times: &Vec<u64>| {
-        (2..=times.len() / 2).any(|stretches| {
-            let (count, span) = (times.len() / stretches, period / stretches as u64);
-            times.len().is_multiple_of(2 * stretches)
-                && period.is_multiple_of(stretches as u64)
-                && times
-                    .iter()
-                    .zip(&times[count..])
-                    .all(|(early, late)| early + span == *late)
-        })
-    };
-    let stator = first
-        .iter()
-        .filter(|cell| !flips.contains_key(cell))
-        .count();
-    let strict = flips
-        .values()
-        .filter(|times| !repeats_sooner(times))
-        .count();
-    let all = (flips.len() + stator) as f64;
-    Rotor {
-        cells: flips.len() as u64,
-        stator: stator as u64,
-        volatility: flips.len() as f64 / all,
-        strict_volatility: strict as f64 / all,
-    }
+            .flat_map(|&(word, period)| word.cells().map(move |cell| (cell, period))),
+    );
+    cells.sort_unstable();
+    Some(cells)
 }

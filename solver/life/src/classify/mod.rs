@@ -1,136 +1,82 @@
 //! What a pattern becomes.
+//!
+//! [`search`] follows the pattern and tries three proofs: that the whole repeats, that it is
+//! periodic [`parts`] that never meet, or that its [`growth`] repeats for ever. [`settle`] then
+//! works back to the generation at which that behaviour began.
 
+mod fate;
+mod growth;
+mod joint;
 mod measure;
 mod objects;
-mod repeat;
+mod parts;
+mod period;
+mod search;
+mod settle;
+mod timeline;
 
-use std::fmt;
+pub use fate::{Cycle, Fate, Growth, Kind, Rotor, Seen};
+pub(crate) use objects::Object;
+pub(crate) use parts::{Orbits, Parts, recurrence};
+pub use period::Period;
 
-pub use measure::{Cycle, Rotor};
-pub use objects::objects;
+use crate::Pattern;
+use crate::engine::{Budget, DEFAULT_MEMORY};
+use search::{Proof, Search};
+use timeline::Timeline;
 
-use crate::{OutOfRoom, Pattern, Universe};
+/// Coordinates and their products stay in range up to this generation.
+const LAST_GENERATION: u64 = 1 << 56;
 
 /// When to stop looking.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Any pattern whose settling time and two periods come to no more than this is classified,
-    /// unless it is so large that it first uses up the work that this many generations allow.
+    /// A pattern that has not settled by this generation is undecided. The default and the most
+    /// is 2^56, so that work and memory are what stop a search.
     pub max_generations: u64,
+    /// The work allowed, in tile steps or their like. It is counted and not timed, so results
+    /// repeat. The default takes a few seconds.
+    pub max_work: u64,
+    /// About how many bytes each engine may use.
+    pub max_memory: usize,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            max_generations: 100_000,
+            max_generations: LAST_GENERATION,
+            max_work: 150_000_000,
+            max_memory: DEFAULT_MEMORY,
         }
     }
 }
 
-impl Limits {
-    fn max_tile_steps(&self) -> u64 {
-        self.max_generations
-            .max(Self::default().max_generations)
-            .saturating_mul(100)
-    }
-}
-
-/// What a pattern ends up as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kind {
-    /// No cell is left.
-    Extinct,
-    /// It never changes again.
-    StillLife,
-    /// It repeats in place.
-    Oscillator,
-    /// It repeats further on.
-    Spaceship,
-    /// It had not repeated as a whole when a limit was reached.
-    Undecided,
-}
-
-impl Kind {
-    /// The kind's name in output, such as `still-life`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Extinct => "extinct",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Undecided => "undecided",
-        }
-    }
-}
-
-/// What was seen of a pattern that did not repeat.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Undecided {
-    /// How far it was run.
-    pub generation: u64,
-    /// Its population then.
-    pub population: u64,
-}
-
-impl fmt::Display for Undecided {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "no repeat found by generation {}, when the population was {}",
-            self.generation, self.population
-        )
-    }
-}
-
-/// The result of [`classify`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Fate {
-    /// What the pattern ends up as.
-    pub kind: Kind,
-    /// Whether the kind, settling time and period were proved by comparing cells.
-    pub proven: bool,
-    /// The first generation of the final behaviour.
-    pub settles_at: Option<u64>,
-    /// The pattern at that generation.
-    pub settled: Option<Pattern>,
-    /// The final behaviour of a still life, oscillator or spaceship.
-    pub cycle: Option<Cycle>,
-    /// What was seen, if the kind is undecided.
-    pub undecided: Option<Undecided>,
-}
-
-/// Runs `pattern` until it dies or repeats as a whole, in place or moved.
+/// Finds what `pattern` ends up as, with a proof wherever [`Fate::proven`] says so.
 ///
-/// A repeat is always confirmed cell by cell, and so proves all that follows.
-pub fn classify(pattern: &Pattern, limits: &Limits) -> Result<Fate, OutOfRoom> {
-    let start = Universe::new(pattern)?;
-    let period = match repeat::find_period(&start, limits)? {
-        Ok(period) => period,
-        Err(seen) => {
-            return Ok(Fate {
-                kind: Kind::Undecided,
-                proven: false,
-                settles_at: None,
-                settled: None,
-                cycle: None,
-                undecided: Some(seen),
-            });
-        }
+/// Cells are always compared one for one. No hash or population ever stands in for that.
+pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
+    let mut timeline = Timeline::new(pattern, limits.max_memory);
+    let mut search = Search::new(&mut timeline, limits);
+    let proof = match search.run() {
+        Ok(proof) => proof,
+        Err(unproved) => return search.describe(&unproved),
     };
-    let settled = repeat::first_periodic(&start, period)?;
-    let cycle = (settled.population() > 0)
-        .then(|| measure::measure(settled.clone(), period))
-        .transpose()?;
-    Ok(Fate {
-        kind: cycle.as_ref().map_or(Kind::Extinct, Cycle::kind),
-        proven: true,
-        settles_at: Some(settled.generation()),
-        settled: Some(settled.to_pattern()),
-        cycle,
-        undecided: None,
-    })
+    let seen = search.seen();
+    // Working back covers ground that the search could afford, but a few times over.
+    let budget = Budget::new(limits.max_work.saturating_mul(4));
+    let fate = match proof {
+        Proof::Repeat { from, lag } => settle::repeat(&mut timeline, from, lag, &budget),
+        Proof::Apart { parts, from } => settle::apart(&mut timeline, parts, from, &budget),
+        Proof::Growth(pump) => settle::growth(&mut timeline, &pump, &budget),
+    };
+    let undecided = |cause: String| Fate {
+        seen: Some(Seen { cause, ..seen }),
+        ..Fate::new(Kind::Undecided)
+    };
+    match fate {
+        Ok(fate) if fate.settles_at <= Some(limits.max_generations) => fate,
+        Ok(_) => undecided(search::LAST_GENERATION_REACHED.to_owned()),
+        Err(error) => undecided(error.to_string()),
+    }
 }

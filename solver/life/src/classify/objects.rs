@@ -1,130 +1,300 @@
-//! Splitting a settled pattern into the objects that would each behave the same alone.
+//! Splitting a part into the objects that would each behave the same alone, as Catagolue does.
+//!
+//! Live cells that touch, in one generation or from one to the next, form an island. Islands act on
+//! each other only by crowding a dead cell, where some of them alone would cause a birth. So a set
+//! of islands stands alone exactly if it causes no birth in any such crowd.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use super::parts::{Orbit, Orbits, Parts, recurrence};
+use super::{Fate, Kind, Period};
+use crate::apgcode::{self, Speller};
+use crate::engine::{Budget, Kernel, Tiles};
+use crate::shape::{Groups, Shape};
+use crate::{Cell, Rule};
 
-use super::{Fate, Limits, classify};
-use crate::{Cell, OutOfRoom, Pattern, Universe};
+/// Every live cell of every phase is numbered, so their number is limited.
+const MAX_CELL_PHASES: u64 = 1 << 22;
+/// The search for a way to split one object gives up after this many choices.
+const MAX_CHOICES: u32 = 1 << 20;
+/// A still life that splits at all splits into this many sets or fewer, like a map into colours.
+const MAX_SETS: u8 = 4;
+/// The work allowed for taking apart a pattern that was classified whole.
+const MAX_WORK: u64 = 1 << 27;
 
-/// Every live cell of every phase is held at once, so their number is limited.
-const MAX_CELL_PHASES: u64 = 1 << 24;
-
-/// How many of each object a settled pattern holds, by apgcode. An object too large for a code is
-/// named by its period alone, like `ov_p30`.
-///
-/// `None` if the fate is undecided, or has more than 2^24 live cells over one period.
-pub fn objects(fate: &Fate) -> Result<Option<BTreeMap<String, u64>>, OutOfRoom> {
-    let (Some(settled), Some(cycle)) = (&fate.settled, &fate.cycle) else {
-        return Ok(fate.settled.as_ref().map(|_| BTreeMap::new()));
-    };
-    if cycle.max_population.saturating_mul(cycle.period) > MAX_CELL_PHASES {
-        return Ok(None);
-    }
-    let limits = Limits {
-        max_generations: u64::MAX,
-    };
-    let mut counts = BTreeMap::new();
-    for cells in split(settled, cycle.period)? {
-        let part = classify(
-            &Pattern {
-                cells,
-                rule: settled.rule,
-                name: None,
-            },
-            &limits,
-        )?;
-        let cycle = part
-            .cycle
-            .expect("a part of a periodic pattern is periodic");
-        *counts
-            .entry(cycle.apgcode.unwrap_or(format!("ov_p{}", cycle.period)))
-            .or_default() += 1;
-    }
-    Ok(Some(counts))
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub apgcode: String,
+    period: u64,
 }
 
-/// Disjoint sets of the numbers below a bound.
-#[derive(Default)]
-struct Groups(Vec<usize>);
+/// The islands that one dead cell sees, each with its bits of that cell's neighbours.
+type Crowd = Vec<(usize, u8)>;
 
-impl Groups {
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
+impl Orbit {
+    /// `None` if the orbit is too large to split.
+    pub fn objects(&self, rule: Rule) -> Option<&[Object]> {
+        let find = || {
+            let is_small =
+                self.phases.iter().map(Shape::population).sum::<u64>() <= MAX_CELL_PHASES;
+            let kernel = Kernel::new(rule);
+            let name = |shape: &Shape| name(shape, &kernel, self.period());
+            is_small.then(|| split(self, rule).iter().map(name).collect())?
+        };
+        self.objects.get_or_init(find).as_deref()
+    }
+}
+
+pub(super) fn joint_period(parts: &Parts, rule: Rule) -> Period {
+    Period::joint(
+        parts
+            .0
+            .iter()
+            .flat_map(|part| match part.orbit.objects(rule) {
+                Some(objects) => objects.iter().map(|object| object.period).collect(),
+                None => vec![part.orbit.period()],
+            }),
+    )
+}
+
+pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
+    let settled = fate.settled.as_ref().filter(|_| fate.kind != Kind::Grows)?;
+    let found;
+    let parts = match &fate.parts {
+        Some((parts, _)) => parts,
+        None => {
+            let (shape, budget) = (settled.board.shape().ok()?, Budget::new(MAX_WORK));
+            let period = fate.period.as_ref().map_or(Some(1), Period::get)?;
+            let mut orbits = Orbits::new(Kernel::new(settled.rule));
+            found = match Parts::find(
+                &shape,
+                &mut Tiles::new(&shape),
+                period,
+                &mut orbits,
+                &budget,
+            )
+            .ok()?
+            {
+                Some(parts) if parts.keep_pace() => parts,
+                _ => Parts(vec![
+                    orbits.part(Shape::clone(&shape), period, &budget).ok()??,
+                ]),
+            };
+            &found
         }
-        member
+    };
+    let mut counts = BTreeMap::new();
+    for part in &parts.0 {
+        for object in part.orbit.objects(settled.rule)? {
+            *counts.entry(object.apgcode.clone()).or_default() += 1;
+        }
     }
+    Some(counts)
+}
 
-    fn join(&mut self, a: usize, b: usize) {
-        let root = self.root(a);
-        self.0[root] = self.root(b);
+fn name(shape: &Shape, kernel: &Kernel, limit: u64) -> Option<Object> {
+    let (period, shift) = recurrence(shape, kernel, limit, &Budget::unlimited()).ok()??;
+    let (mut tiles, mut speller) = (Tiles::new(shape), Speller::default());
+    for _ in 0..period {
+        speller.add_phase(&tiles.shape());
+        tiles.step(kernel, false);
     }
+    let prefix = apgcode::prefix(period, shift, shape.population());
+    let apgcode = speller
+        .finish(&prefix)
+        .unwrap_or_else(|| prefix.replacen('x', "ov_", 1));
+    Some(Object { apgcode, period })
 }
 
 /// The cells of each object in the first phase.
-fn split(settled: &Pattern, period: u64) -> Result<Vec<Vec<Cell>>, OutOfRoom> {
-    let mut universe = Universe::new(settled)?;
-    let mut phase = settled.cells.clone();
-    // Live cells are numbered through the phases, and `first` is the number of this phase's first.
-    let (mut groups, mut first) = (Groups((0..phase.len()).collect()), 0);
-    // The live neighbours of each cell that stays dead, where there are several.
-    let mut crowds: Vec<Vec<usize>> = Vec::new();
-    for time in 1..=period {
-        let mut in_sight: FxHashMap<Cell, Vec<usize>> = FxHashMap::default();
-        for (number, &cell) in (first..).zip(&phase) {
-            for place in cell.neighbours().into_iter().chain([cell]) {
-                in_sight.entry(place).or_default().push(number);
-            }
+fn split(orbit: &Orbit, rule: Rule) -> Vec<Shape> {
+    let (mut groups, mut crowds) = islands(orbit);
+    // An island that would cause a birth needs its neighbour, if there is only the one.
+    loop {
+        crowds = regroup(crowds, &mut groups);
+        let is_forced = |crowd: &&Crowd| {
+            crowd.len() == 2 && crowd.iter().any(|share| rule.lives(false, share.1))
+        };
+        let forced = crowds.iter().filter(is_forced);
+        if forced
+            .filter(|crowd| groups.join(crowd[0].0, crowd[1].0))
+            .count()
+            == 0
+        {
+            break;
         }
-        universe.advance(1)?;
-        let next = universe.cells();
-        // The last phase is the first again, in the same reading order.
-        let next_first = if time == period { 0 } else { groups.0.len() };
-        groups.0.extend(groups.0.len()..next_first + next.len());
-        for (numbered, cells) in [(first, &phase), (next_first, &next)] {
-            for (number, cell) in (numbered..).zip(cells) {
-                in_sight[cell]
-                    .iter()
-                    .for_each(|&near| groups.join(number, near));
-            }
-        }
-        next.iter()
-            .chain(&phase)
-            .for_each(|cell| drop(in_sight.remove(cell)));
-        crowds.extend(in_sight.into_values().filter(|crowd| crowd.len() > 1));
-        (phase, first) = (next, next_first);
     }
-    crowds.sort_unstable();
-    join_suppressors(&mut groups, &crowds, settled);
-    let mut parts: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
-    for (number, &cell) in settled.cells.iter().enumerate() {
-        parts.entry(groups.root(number)).or_default().push(cell);
+    separate(crowds, rule, &mut groups);
+    let mut objects: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
+    for (number, cell) in orbit.phases[0].cells().enumerate() {
+        objects.entry(groups.root(number)).or_default().push(cell);
     }
-    Ok(parts.into_values().collect())
+    objects.into_values().map(Shape::from_iter).collect()
 }
 
-/// A group that would cause a birth alone needs the neighbour that prevents it. Where only one
-/// can, the join is forced; those go first, since they often settle the others.
-fn join_suppressors(groups: &mut Groups, crowds: &[Vec<usize>], settled: &Pattern) {
-    let mut forced_only = true;
-    loop {
-        let mut joined = false;
-        for crowd in crowds {
-            let mut roots: Vec<usize> = crowd.iter().map(|&number| groups.root(number)).collect();
-            roots.sort_unstable();
-            let shares: Vec<&[usize]> = roots.chunk_by(|a, b| a == b).collect();
-            let needy = shares
+/// Numbers the live cells through the phases, and joins those that touch.
+fn islands(orbit: &Orbit) -> (Groups, Vec<Crowd>) {
+    let total = orbit.phases.iter().map(Shape::population).sum::<u64>() as usize;
+    let (mut groups, mut crowds, mut first) = (Groups::new(total), Vec::new(), 0);
+    for (time, phase) in orbit.phases.iter().enumerate() {
+        // The last phase leads to the first again, in the same reading order.
+        let next_first = (first + phase.population() as usize) % total;
+        let (next, step) = match orbit.phases.get(time + 1) {
+            Some(next) => (next, Cell::default()),
+            None => (&orbit.phases[0], orbit.shift),
+        };
+        // Each place with the live cells that it sees. One with no bit is at the place itself.
+        let mut sights: Vec<(Cell, usize, u8)> = Vec::new();
+        for direction in 0..8 {
+            let seen = (first..).zip(phase.cells());
+            sights.extend(
+                seen.map(|(number, cell)| {
+                    (cell.neighbours()[7 - direction], number, 1 << direction)
+                }),
+            );
+        }
+        sights.extend(
+            (first..)
+                .zip(phase.cells())
+                .map(|(number, cell)| (cell, number, 0)),
+        );
+        sights.extend(
+            (next_first..)
+                .zip(next.cells())
+                .map(|(number, cell)| (cell.plus(step), number, 0)),
+        );
+        // The stable sort merges the ten runs, which are already in order.
+        sights.sort_by_key(|sight| sight.0);
+        for same in sights.chunk_by(|a, b| a.0 == b.0) {
+            if same.iter().any(|sight| sight.2 == 0) {
+                same.iter()
+                    .for_each(|sight| _ = groups.join(sight.1, same[0].1));
+            } else if same
                 .iter()
-                .position(|share| settled.rule.lives(false, share.len()));
-            if let Some(needy) = needy.filter(|_| shares.len() == 2 || !forced_only) {
-                groups.join(shares[needy][0], shares[(needy + 1) % shares.len()][0]);
-                (joined, forced_only) = (true, true);
+                .any(|sight| groups.root(sight.1) != groups.root(same[0].1))
+            {
+                crowds.push(same.iter().map(|sight| (sight.1, sight.2)).collect());
             }
         }
-        if !joined && !std::mem::take(&mut forced_only) {
-            return;
+        first = next_first;
+    }
+    (groups, crowds)
+}
+
+/// The distinct crowds that still have several islands.
+fn regroup(mut crowds: Vec<Crowd>, groups: &mut Groups) -> Vec<Crowd> {
+    for crowd in &mut crowds {
+        crowd
+            .iter_mut()
+            .for_each(|share| share.0 = groups.root(share.0));
+        crowd.sort_unstable();
+        let merged =
+            |same: &[(usize, u8)]| (same[0].0, same.iter().fold(0, |all, share| all | share.1));
+        *crowd = crowd.chunk_by(|a, b| a.0 == b.0).map(merged).collect();
+    }
+    crowds.retain(|crowd| crowd.len() > 1);
+    crowds.sort_unstable();
+    crowds.dedup();
+    crowds
+}
+
+/// Joins the islands of `crowds` into sets that stand alone and can be split no further.
+fn separate(mut crowds: Vec<Crowd>, rule: Rule, groups: &mut Groups) {
+    crowds.retain(|crowd| {
+        let bits = |subset: u32| {
+            (0..).zip(crowd).fold(0, |all, (at, share)| {
+                all | (share.1 * (subset >> at & 1) as u8)
+            })
+        };
+        (1..1 << crowd.len()).any(|subset| rule.lives(false, bits(subset)))
+    });
+    while let Some(start) = crowds.first().map(|crowd| crowd[0].0) {
+        // The islands that are linked to `start`, each with the crowds that it is the last of.
+        let (mut linked, mut cluster, mut done) = (vec![start], Vec::new(), 0);
+        while let Some(&island) = linked.get(done) {
+            for crowd in crowds.extract_if(.., |crowd| crowd.iter().any(|share| share.0 == island))
+            {
+                let new: Vec<_> = crowd
+                    .iter()
+                    .map(|share| share.0)
+                    .filter(|other| !linked.contains(other))
+                    .collect();
+                linked.extend(new);
+                cluster.push(crowd);
+            }
+            done += 1;
+        }
+        if !cluster
+            .iter()
+            .flatten()
+            .any(|share| rule.lives(false, share.1))
+        {
+            continue;
+        }
+        let Some(sets) = (2..=MAX_SETS).find_map(|count| deal(&linked, &cluster, count, rule))
+        else {
+            linked
+                .iter()
+                .for_each(|&island| _ = groups.join(start, island));
+            continue;
+        };
+        for set in 0..MAX_SETS {
+            let within = |crowd: &Crowd| {
+                crowd
+                    .iter()
+                    .copied()
+                    .filter(|share| sets[&share.0] == set)
+                    .collect::<Crowd>()
+            };
+            separate(
+                cluster
+                    .iter()
+                    .map(within)
+                    .filter(|crowd| crowd.len() > 1)
+                    .collect(),
+                rule,
+                groups,
+            );
         }
     }
+}
+
+/// Deals `islands` into at least two and at most `count` sets that each stand alone.
+fn deal(islands: &[usize], crowds: &[Crowd], count: u8, rule: Rule) -> Option<BTreeMap<usize, u8>> {
+    let ranks: BTreeMap<usize, usize> = islands.iter().copied().zip(0..).collect();
+    // A crowd is checked as soon as its last island has been dealt.
+    let mut due = vec![Vec::new(); islands.len()];
+    for crowd in crowds {
+        let ranked: Crowd = crowd
+            .iter()
+            .map(|share| (ranks[&share.0], share.1))
+            .collect();
+        due[ranked.iter().map(|share| share.0).max()?].push(ranked);
+    }
+    let mut sets = vec![0_u8];
+    for _ in 0..MAX_CHOICES {
+        let is_quiet = |crowd: &Crowd| {
+            let mut bits = [0; MAX_SETS as usize];
+            crowd
+                .iter()
+                .for_each(|share| bits[usize::from(sets[share.0])] |= share.1);
+            !bits.iter().any(|&bits| rule.lives(false, bits))
+        };
+        let holds = due[sets.len() - 1].iter().all(is_quiet);
+        if holds && sets.len() < islands.len() {
+            sets.push(0);
+            continue;
+        } else if holds && sets.contains(&1) {
+            return Some(islands.iter().copied().zip(sets).collect());
+        }
+        // Sets are opened in order, so that no deal is tried under two numberings.
+        loop {
+            let next = sets.pop()? + 1;
+            if next < count && next <= sets.iter().max()? + 1 {
+                sets.push(next);
+                break;
+            }
+        }
+    }
+    None
 }

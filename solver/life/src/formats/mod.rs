@@ -1,11 +1,30 @@
 //! Pattern files, recognised by what they hold and not by their names.
 
+mod code;
+mod lif;
+mod macrocell;
 mod plaintext;
 mod rle;
 
-pub(crate) use rle::write_rle;
+use crate::board::Board;
+use crate::shape::{Run, Shape};
+use crate::{OutOfRoom, Pattern, Rule};
 
-use crate::{Cell, Pattern, Rule, apgcode};
+/// A list of cells is read up to this many cells, and this many words, which take 400 MB.
+const MAX_CELLS: i64 = 1 << 28;
+const MAX_WORDS: usize = 1 << 24;
+
+/// A format that patterns can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Run-length encoding, `.rle`.
+    Rle,
+    /// One character a cell, `.cells`.
+    Plaintext,
+    /// Golly's trees, `.mc`.
+    Macrocell,
+}
 
 /// Text that is not a pattern, with the place where reading stopped.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,7 +46,7 @@ struct Line<'a> {
     text: &'a str,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     fn error(self, offset: usize, cause: impl ToString) -> ParseError {
         let column = self.text[..offset].chars().count() + 1;
         ParseError {
@@ -37,67 +56,120 @@ impl Line<'_> {
         }
     }
 
+    /// An error at `part`, which is a slice of this line.
+    fn error_at(self, part: &str, cause: impl ToString) -> ParseError {
+        self.error(part.as_ptr().addr() - self.text.as_ptr().addr(), cause)
+    }
+
     fn is_comment(self) -> bool {
         self.text.trim_start().starts_with(['#', '!'])
     }
+
+    fn is_body(self) -> bool {
+        !self.text.is_empty() && !self.is_comment()
+    }
+
+    /// What follows `mark`, in any letter case, if the line starts with it.
+    fn after(self, mark: &str) -> Option<&'a str> {
+        let (start, rest) = self.text.trim_start().split_at_checked(mark.len())?;
+        start.eq_ignore_ascii_case(mark).then(|| rest.trim_start())
+    }
 }
 
-/// What a format's reader found.
+trait Lines<'a>: Iterator<Item = Line<'a>> + Clone {}
+
+impl<'a, I: Iterator<Item = Line<'a>> + Clone> Lines<'a> for I {}
+
+/// What a format's reader has found.
 #[derive(Default)]
 struct Contents {
-    cells: Vec<Cell>,
-    rule: Option<Rule>,
+    board: Board,
+    /// Replaces any rule that the text names, even one that cannot be run.
+    forced_rule: Option<Rule>,
+    rule: Rule,
     name: Option<String>,
 }
 
-pub(crate) fn parse(text: &str, rule: Option<Rule>) -> Result<Pattern, ParseError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let separator = if text.contains('\n') { '\n' } else { '\r' };
-    let lines: Vec<Line> = (1..)
-        .zip(text.split(separator))
-        .map(|(number, text)| Line {
-            number,
-            text: text.trim_end(),
-        })
-        .collect();
-    let top = lines[0];
-    for (mark, format) in [
-        ("#Life 1.05", "Life 1.05"),
-        ("#Life 1.06", "Life 1.06"),
-        ("[M2]", "macrocell"),
-    ] {
-        if top.text.starts_with(mark) {
-            return Err(top.error(
-                0,
-                format!("the {format} format is not supported; save the pattern as RLE"),
-            ));
+impl Contents {
+    /// `rule` is a slice of `line`.
+    fn read_rule(&mut self, line: Line, rule: &str) -> Result<(), ParseError> {
+        if self.forced_rule.is_none() {
+            self.rule = rule.parse().map_err(|error| line.error_at(rule, error))?;
+        }
+        Ok(())
+    }
+
+    fn offer_name(&mut self, name: &str) {
+        if self.name.is_none() && !name.is_empty() {
+            self.name = Some(name.to_owned());
         }
     }
-    let body = lines
-        .iter()
-        .find(|line| !line.text.is_empty() && !line.is_comment());
-    let contents = match body {
-        None if text.trim() == "!" => Contents::default(),
-        None => return Err(top.error(0, "there is no pattern here")),
-        Some(line) if Pattern::is_apgcode(text.trim()) => read_apgcode(*line)?,
-        Some(_) if plaintext::is_plaintext(&lines) => plaintext::read(&lines)?,
-        Some(_) => rle::read(&lines, rule.is_none())?,
+}
+
+/// Gathers cells that come in reading order, up to the limits.
+#[derive(Default)]
+struct CellList {
+    shape: Shape,
+    count: i64,
+}
+
+impl CellList {
+    #[inline]
+    fn add(&mut self, run: Run) -> Result<(), &'static str> {
+        self.count += run.length;
+        if self.count > MAX_CELLS || self.shape.words().len() > MAX_WORDS {
+            return Err("the pattern has too many live cells for this format; use macrocell");
+        }
+        self.shape.push_run(run);
+        Ok(())
+    }
+}
+
+pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, ParseError> {
+    let text = text.trim_start_matches('\u{feff}');
+    let separator = if text.contains('\n') { '\n' } else { '\r' };
+    let lines = (1..).zip(text.split(separator)).map(|(number, text)| Line {
+        number,
+        text: text.trim_end(),
+    });
+    let mut contents = Contents {
+        forced_rule,
+        ..Contents::default()
     };
-    let pattern = Pattern::new(contents.cells, rule.or(contents.rule).unwrap_or_default());
-    let name = contents.name.filter(|name| !name.is_empty());
+    let start = Line {
+        number: 1,
+        text: "",
+    };
+    let top = lines
+        .clone()
+        .find(|line| !line.text.is_empty())
+        .unwrap_or(start);
+    match lines.clone().find(|line| line.is_body()) {
+        None if text.trim() == "!" => {}
+        None => return Err(start.error(0, "there is no pattern here")),
+        Some(_) if top.after("[M2]").is_some() => macrocell::read(lines, &mut contents)?,
+        Some(first) if Pattern::is_apgcode(text.trim()) => code::read(first, &mut contents)?,
+        Some(first)
+            if lif::is_pair(first) && !text.contains(['$', '!'])
+                || top.after("#Life 1.06").is_some() =>
+        {
+            lif::read_pairs(lines, &mut contents)?;
+        }
+        Some(_) if !plaintext::is_plaintext(lines.clone()) => rle::read(lines, &mut contents)?,
+        Some(_) if lines.clone().any(lif::is_mark) => lif::read_blocks(lines, &mut contents)?,
+        Some(_) => plaintext::read(lines, &mut contents)?,
+    }
     Ok(Pattern {
-        name,
-        ..pattern.map_err(|error| top.error(0, error))?
+        board: contents.board,
+        rule: forced_rule.unwrap_or(contents.rule),
+        name: contents.name,
     })
 }
 
-fn read_apgcode(line: Line) -> Result<Contents, ParseError> {
-    let shape = apgcode::shape_of(line.text.trim_start()).unwrap_or_default();
-    let start = line.text.len() - shape.len();
-    let cells = apgcode::read_shape(shape)
-        .map_err(|offset| line.error(start + offset, "this is not part of an apgcode"))?;
-    Ok(Contents {
-        cells,
-        ..Contents::default()
-    })
+pub(crate) fn write(pattern: &Pattern, format: Format) -> Result<String, OutOfRoom> {
+    match format {
+        Format::Rle => rle::write(&*pattern.board.shape()?, pattern.rule),
+        Format::Plaintext => plaintext::write(&*pattern.board.shape()?, pattern.rule),
+        Format::Macrocell => Ok(macrocell::write(pattern)),
+    }
 }

@@ -1,151 +1,191 @@
 //! Run-length encoding.
 
-use super::{Contents, Line, ParseError};
+use std::fmt::Write;
+
+use super::{CellList, Contents, Line, Lines, ParseError};
 use crate::pattern::MAX_COORDINATE;
-use crate::{Cell, Pattern};
+use crate::shape::{Run, Shape};
+use crate::{Cell, OutOfRoom, Rule};
 
-/// A list of this many cells takes half a gigabyte.
-const MAX_CELLS: usize = 1 << 25;
 const LINE_WIDTH: usize = 70;
+const TOO_FAR: &str = "the pattern is more than 2^48 cells across";
 
-/// Reads an RLE file. The stated size is only a hint, so it is ignored.
-pub(super) fn read(lines: &[Line], wants_rule: bool) -> Result<Contents, ParseError> {
-    let mut contents = Contents::default();
+pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result<(), ParseError> {
     let mut body = Body::default();
-    let mut in_body = false;
-    for &line in lines {
+    let (mut last, mut in_body) = (
+        Line {
+            number: 1,
+            text: "",
+        },
+        false,
+    );
+    for line in lines.filter(|line| !line.text.is_empty()) {
         let text = line.text.trim_start();
-        let rule = if let Some(comment) = text.strip_prefix('#') {
-            if let Some(name) = comment.strip_prefix("N ") {
-                contents.name.get_or_insert_with(|| name.trim().to_owned());
-            }
-            comment.strip_prefix("r ")
+        let rule = if text.starts_with('#') {
+            contents.offer_name(text.strip_prefix("#N ").unwrap_or_default().trim());
+            // `#R` gives a position in some files, and a rule in others.
+            let is_rule = |rule: &&str| text.starts_with("#r") || rule.parse::<Rule>().is_ok();
+            line.after("#r ").filter(is_rule)
         } else if !in_body && text.contains('=') && !text.contains(['$', '!']) {
-            rule_in_header(text)
+            last = line;
+            body.read_header(line)?
         } else {
-            in_body |= !text.is_empty();
+            (last, in_body) = (line, true);
             if body.read_line(line)? {
-                break;
+                contents.board = body.cells.shape.into();
+                return Ok(());
             }
             None
         };
-        let Some(rule) = rule else { continue };
-        body.has_history = rule.trim().eq_ignore_ascii_case("LifeHistory");
-        if wants_rule {
-            let offset = line.text.len() - rule.trim_start().len();
-            contents.rule = Some(rule.parse().map_err(|error| line.error(offset, error))?);
+        if let Some(rule) = rule {
+            body.has_history = rule.to_ascii_lowercase().contains("history");
+            contents.read_rule(line, rule)?;
         }
     }
-    if let (Some(_), Some(last)) = (body.count, lines.iter().rfind(|line| !line.text.is_empty())) {
-        return Err(last.error(last.text.len(), "the pattern ends in the middle of a run"));
-    }
-    contents.cells = body.cells;
-    Ok(contents)
-}
-
-/// The rest of the line after `rule =`, since a bounded grid's size holds a comma.
-fn rule_in_header(header: &str) -> Option<&str> {
-    let after = &header[header.to_ascii_lowercase().find("rule")? + "rule".len()..];
-    Some(after.trim_start().strip_prefix('=').unwrap_or(after))
+    body.check_unmarked_end()
+        .map_err(|cause| last.error(last.text.len(), cause))?;
+    contents.board = body.cells.shape.into();
+    Ok(())
 }
 
 #[derive(Default)]
 struct Body {
-    cells: Vec<Cell>,
+    cells: CellList,
     at: Cell,
     /// A count may be broken across lines.
     count: Option<i64>,
+    /// The height in the header. It is only a hint, unless the end mark is missing.
+    height: Option<u64>,
     /// LifeHistory marks cells with further states, of which the odd ones are alive.
     has_history: bool,
 }
 
 impl Body {
+    /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the rule.
+    fn read_header<'a>(&mut self, line: Line<'a>) -> Result<Option<&'a str>, ParseError> {
+        let mut rest = line.text.trim_start();
+        while !rest.is_empty() {
+            let (key, value) = rest.split_once('=').unwrap_or(("", rest));
+            let (key, value) = (key.trim().to_ascii_lowercase(), value.trim_start());
+            if key == "rule" || key == "rules" {
+                // It takes the rest of the line, since a bounded grid's size holds a comma.
+                return Ok(Some(value.trim_end_matches([',', ';'])));
+            } else if key != "x" && key != "y" {
+                return Err(line.error_at(
+                    rest,
+                    "this is not an RLE header such as x = 3, y = 3, rule = B3/S23",
+                ));
+            }
+            rest = value.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+            let size = value[..value.len() - rest.len()].parse();
+            let size = size.map_err(|_| {
+                line.error_at(value, format!("{key} must be a whole number of cells"))
+            })?;
+            if key == "y" {
+                self.height = Some(size);
+            }
+            rest = rest.trim_start_matches([' ', '\t', ',', ';']);
+        }
+        Ok(None)
+    }
+
     /// Returns whether the line held the end mark.
     fn read_line(&mut self, line: Line) -> Result<bool, ParseError> {
         for (offset, symbol) in line.text.char_indices() {
-            if symbol == '!' {
-                self.count = None;
-                return Ok(true);
+            if let Some(digit) = symbol.to_digit(10) {
+                if *self
+                    .count
+                    .insert(self.count.unwrap_or(0) * 10 + i64::from(digit))
+                    > MAX_COORDINATE
+                {
+                    return Err(line.error(offset, TOO_FAR));
+                }
+                continue;
             }
-            self.read_symbol(symbol)
-                .map_err(|cause| line.error(offset, cause))?;
+            let length = self.count.unwrap_or(1);
+            let is_alive = match (symbol, self.has_history) {
+                ('b' | '.', _) | ('B' | 'D', true) => false,
+                ('o' | 'A', _) | ('C' | 'E', true) => true,
+                // Older files use these to highlight live cells.
+                ('x' | 'y' | 'z', _) if self.height.is_some() => true,
+                ('$', _) => {
+                    self.at = Cell::new(-length, self.at.y + length);
+                    false
+                }
+                ('!', _) => return Ok(true),
+                ('F', true) => {
+                    return Err(line.error(
+                        offset,
+                        "LifeHistory's boundary cells (F) do not follow Life's rule",
+                    ));
+                }
+                _ if symbol.is_whitespace() => continue,
+                _ => {
+                    return Err(line.error(
+                        offset,
+                        format!("{symbol:?} is not part of a two-state pattern in RLE"),
+                    ));
+                }
+            };
+            if is_alive {
+                let Cell { y, x } = self.at;
+                self.cells
+                    .add(Run { y, x, length })
+                    .map_err(|cause| line.error(offset, cause))?;
+            }
+            (self.at.x, self.count) = (self.at.x + length, None);
+            if self.at.x.max(self.at.y) > MAX_COORDINATE {
+                return Err(line.error(offset, TOO_FAR));
+            }
         }
         Ok(false)
     }
 
-    fn read_symbol(&mut self, symbol: char) -> Result<(), String> {
-        const TOO_FAR: &str = "the pattern is more than 2^48 cells across";
-        if let Some(digit) = symbol.to_digit(10) {
-            let count = *self
-                .count
-                .insert(self.count.unwrap_or(0) * 10 + i64::from(digit));
-            return if count > MAX_COORDINATE {
-                Err(TOO_FAR.to_owned())
-            } else {
-                Ok(())
-            };
-        }
-        if symbol.is_whitespace() {
-            return Ok(());
-        }
-        let run = self.count.take().unwrap_or(1);
-        match (symbol, self.has_history) {
-            ('$', _) => self.at = Cell::new(0, self.at.y + run),
-            ('b' | '.', _) | ('B' | 'D', true) => self.at.x += run,
-            // Older files use x, y and z to highlight live cells.
-            ('o' | 'A' | 'x' | 'y' | 'z', _) | ('C' | 'E', true) => {
-                if self.cells.len() as i64 + run > MAX_CELLS as i64 {
-                    return Err(format!("the pattern has more than {MAX_CELLS} live cells"));
-                }
-                self.cells
-                    .extend((0..run).map(|step| Cell::new(self.at.x + step, self.at.y)));
-                self.at.x += run;
-            }
-            ('F', true) => {
-                return Err("LifeHistory's boundary cells (F) do not follow Life's rule".to_owned());
-            }
-            _ => {
-                return Err(format!(
-                    "{symbol:?} is not part of a two-state pattern in RLE"
-                ));
-            }
-        }
-        if self.at.x.max(self.at.y) > MAX_COORDINATE {
-            Err(TOO_FAR.to_owned())
-        } else {
-            Ok(())
+    /// The end mark is optional, but without it nothing else may suggest that the file is cut short.
+    fn check_unmarked_end(&self) -> Result<(), String> {
+        let rows = self.at.y as u64 + u64::from(self.at.x > 0);
+        match self.height {
+            _ if self.count.is_some() => Err("the pattern ends in the middle of a run".to_owned()),
+            Some(height) if rows < height => Err(format!(
+                "the pattern is cut short: it has no ! and only {rows} of its {height} rows"
+            )),
+            None if self.cells.count == 0 => Err("there is no pattern here".to_owned()),
+            _ => Ok(()),
         }
     }
 }
 
-pub(crate) fn write_rle(pattern: &Pattern) -> String {
-    let bounds = pattern.bounds();
+pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, OutOfRoom> {
+    let bounds = shape.bounds();
     let [width, height] = bounds.map_or([0, 0], |bounds| bounds.size());
-    let mut text = format!("x = {width}, y = {height}, rule = {}\n", pattern.rule);
+    if width.max(height) > MAX_COORDINATE as u64 {
+        return Err(OutOfRoom::Coordinates);
+    }
+    let mut text = format!("x = {width}, y = {height}, rule = {rule}\n");
     let mut line_start = text.len();
     let mut write = |count: i64, symbol: char| {
-        let run = match count {
+        let start = text.len();
+        let _ = match count {
             0 => return,
-            1 => symbol.to_string(),
-            _ => format!("{count}{symbol}"),
+            1 => text.write_char(symbol),
+            _ => write!(text, "{count}{symbol}"),
         };
-        if text.len() + run.len() > line_start + LINE_WIDTH {
-            text.push('\n');
-            line_start = text.len();
+        if text.len() > line_start + LINE_WIDTH {
+            text.insert(start, '\n');
+            line_start = start + 1;
         }
-        text.push_str(&run);
     };
     let corner = bounds.map_or(Cell::default(), |bounds| bounds.first);
-    let mut at = corner;
-    for run in pattern.cells.chunk_by(|a, b| a.y == b.y && a.x + 1 == b.x) {
-        write(run[0].y - at.y, '$');
-        write(
-            run[0].x - if run[0].y == at.y { at.x } else { corner.x },
-            'b',
-        );
-        write(run.len() as i64, 'o');
-        at = Cell::new(run[0].x + run.len() as i64, run[0].y);
+    let (mut at, mut runs) = (corner, shape.runs().peekable());
+    while let Some(Run { y, x, mut length }) = runs.next() {
+        while let Some(more) = runs.next_if(|next| (next.y, next.x) == (y, x + length)) {
+            length += more.length;
+        }
+        write(y - at.y, '$');
+        write(x - if y == at.y { at.x } else { corner.x }, 'b');
+        write(length, 'o');
+        at = Cell::new(x + length, y);
     }
     write(1, '!');
-    text + "\n"
+    Ok(text + "\n")
 }

@@ -1,62 +1,141 @@
-use std::collections::BTreeSet;
-
-use parlor_life::{Cell, OutOfRoom, Pattern, Rule, Universe};
+use parlor_life::{Cell, Engine, Format, OutOfRoom, Pattern, Rule, Universe};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{plain_step, random_rule, soup};
+use crate::{GLIDER, GUN, parse, plain, random_rule, soup};
+
+fn after(mut universe: Universe, generations: u128) -> Universe {
+    universe.advance(generations).unwrap();
+    universe
+}
 
 #[test]
-fn both_instruction_sets_agree_with_the_plain_twin() {
+fn both_engines_on_both_instruction_sets_agree_with_the_plain_twin() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for case in 0..60 {
-        // Life runs long enough for tiles to sleep, wake and be swept.
-        let (rule, generations) = if case < 15 {
+        // Life runs long enough for tiles to sleep and wake.
+        let (rule, generations) = if case < 12 {
             (Rule::LIFE, 900)
         } else {
-            (random_rule(&mut rng), 30)
+            (random_rule(&mut rng), 40)
         };
         let pattern = soup(rng.random_range(3..40), rule, &mut rng);
-        let mut plain: BTreeSet<Cell> = pattern.cells().iter().copied().collect();
-        let universe = Universe::new(&pattern).unwrap();
-        let mut universes = [universe.clone().portable(), universe];
-        while universes[0].generation() < generations {
-            let stride = rng.random_range(1..generations / 4);
-            (0..stride).for_each(|_| plain = plain_step(&plain, rule));
-            for universe in &mut universes {
+        let mut twin = plain::generations(&pattern).skip(1);
+        let mut universes = [Engine::Tiles, Engine::HashLife].map(|engine| {
+            let universe = Universe::new(&pattern).with_engine(engine);
+            [universe.clone().portable(), universe]
+        });
+        while universes[0][0].generation() < generations {
+            let stride = rng.random_range(1..generations / 2);
+            let expected = twin.nth(stride as usize - 1).unwrap();
+            for universe in universes.as_flattened_mut() {
                 universe.advance(stride).unwrap();
-                assert!(
-                    universe.to_pattern().cells().iter().eq(&plain),
+                assert_eq!(
+                    plain::cells(&universe.to_pattern()),
+                    expected,
                     "case {case}, {rule}"
                 );
-                assert_eq!(universe.population(), plain.len() as u64);
+                assert_eq!(universe.population(), expected.len() as u128);
             }
         }
     }
 }
 
 #[test]
-fn methuselahs_reach_their_published_populations() {
-    for (rle, generations, population) in [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)]
-    {
-        let mut universe = Universe::new(&Pattern::parse(rle).unwrap()).unwrap();
-        universe.advance(generations).unwrap();
-        assert_eq!(universe.population(), population);
+fn hensel_letters_mean_their_arrangements() {
+    // The bits are NW, N, NE, W, E, SW, S and SE from the lowest.
+    for (letters, neighbours) in [
+        ("1c", 0b1),
+        ("1e", 0b10),
+        ("2i", 0b1_1000),
+        ("2n", 0b1000_0001),
+        ("3i", 0b111),
+        ("3a", 0b1011),
+        ("4e", 0b0101_1010),
+        ("7c", 0b1111_1110),
+    ] {
+        let (with, without) = (
+            format!("B{letters}/S"),
+            format!("B{}-{}/S", &letters[..1], &letters[1..]),
+        );
+        assert!(
+            with.parse::<Rule>().unwrap().lives(false, neighbours),
+            "{with}"
+        );
+        assert!(
+            !without.parse::<Rule>().unwrap().lives(false, neighbours),
+            "{without}"
+        );
     }
 }
 
 #[test]
-fn a_glider_flies_far_and_a_sleeping_pattern_skips_ahead() {
-    let glider = Pattern::parse("bo$2bo$3o!").unwrap();
-    let mut universe = Universe::new(&glider).unwrap();
-    universe.advance(400_000).unwrap();
+fn changing_engines_and_running_short_of_memory_change_nothing() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    for pattern in [soup(150, Rule::LIFE, &mut rng), parse(GUN)] {
+        let start = || Universe::new(&pattern);
+        let expected = after(start().with_engine(Engine::Tiles), 20_001)
+            .to_pattern()
+            .cells();
+        for universe in [
+            start(),
+            start().with_memory(1 << 20),
+            start().with_engine(Engine::HashLife).with_memory(1 << 20),
+        ] {
+            assert_eq!(after(universe, 20_001).to_pattern().cells(), expected);
+        }
+    }
+    for engine in [Engine::Auto, Engine::Tiles, Engine::HashLife] {
+        let chaos = soup(20, "B2/S".parse().unwrap(), &mut rng);
+        let mut universe = Universe::new(&chaos)
+            .with_engine(engine)
+            .with_memory(1 << 17);
+        assert_eq!(universe.advance(100_000), Err(OutOfRoom::Memory));
+        let reached = after(Universe::new(&chaos), universe.generation());
+        assert_eq!(universe.to_pattern().cells(), reached.to_pattern().cells());
+    }
+}
+
+#[test]
+fn published_populations_are_reached() {
+    for (rle, generations, population) in [
+        ("b2o$2o$bo!", 1103, 116),
+        ("bo$3bo$2o2b3o!", 5206, 633),
+        (GUN, 1 << 30, 178_957_021),
+    ] {
+        assert_eq!(
+            after(Universe::new(&parse(rle)), generations).population(),
+            population
+        );
+    }
+}
+
+#[test]
+fn far_runs_are_exact_or_refused() {
+    // The gun's 36 cells gain a glider every 30 generations.
+    let gun = after(Universe::new(&parse(GUN)), 30 << 100);
+    assert_eq!(gun.population(), 36 + (5 << 100));
+    assert_eq!(gun.to_pattern().cells(), Err(OutOfRoom::Cells));
+    let saved = parse(&gun.to_pattern().write(Format::Macrocell).unwrap());
     assert_eq!(
-        universe.to_pattern().bounds().unwrap().first,
-        Cell::new(100_000, 100_000)
+        after(Universe::new(&saved), 30).population(),
+        gun.population() + 5
     );
 
-    let mut blinker = Universe::new(&Pattern::parse("3o!").unwrap()).unwrap();
-    blinker.advance(u64::MAX).unwrap();
-    assert_eq!(blinker.to_pattern().bounds().unwrap().size(), [1, 3]);
-    assert_eq!(blinker.advance(1), Err(OutOfRoom::Generations));
+    let glider = after(Universe::new(&parse(GLIDER)), 4 << 50);
+    assert_eq!(
+        glider.to_pattern().bounds().unwrap().unwrap().first,
+        Cell::new(1 << 50, 1 << 50)
+    );
+    let mut glider = after(after(glider, 1 << 100), 3);
+    assert_eq!(glider.population(), 5);
+    assert_eq!(glider.to_pattern().bounds(), Err(OutOfRoom::Coordinates));
+    assert_eq!(glider.advance(u128::MAX), Err(OutOfRoom::Generations));
+
+    // Under this rule one cell fills a square, whose area passes 2^128.
+    let mut square = Universe::new(
+        &Pattern::parse_under("o!", "B12345678/S012345678".parse().unwrap()).unwrap(),
+    );
+    assert_eq!(square.advance(1 << 70), Err(OutOfRoom::Population));
+    assert_eq!(square.population(), (2 * square.generation() + 1).pow(2));
 }

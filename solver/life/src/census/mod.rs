@@ -1,0 +1,193 @@
+//! Running many soups, and counting what they leave.
+//!
+//! A steady population only prompts the test. A soup is counted once it has been taken apart into
+//! periodic parts that provably never meet, by the same code as in the classifier.
+
+mod soup;
+mod tally;
+
+use std::ops::Range;
+
+pub use tally::{Count, Lifespan, Tally};
+
+use crate::classify::{Orbits, Parts};
+use crate::engine::{Budget, Kernel, Tiles};
+use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
+
+/// The population is noted this often, which is a period of nearly all that soups leave.
+const SAMPLE: u64 = 12;
+/// A soup that takes more generations or tile steps than this goes to the classifier.
+const QUICK_GENERATIONS: u64 = 12_000;
+const QUICK_WORK: u64 = 1 << 22;
+/// The work that the classifier may spend on one soup.
+const MAX_WORK: u64 = 50_000_000;
+/// Puts an asymmetric soup in the middle of one tile.
+const CORNER: Cell = Cell::new(6, 6);
+
+/// A census of the soups whose ids are one prefix followed by a number.
+///
+/// ```
+/// use parlor_life::{Census, Rule, Symmetry};
+///
+/// let mut census = Census::new("parlor", Symmetry::C1, Rule::LIFE);
+/// let mut tally = census.run(0..1);
+/// tally.merge(census.run(1..5));
+/// assert_eq!(tally.objects["xs4_33"].count, 34);
+/// ```
+pub struct Census {
+    prefix: String,
+    symmetry: Symmetry,
+    rule: Rule,
+    tiles: Tiles,
+    orbits: Orbits,
+    populations: Vec<u64>,
+}
+
+impl Census {
+    /// A census keeps the objects that it has met, so give each thread one and reuse it.
+    pub fn new(prefix: &str, symmetry: Symmetry, rule: Rule) -> Self {
+        Self {
+            prefix: prefix.to_owned(),
+            symmetry,
+            rule,
+            tiles: Tiles::new(&Default::default()),
+            orbits: Orbits::new(Kernel::new(rule)),
+            populations: Vec::new(),
+        }
+    }
+
+    /// The id of a soup, from which [`Pattern::soup`] makes it.
+    pub fn id(&self, soup: u64) -> String {
+        format!("{}{soup}", self.prefix)
+    }
+
+    /// Runs the soups with these numbers. The result depends on nothing that was run before.
+    pub fn run(&mut self, soups: Range<u64>) -> Tally {
+        let mut tally = Tally::default();
+        for soup in soups {
+            tally.soups += 1;
+            match self
+                .count_quickly(soup, &mut tally)
+                .or_else(|| self.count_slowly(soup, &mut tally))
+            {
+                Some(generations) => tally.add_lifespan(Lifespan { soup, generations }),
+                None => tally.add_unsettled(Count {
+                    count: 1,
+                    sample: soup,
+                }),
+            }
+        }
+        tally
+    }
+
+    /// Up to `most` of the tally's long-lived soups, by the exact generation at which each settles.
+    pub fn longest_lived(&self, tally: &Tally, most: usize) -> Vec<Lifespan> {
+        let mut exact: Vec<Lifespan> = Vec::new();
+        for &Lifespan { soup, generations } in &tally.long_lived {
+            if exact.len() == most
+                && exact
+                    .last()
+                    .is_none_or(|last| last.generations > generations)
+            {
+                break;
+            }
+            if let Some(generations) = self.classify(soup).settles_at {
+                tally::insert_ranked(&mut exact, Lifespan { soup, generations }, most);
+            }
+        }
+        exact
+    }
+
+    fn classify(&self, soup: u64) -> crate::Fate {
+        let limits = Limits {
+            max_work: MAX_WORK,
+            ..Limits::default()
+        };
+        classify(
+            &Pattern::soup(&self.id(soup), self.symmetry, self.rule),
+            &limits,
+        )
+    }
+
+    /// Counts the soup's objects and returns when it settles, unless it never does.
+    fn count_slowly(&self, soup: u64, tally: &mut Tally) -> Option<u64> {
+        let fate = self.classify(soup);
+        for (apgcode, count) in fate.objects()? {
+            tally.add_object(
+                &apgcode,
+                Count {
+                    count,
+                    sample: soup,
+                },
+            );
+        }
+        fate.settles_at
+    }
+
+    /// The same for an ordinary soup, but it returns a generation soon after that.
+    fn count_quickly(&mut self, soup: u64, tally: &mut Tally) -> Option<u64> {
+        let (parts, generation) = self.settle(soup)?;
+        let objects = parts.0.iter().map(|part| part.orbit.objects(self.rule));
+        objects
+            .clone()
+            .all(|objects| objects.is_some())
+            .then_some(())?;
+        for object in objects.flatten().flatten() {
+            tally.add_object(
+                &object.apgcode,
+                Count {
+                    count: 1,
+                    sample: soup,
+                },
+            );
+        }
+        Some(generation)
+    }
+
+    fn settle(&mut self, soup: u64) -> Option<(Parts, u64)> {
+        let mut shape = soup::shape(&self.id(soup), self.symmetry);
+        shape.shift(CORNER);
+        self.tiles.load(&shape);
+        self.populations.clear();
+        let (mut generation, mut work, mut not_before) = (0, 0, 0);
+        // What the orbits remember makes tests cheaper, so their work must not decide anything.
+        let budget = Budget::unlimited();
+        while generation < QUICK_GENERATIONS && work < QUICK_WORK {
+            work += (0..SAMPLE / 2)
+                .map(|_| self.tiles.step(&self.orbits.kernel, true))
+                .sum::<u64>();
+            generation += SAMPLE;
+            self.populations.push(self.tiles.population());
+            // Pentadecathlons and figure eights come back only after ten samples.
+            let window = match () {
+                () if generation < not_before => continue,
+                () if self.tiles.is_asleep() || self.is_steady(1, 2) => 2,
+                () if self.is_steady(10, 10) => 32,
+                () => continue,
+            };
+            let shape = self.tiles.shape();
+            let parts =
+                Parts::find(&shape, &mut self.tiles, window, &mut self.orbits, &budget).ok()?;
+            let wait = match parts {
+                Some(parts) => match parts.first_meeting(0, self.rule, &budget).ok()? {
+                    None => return Some((parts, generation)),
+                    Some(wait) => wait as u64,
+                },
+                None => 8 * window,
+            };
+            (not_before, generation) = (generation + wait, generation + window);
+        }
+        None
+    }
+
+    /// Whether each of the last `count` populations equals the one `lag` samples before it.
+    fn is_steady(&self, lag: usize, count: usize) -> bool {
+        let mut pairs = self
+            .populations
+            .iter()
+            .rev()
+            .zip(self.populations.iter().rev().skip(lag))
+            .take(count);
+        pairs.len() == count && pairs.all(|(now, before)| now == before)
+    }
+}

@@ -1,0 +1,191 @@
+//! The answers that the classifier gives.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use super::parts::Parts;
+use super::period::gcd;
+use super::{Period, measure, objects};
+use crate::{Cell, Pattern, Symmetry};
+
+/// What a pattern ends up as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// No cell is left.
+    Extinct,
+    /// It never changes again.
+    StillLife,
+    /// It repeats in place.
+    Oscillator,
+    /// It repeats further on.
+    Spaceship,
+    /// It is periodic objects that fly apart.
+    Scatters,
+    /// Its population has no bound.
+    Grows,
+    /// A limit was reached first.
+    Undecided,
+}
+
+impl Kind {
+    /// The kind's name in output, such as `still-life`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Extinct => "extinct",
+            Self::StillLife => "still-life",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Scatters => "scatters",
+            Self::Grows => "grows",
+            Self::Undecided => "undecided",
+        }
+    }
+}
+
+/// The result of [`classify`](crate::classify).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fate {
+    /// What the pattern ends up as.
+    pub kind: Kind,
+    /// Whether that, and the settling time and period given here, were proved and not just seen.
+    pub proven: bool,
+    /// The first generation of the final behaviour. For growth, that from which every period adds
+    /// as many cells as the one before.
+    pub settles_at: Option<u64>,
+    /// The pattern at that generation.
+    pub settled: Option<Pattern>,
+    /// The least period: of the whole, of all the scattered objects, or of the gun or engine.
+    pub period: Option<Period>,
+    /// How far the whole, or the gun or engine, moves in that period.
+    pub shift: Option<Cell>,
+    /// One period of a still life, oscillator or spaceship, unless it is too long to measure.
+    pub cycle: Option<Cycle>,
+    /// How the population grows.
+    pub growth: Option<Growth>,
+    /// What was seen, where nothing was proved.
+    pub seen: Option<Seen>,
+    /// The parts, if the proof used them, and the generation that they count from.
+    pub(super) parts: Option<(Arc<Parts>, u64)>,
+}
+
+impl Fate {
+    pub(super) fn new(kind: Kind) -> Self {
+        Self {
+            kind,
+            proven: false,
+            settles_at: None,
+            settled: None,
+            period: None,
+            shift: None,
+            cycle: None,
+            growth: None,
+            seen: None,
+            parts: None,
+        }
+    }
+
+    /// The speed of a spaceship or a moving engine, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
+    pub fn speed(&self) -> Option<String> {
+        let (shift, period) = (self.shift?, self.period.as_ref()?.get()?);
+        let (x, y) = (shift.x.unsigned_abs(), shift.y.unsigned_abs());
+        let common = gcd(period, gcd(x, y));
+        let (long, short, period) = (x.max(y) / common, x.min(y) / common, period / common);
+        let (cells, direction) = match (long, short) {
+            (0, _) => return None,
+            (1, 0) => (String::new(), "orthogonal"),
+            (1, 1) => (String::new(), "diagonal"),
+            (_, 0) => (long.to_string(), "orthogonal"),
+            _ if long == short => (long.to_string(), "diagonal"),
+            _ => (format!("({long},{short})"), "oblique"),
+        };
+        Some(match period {
+            1 => format!("{cells}c {direction}"),
+            _ => format!("{cells}c/{period} {direction}"),
+        })
+    }
+
+    /// How many of each object the settled pattern holds, by apgcode. An object too large for a
+    /// code is named by its period alone, like `ov_p30`.
+    ///
+    /// `None` if the pattern grows or is undecided, or has a part with more than 2^22 live cells
+    /// over one period.
+    pub fn objects(&self) -> Option<BTreeMap<String, u64>> {
+        objects::of_fate(self)
+    }
+
+    /// Every cell of an oscillator or still life that is ever alive, with its own least period.
+    pub fn cell_periods(&self) -> Option<Vec<(Cell, u64)>> {
+        measure::cell_periods(self)
+    }
+}
+
+/// One period of a still life, oscillator or spaceship.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// Catagolue's code for the whole pattern. `None` if a phase is over 1,024 cells across, the
+    /// shape takes over 1,280 characters, or the period is too long to run.
+    pub apgcode: Option<String>,
+    /// The least number of generations after which the shape recurs, moved, turned or mirrored.
+    pub modulus: Period,
+    /// Births plus deaths per generation.
+    pub heat: f64,
+    /// The least and the greatest population of any phase. `None` if the periods of the parts are
+    /// too entangled to tell.
+    pub populations: Option<[u64; 2]>,
+    /// The width and height of the box round all phases, or for a spaceship the greatest of any.
+    pub size: [u64; 2],
+    /// The symmetry that each phase has.
+    pub symmetry: Symmetry,
+    /// For an oscillator, how its cells take part.
+    pub rotor: Option<Rotor>,
+}
+
+/// The cells of an oscillator.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rotor {
+    /// How many are alive in some phases but not all.
+    pub cells: u64,
+    /// How many are alive in every phase.
+    pub stator: u64,
+    /// The rotor's share of rotor and stator together.
+    pub volatility: f64,
+    /// The share whose own least period is the full period.
+    pub strict_volatility: f64,
+}
+
+/// How a population grows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Growth {
+    /// Cells gained per generation: for ever if proved, or else over the last stretch run.
+    pub rate: f64,
+    /// The power of time that the population follows: 1 for a gun, about 2 for a breeder.
+    pub exponent: f64,
+}
+
+/// How far a pattern was followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Seen {
+    /// The last generation examined.
+    pub generation: u64,
+    /// The population then.
+    pub population: u128,
+    /// Why it was followed no further.
+    pub cause: String,
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} cells at generation {}; {}",
+            self.population, self.generation, self.cause
+        )
+    }
+}

@@ -1,0 +1,287 @@
+//! Proving that a gun, puffer, rake or wickstretcher goes on for ever.
+//!
+//! Look at the pattern once every `P` generations. Each cell then comes back moved by one of a few
+//! shifts, or by either of two: a glider in a stream comes back further on, and also where it was.
+//! Such a cell draws a line that gains a step each period. That gives a [`Model`] of every later
+//! period.
+//!
+//! Wherever the model has, within the reach of light, only cells that share a shift, one period is
+//! the last one moved by that shift, and so the next is too. If that is so everywhere from period
+//! `n` on, and periods `n` and `n + 1` are as the model says, then by induction all later ones are.
+
+mod model;
+mod separation;
+
+use super::period::{lcm, prime_factors};
+use super::timeline::Timeline;
+use crate::engine::{Budget, Tiles};
+use crate::shape::Shape;
+use crate::{Cell, OutOfRoom};
+use model::Model;
+
+/// The most populations that are searched for a rhythm.
+pub(super) const MAX_SAMPLES: usize = 1 << 16;
+/// The largest pattern that is modelled.
+const MAX_POPULATION: u128 = 1 << 18;
+/// A wait of this many times the pattern's age means that something lies far ahead of the growth.
+const LONG_WAIT: u64 = 64;
+
+/// The least even number of generations in which `populations`, those of every other generation,
+/// always gain as much as the last time. `None` if there is none, or they gain nothing.
+pub(super) fn rhythm(populations: &[u128]) -> Option<u64> {
+    let mut comparisons = 64 * populations.len();
+    let lag = (1..=populations.len() / 4).find(|&lag| {
+        (2 * lag..populations.len()).rev().all(|at| {
+            comparisons = comparisons.saturating_sub(1);
+            comparisons > 0
+                && populations[at].wrapping_add(populations[at - 2 * lag])
+                    == populations[at - lag].wrapping_mul(2)
+        })
+    })?;
+    (populations[lag] > populations[0]).then_some(2 * lag as u64)
+}
+
+pub(super) enum Outcome {
+    Proved(Pump),
+    /// The growth is regular so far, but heads towards something that it reaches by this generation.
+    NotBefore(u64),
+    Failed,
+}
+
+/// Growth that is proved to go on.
+pub(super) struct Pump {
+    model: Model,
+    period: u64,
+    /// The model's period from which the proof holds, and its generation.
+    periods: u64,
+    generation: u64,
+    /// Cells gained per generation, between generations in step with that one.
+    pub rate: f64,
+}
+
+/// Tries to prove growth from generation `start`, when the pattern has run undisturbed for `age`.
+pub(super) fn prove(
+    timeline: &mut Timeline,
+    start: u64,
+    age: u64,
+    rhythm: u64,
+    budget: &Budget,
+) -> Result<Outcome, OutOfRoom> {
+    if timeline.at(start, budget)?.population() > MAX_POPULATION {
+        return Ok(Outcome::Failed);
+    }
+    // The population cannot tell a glider's phases apart, nor a shape from its mirror image.
+    for period in [1, 2, 4].map(|factor| factor * rhythm) {
+        match prove_with(timeline, start, age, period, budget)? {
+            Outcome::Failed => {}
+            outcome => return Ok(outcome),
+        }
+    }
+    Ok(Outcome::Failed)
+}
+
+fn prove_with(
+    timeline: &mut Timeline,
+    start: u64,
+    age: u64,
+    period: u64,
+    budget: &Budget,
+) -> Result<Outcome, OutOfRoom> {
+    let generation = |periods: u64| start.saturating_add(periods.saturating_mul(period));
+    let mut after = |periods: u64| {
+        let board = timeline.at(generation(periods), budget)?;
+        budget.spend(u64::try_from(4 * board.population()).unwrap_or(u64::MAX))?;
+        board.shape()
+    };
+    let shapes = [after(0)?, after(1)?, after(2)?, after(3)?];
+    let Some(mut model) = Model::guess(&shapes, period, budget)? else {
+        return Ok(Outcome::Failed);
+    };
+    // A cell can keep to a wrong shift for as long as it runs along some line, so look well ahead.
+    let mut periods = (2 * age / period).max(4);
+    for _ in 0..4 {
+        let shape = after(periods)?;
+        if !model.refine(&shape, periods) || model.at(periods) != *shape {
+            break;
+        }
+        match separation::first_period(&model, period, budget)? {
+            None => periods *= 3,
+            Some(needed)
+                if needed * u128::from(period)
+                    > u128::from(LONG_WAIT) * u128::from(age + period) =>
+            {
+                let needed = u64::try_from(needed).unwrap_or(u64::MAX);
+                let next = budget.attempt(budget.left() / 2, |budget| {
+                    verify(timeline, &model, needed, generation, budget)
+                })?;
+                return Ok(match next.flatten() {
+                    Some(gain) => {
+                        Outcome::Proved(Pump::new(model, period, needed, generation(needed), gain))
+                    }
+                    None => Outcome::NotBefore(generation(needed)),
+                });
+            }
+            Some(needed) if needed > periods.into() => periods = needed as u64,
+            Some(_) => {
+                return Ok(
+                    match verify(timeline, &model, periods, generation, budget)? {
+                        Some(gain) => Outcome::Proved(Pump::new(
+                            model,
+                            period,
+                            periods,
+                            generation(periods),
+                            gain,
+                        )),
+                        None => Outcome::Failed,
+                    },
+                );
+            }
+        }
+    }
+    Ok(Outcome::Failed)
+}
+
+/// The cells gained from `periods` to the next, if both are exactly as the model says.
+fn verify(
+    timeline: &mut Timeline,
+    model: &Model,
+    periods: u64,
+    generation: impl Fn(u64) -> u64,
+    budget: &Budget,
+) -> Result<Option<u64>, OutOfRoom> {
+    if generation(periods) > super::LAST_GENERATION {
+        return Ok(None);
+    }
+    let mut populations = [0; 2];
+    for (periods, population) in (periods..).zip(&mut populations) {
+        budget.spend(model.size(periods).saturating_mul(4))?;
+        let (real, ideal) = (timeline.at(generation(periods), budget)?, model.at(periods));
+        *population = ideal.population();
+        if real.population() != (*population).into() || *real.shape()? != ideal {
+            return Ok(None);
+        }
+    }
+    Ok(populations[1]
+        .checked_sub(populations[0])
+        .filter(|&gain| gain > 0))
+}
+
+impl Pump {
+    fn new(model: Model, period: u64, periods: u64, generation: u64, gain: u64) -> Self {
+        let rate = gain as f64 / period as f64;
+        Self {
+            model,
+            period,
+            periods,
+            generation,
+            rate,
+        }
+    }
+
+    /// The first generation from which every period gains as much as the one before, and the gain
+    /// per generation averaged over all phases.
+    pub fn onset(&self, timeline: &mut Timeline, budget: &Budget) -> Result<(u64, f64), OutOfRoom> {
+        let (period, last) = (self.period as usize, self.generation + 3 * self.period);
+        budget.spend(last.saturating_mul(4))?;
+        // Blinkers sleep only through steps of two, so odd and even generations run apart.
+        let even = Tiles::new(&*timeline.at(0, budget)?.shape()?);
+        let mut runs = [even.clone(), even];
+        runs[1].step(&timeline.kernel, false);
+        let mut populations = Vec::new();
+        for time in 0..last as usize {
+            populations.push(runs[time % 2].population() as i64);
+            budget.spend(runs[time % 2].step(&timeline.kernel, true))?;
+        }
+        let gain = |time: usize| populations[time + period] - populations[time];
+        let steady = populations.len() - 2 * period;
+        let onset = (0..steady)
+            .rfind(|&time| gain(time) != gain(time + period))
+            .map_or(0, |time| time + 1);
+        let total: i64 = (steady..steady + period).map(gain).sum();
+        Ok((onset as u64, total as f64 / (period * period) as f64))
+    }
+
+    /// The joint period of the engines, and their shift in it if they keep pace. A line's engine is
+    /// the end with the longer period: the gun and not the first glider, the puffer and not its
+    /// first block.
+    pub fn engine(
+        &self,
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<(u64, Option<Cell>), OutOfRoom> {
+        let start = timeline
+            .at(self.generation - self.periods * self.period, budget)?
+            .shape()?;
+        let trail = Tiles::new(&start).trace(&timeline.kernel, self.period, budget)?;
+        let (islands, mut engines) = (start.islands(&trail), Vec::new());
+        for line in self.model.lines() {
+            // An oscillator that merely stands by is no part of the engine.
+            let is_on_line = |island: &&Shape| {
+                island
+                    .cells()
+                    .any(|cell| line.cells.binary_search(&cell).is_ok())
+            };
+            let joined = Shape::union(
+                islands
+                    .iter()
+                    .filter(is_on_line)
+                    .flat_map(Shape::words)
+                    .copied(),
+            );
+            let mut ends = Vec::new();
+            for shift in line.shifts {
+                let cells = self
+                    .model
+                    .cells_with(shift)
+                    .filter(|&cell| joined.contains(cell));
+                let end = cells
+                    .map(|cell| cell.plus(shift.times(self.periods as i64)))
+                    .collect();
+                ends.push((
+                    self.period_of(&end, shift, timeline, budget)?,
+                    shift != Cell::default(),
+                    shift,
+                ));
+            }
+            engines.extend(ends.into_iter().max());
+        }
+        let period = engines.iter().map(|engine| engine.0).fold(1, lcm);
+        let shift = engines
+            .first()
+            .map(|engine| engine.2)
+            .filter(|&shift| engines.iter().all(|engine| engine.2 == shift));
+        let scaled = |length: i64| length * period as i64 / self.period as i64;
+        Ok((
+            period,
+            shift.map(|shift| Cell::new(scaled(shift.x), scaled(shift.y))),
+        ))
+    }
+
+    /// The least period of the surroundings of `end`, which moves by `shift` in the model's period.
+    fn period_of(
+        &self,
+        end: &Shape,
+        shift: Cell,
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<u64, OutOfRoom> {
+        let now = timeline.at(self.generation, budget)?.shape()?;
+        let (mut period, mut shift) = (self.period, shift);
+        for prime in prime_factors(self.period) {
+            let step = Cell::new(shift.x / prime as i64, shift.y / prime as i64);
+            if step.times(prime as i64) != shift {
+                continue;
+            }
+            let later = timeline
+                .at(self.generation + period / prime, budget)?
+                .shape()?;
+            let mut rows = end
+                .cells()
+                .flat_map(|cell| (-2..=2).map(move |down| cell.plus(Cell::new(-2, down))));
+            if rows.all(|row| (now.window(row) ^ later.window(row.plus(step))) & 0x1f == 0) {
+                (period, shift) = (period / prime, step);
+            }
+        }
+        Ok(period)
+    }
+}

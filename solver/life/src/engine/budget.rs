@@ -1,0 +1,71 @@
+//! Limits on work and room.
+
+use std::cell::Cell;
+
+/// A limit that a run has reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutOfRoom {
+    /// The pattern does not fit in the memory allowed.
+    #[error("the pattern does not fit in the memory allowed")]
+    Memory,
+    /// There are too many cells to list one by one.
+    #[error("the pattern has too many cells to list; only macrocell can hold it")]
+    Cells,
+    /// The box round the cells is too large to write one character a cell.
+    #[error("the pattern is too spread out for plaintext; RLE or macrocell can hold it")]
+    Area,
+    /// A cell is too far out.
+    #[error("a cell is too far from the origin")]
+    Coordinates,
+    /// The generation count is too large.
+    #[error("the generation count would pass 2^120")]
+    Generations,
+    /// The population is too large.
+    #[error("the population has passed 2^128")]
+    Population,
+    /// The work allowed is used up.
+    #[error("the work allowed is used up")]
+    Work,
+}
+
+/// Work that may still be done, in units of about one tile step. It is counted and not timed, so
+/// results are the same on every machine.
+pub(crate) struct Budget(Cell<u64>);
+
+impl Budget {
+    pub fn new(work: u64) -> Self {
+        Self(Cell::new(work))
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(u64::MAX)
+    }
+
+    pub fn left(&self) -> u64 {
+        self.0.get()
+    }
+
+    pub fn spend(&self, work: u64) -> Result<(), OutOfRoom> {
+        self.0.set(self.left().saturating_sub(work));
+        if self.left() == 0 {
+            Err(OutOfRoom::Work)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Lets `attempt` spend at most `work`. Gives `None` if it reaches that or any other limit, and
+    /// fails only if the whole budget is gone.
+    pub fn attempt<T>(
+        &self,
+        work: u64,
+        attempt: impl FnOnce(&Self) -> Result<T, OutOfRoom>,
+    ) -> Result<Option<T>, OutOfRoom> {
+        let allowed = work.min(self.left());
+        let share = Self::new(allowed);
+        let outcome = attempt(&share).ok();
+        self.spend(allowed - share.left())?;
+        Ok(outcome)
+    }
+}

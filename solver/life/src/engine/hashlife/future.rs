@@ -1,0 +1,113 @@
+//! Running a tree.
+
+use super::leaf::{self, LEAF_LEVEL};
+use super::{EMPTY, Future, MAX_LEVEL, Tree};
+use crate::OutOfRoom;
+use crate::engine::{Budget, Kernel};
+
+/// Working out one node's future takes about as long as this many tile steps, while the tree has
+/// few enough nodes to stay in the processor's cache, and then when it has more.
+const WORK_PER_NODE: [u64; 2] = [6, 20];
+const CACHED_NODES: usize = 1 << 18;
+
+struct Leap<'a> {
+    tree: &'a mut Tree,
+    kernel: &'a Kernel,
+    /// The leap is of 2^`power` generations.
+    power: u8,
+    futures_left: u64,
+    max_nodes: usize,
+}
+
+impl Tree {
+    /// Runs for 2^`power` generations. After an error the pattern is as it was.
+    pub fn leap(
+        &mut self,
+        kernel: &Kernel,
+        power: u8,
+        max_nodes: usize,
+        budget: &Budget,
+    ) -> Result<(), OutOfRoom> {
+        let before = self.root();
+        // Nothing outruns light, so a pattern in the middle quarter stays in the middle half.
+        while self.level < power + 2 || !self.has_empty_rim() {
+            self.expand();
+        }
+        self.expand();
+        let (root, level) = self.root();
+        (self.root, self.level) = before;
+        if level > MAX_LEVEL {
+            return Err(OutOfRoom::Coordinates);
+        }
+        let price = WORK_PER_NODE[usize::from(self.size() > CACHED_NODES)];
+        let allowed = budget.left() / price + 1;
+        let mut leap = Leap {
+            tree: self,
+            kernel,
+            power,
+            futures_left: allowed,
+            max_nodes,
+        };
+        let future = leap.future(root, level);
+        budget.spend((allowed - leap.futures_left + 4).saturating_mul(price))?;
+        self.set_root(future.ok_or(OutOfRoom::Memory)?, level - 1);
+        Ok(())
+    }
+}
+
+impl Leap<'_> {
+    /// The middle of `node` after the leap, or after as much of it as the node can foresee.
+    /// `None` if work or memory ran out.
+    #[inline(always)]
+    fn future(&mut self, node: u32, level: u8) -> Option<u32> {
+        let step = self.power.min(level - 2) + 1;
+        let known = self.tree.nodes.entries[node as usize].value;
+        if known.step == step || node == EMPTY {
+            return Some(known.middle);
+        }
+        let middle = self.work_out(node, level)?;
+        self.tree.nodes.entries[node as usize].value = Future { middle, step };
+        Some(middle)
+    }
+
+    fn work_out(&mut self, node: u32, level: u8) -> Option<u32> {
+        self.futures_left = self.futures_left.checked_sub(1)?;
+        if self.tree.size() > self.max_nodes {
+            return None;
+        }
+        let children = self.tree.children(node);
+        if level == LEAF_LEVEL + 1 {
+            let leaves = children.map(|leaf| self.tree.cells_of(leaf));
+            let future = leaf::future(self.kernel, leaves, 1 << self.power.min(3));
+            return Some(self.tree.leaf(future));
+        }
+        let [nw, ne, sw, se] = children.map(|child| self.tree.children(child));
+        let below = level - 1;
+        // All look-ups go before any future, so that their waits for memory overlap.
+        let mut nine = [
+            children[0],
+            self.tree.node(below, [nw[1], ne[0], nw[3], ne[2]]),
+            children[1],
+            self.tree.node(below, [nw[2], nw[3], sw[0], sw[1]]),
+            self.tree.node(below, [nw[3], ne[2], sw[1], se[0]]),
+            self.tree.node(below, [ne[2], ne[3], se[0], se[1]]),
+            children[2],
+            self.tree.node(below, [sw[1], se[0], sw[3], se[2]]),
+            children[3],
+        ];
+        for square in &mut nine {
+            *square = self.future(*square, below)?;
+        }
+        let fours = [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
+        let mut quarters = [EMPTY; 4];
+        if self.power < level - 2 {
+            quarters = fours.map(|four| self.tree.middle(level - 2, four));
+        } else {
+            let squares = fours.map(|four| self.tree.node(below, four));
+            for (quarter, square) in quarters.iter_mut().zip(squares) {
+                *quarter = self.future(square, below)?;
+            }
+        }
+        Some(self.tree.node(below, quarters))
+    }
+}

@@ -1,0 +1,301 @@
+//! Running patterns: two engines, and the choice between them.
+
+mod budget;
+pub(crate) mod hashlife;
+mod kernel;
+mod tiles;
+
+use fearless_simd::Level;
+
+pub(crate) use budget::Budget;
+pub use budget::OutOfRoom;
+pub(crate) use kernel::Kernel;
+pub(crate) use tiles::Tiles;
+
+use crate::board::{Board, MAX_LISTED};
+use crate::{Pattern, Rule};
+use hashlife::{BYTES_PER_NODE, Tree};
+use tiles::BYTES_PER_TILE;
+
+pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
+const MAX_GENERATION: u128 = 1 << 120;
+/// HashLife gains nothing on a shorter run, unless the pattern is large and already a tree.
+const SHORT_RUN: u128 = 1024;
+const SMALL_POPULATION: u128 = 1 << 16;
+/// HashLife starts with leaps of 2^6 generations, and doubles them.
+const FIRST_POWER: u8 = 6;
+/// How often the tiles ask whether HashLife is worth a trial, in work.
+const TILE_TURN: u64 = 1 << 12;
+
+/// How a [`Universe`] is run. Results never depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever is doing better, judged again as the pattern changes.
+    #[default]
+    Auto,
+    /// Bit-parallel tiles, best for chaos.
+    Tiles,
+    /// HashLife, best for regular patterns and long runs.
+    HashLife,
+}
+
+/// A pattern running on the unbounded plane.
+#[derive(Clone)]
+pub struct Universe {
+    rule: Rule,
+    kernel: Kernel,
+    pub(crate) engine: Engine,
+    memory: usize,
+    generation: u128,
+    population: u128,
+    /// Holds the pattern if it is there. Otherwise the tree does.
+    tiles: Option<Tiles>,
+    /// Outlives a turn of the tiles, for the sake of what it has learnt.
+    tree: Option<Tree>,
+    turns: Turns,
+}
+
+/// What is known of the two engines' costs on this pattern.
+#[derive(Clone, Default)]
+struct Turns {
+    /// The work that the tiles do before HashLife's next trial.
+    patience: u64,
+    tile_work: u64,
+    /// Live cells for each tile step, when the tiles last ran.
+    cells_per_tile: u128,
+    /// The work that HashLife may do before it must be the cheaper, and what it has done.
+    trial: u64,
+    tree_work: u64,
+    power: u8,
+}
+
+impl Universe {
+    /// `pattern` at generation 0, run with the widest instructions that this processor has.
+    pub fn new(pattern: &Pattern) -> Self {
+        let mut universe = Self {
+            rule: pattern.rule,
+            kernel: Kernel::new(pattern.rule),
+            engine: Engine::Auto,
+            memory: DEFAULT_MEMORY,
+            generation: 0,
+            population: 0,
+            tiles: None,
+            tree: None,
+            turns: Turns {
+                cells_per_tile: 32,
+                trial: 1 << 16,
+                power: FIRST_POWER,
+                ..Turns::default()
+            },
+        };
+        universe.restore(&pattern.board, 0);
+        universe
+    }
+
+    /// Uses only the instructions that every processor of this family has. Results are the same.
+    #[must_use]
+    pub fn portable(mut self) -> Self {
+        self.kernel.level = Level::baseline();
+        self
+    }
+
+    /// Uses this engine from now on.
+    #[must_use]
+    pub fn with_engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Keeps each engine to about this many bytes, in place of 1 GiB. At the cap HashLife forgets
+    /// what it has learnt and goes on.
+    #[must_use]
+    pub fn with_memory(self, bytes: usize) -> Self {
+        Self {
+            memory: bytes,
+            ..self
+        }
+    }
+
+    /// Runs for `generations` more. After an error the universe stands at the last one reached.
+    pub fn advance(&mut self, generations: u128) -> Result<(), OutOfRoom> {
+        self.advance_watched(generations, |_| ())
+    }
+
+    /// Like [`advance`](Self::advance), and tells `progress` the generation now and then. One long
+    /// run lets the engines do better than many short ones.
+    pub fn advance_watched(
+        &mut self,
+        generations: u128,
+        progress: impl FnMut(u128),
+    ) -> Result<(), OutOfRoom> {
+        self.run(generations, &Budget::unlimited(), progress)
+    }
+
+    /// How many generations have passed.
+    pub fn generation(&self) -> u128 {
+        self.generation
+    }
+
+    /// How many cells are alive.
+    pub fn population(&self) -> u128 {
+        self.population
+    }
+
+    /// The live cells now.
+    pub fn to_pattern(&self) -> Pattern {
+        Pattern::of_board(self.board(), self.rule)
+    }
+
+    pub(crate) fn board(&self) -> Board {
+        match (&self.tiles, &self.tree) {
+            (Some(tiles), _) => tiles.shape().into(),
+            (None, Some(tree)) => Board::of_tree(tree, self.population),
+            (None, None) => Board::default(),
+        }
+    }
+
+    pub(crate) fn restore(&mut self, board: &Board, generation: u128) {
+        (self.generation, self.population) = (generation, board.population());
+        match (board, &mut self.tiles) {
+            (Board::Tree(tree, _), _) => {
+                self.tiles = None;
+                self.tree.get_or_insert_with(Tree::new).adopt(tree);
+            }
+            // Scattered cells would take a tile each.
+            (Board::Listed(shape), _) if shape.words().len() > self.memory / BYTES_PER_TILE => {
+                self.tiles = None;
+                self.tree.get_or_insert_with(Tree::new).load(shape);
+            }
+            (Board::Listed(shape), Some(tiles)) => tiles.load(shape),
+            (Board::Listed(shape), None) => self.tiles = Some(Tiles::new(shape)),
+        }
+    }
+
+    pub(crate) fn advance_within(
+        &mut self,
+        generations: u128,
+        budget: &Budget,
+    ) -> Result<(), OutOfRoom> {
+        self.run(generations, budget, |_| ())
+    }
+
+    fn run(
+        &mut self,
+        generations: u128,
+        budget: &Budget,
+        mut progress: impl FnMut(u128),
+    ) -> Result<(), OutOfRoom> {
+        let target = self.generation.saturating_add(generations);
+        if target > MAX_GENERATION {
+            return Err(OutOfRoom::Generations);
+        }
+        match self.engine {
+            Engine::HashLife => self.move_to_tree(),
+            Engine::Tiles => self.move_to_tiles()?,
+            // Cells too far out for the tiles just stay in the tree.
+            Engine::Auto if generations < SHORT_RUN && self.population < SMALL_POPULATION => {
+                _ = self.move_to_tiles()
+            }
+            Engine::Auto => {}
+        }
+        while self.generation < target {
+            match self.tiles {
+                Some(_) => self.turn_of_tiles(target, budget)?,
+                None => self.turn_of_tree(target, budget)?,
+            }
+            progress(self.generation);
+        }
+        Ok(())
+    }
+
+    fn turn_of_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), OutOfRoom> {
+        let (Some(tiles), turns) = (&mut self.tiles, &mut self.turns) else {
+            return Ok(());
+        };
+        let (left, may_hash) = (target - self.generation, self.engine == Engine::Auto);
+        // A trial may cost a small share of what the tiles would still have to do.
+        let trial = (u128::from(tiles.awake()).saturating_mul(left) / 64)
+            .min((turns.tile_work / 4).max(1 << 21).into()) as u64;
+        let is_worth_it =
+            left >= SHORT_RUN && turns.patience == 0 && trial > 8192 + 8 * tiles.count() as u64;
+        let is_full = tiles.count() > self.memory / BYTES_PER_TILE;
+        if may_hash && (is_worth_it || is_full) {
+            turns.cells_per_tile = (self.population / u128::from(tiles.awake().max(1))).max(1);
+            (turns.trial, turns.tree_work, turns.power) =
+                (if is_full { u64::MAX } else { trial }, 0, FIRST_POWER);
+            self.move_to_tree();
+            return Ok(());
+        } else if is_full {
+            return Err(OutOfRoom::Memory);
+        }
+        let mut work = 0;
+        while self.generation < target && work < TILE_TURN {
+            let twice = target - self.generation > 1;
+            work += tiles.step(&self.kernel, twice);
+            self.generation += 1 + u128::from(twice);
+            if tiles.is_asleep() {
+                self.generation += (target - self.generation) & !1;
+            }
+        }
+        self.population = tiles.population().into();
+        turns.patience = turns.patience.saturating_sub(work);
+        turns.tile_work += work;
+        budget.spend(work)
+    }
+
+    fn turn_of_tree(&mut self, target: u128, budget: &Budget) -> Result<(), OutOfRoom> {
+        let (tree, turns) = (self.tree.get_or_insert_with(Tree::new), &mut self.turns);
+        let power = turns.power.min((target - self.generation).ilog2() as u8);
+        let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 31);
+        let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
+        match tree.leap(&self.kernel, power, max_nodes, budget) {
+            Err(OutOfRoom::Memory) => {
+                *tree = tree.compact();
+                // A leap that filled most of the memory by itself would only do so again.
+                if size < max_nodes / 2 {
+                    turns.power = power.checked_sub(1).ok_or(OutOfRoom::Memory)?;
+                }
+                return if tree.size() < max_nodes / 2 {
+                    Ok(())
+                } else {
+                    Err(OutOfRoom::Memory)
+                };
+            }
+            outcome => outcome?,
+        }
+        self.population =
+            (tree.count_population()).inspect_err(|_| tree.set_root(before.0, before.1))?;
+        self.generation += 1 << power;
+        if power == turns.power && tree.size() - size < max_nodes / 8 {
+            turns.power += 1;
+        }
+        let work = budget_before - budget.left();
+        turns.tree_work += work;
+        let left = target - self.generation;
+        let by_tree = u128::from(work).saturating_mul(left >> power);
+        let by_tiles = (self.population / turns.cells_per_tile).saturating_mul(left / 2);
+        let has_lost =
+            turns.tree_work > turns.trial && by_tree > by_tiles.saturating_add(self.population);
+        if self.engine == Engine::Auto && has_lost {
+            turns.patience = 8 * turns.tree_work;
+            _ = self.move_to_tiles();
+        }
+        Ok(())
+    }
+
+    fn move_to_tree(&mut self) {
+        if let Some(tiles) = self.tiles.take() {
+            self.tree.get_or_insert_with(Tree::new).load(&tiles.shape());
+        }
+    }
+
+    fn move_to_tiles(&mut self) -> Result<(), OutOfRoom> {
+        if let (None, Some(tree)) = (&self.tiles, &self.tree) {
+            if self.population > MAX_LISTED {
+                return Err(OutOfRoom::Cells);
+            }
+            self.tiles = Some(Tiles::new(&tree.shape()?));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! Golly's macrocell format: a quadtree, one node a line, children first. It is read as a tree, and
+//! its cells are never listed.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+
+use super::{Contents, Line, Lines, MAX_WORDS, ParseError};
+use crate::Pattern;
+use crate::board::Board;
+use crate::engine::hashlife::leaf::{self, LEAF_LEVEL, Leaf};
+use crate::engine::hashlife::{EMPTY, MAX_LEVEL, Tree};
+
+/// The file's own leaves are 2^3 cells across, a quarter of ours.
+const PATCH_LEVEL: u8 = 3;
+
+/// A line of the file: its level, and its cells by rows if it is a patch, or else our node.
+type Entry = (u8, u64);
+
+pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result<(), ParseError> {
+    let (mut tree, mut entries) = (Tree::new(), Vec::new());
+    let mut lines = lines.filter(|line| !line.text.is_empty());
+    let Some(mut last) = lines.next() else {
+        return Ok(());
+    };
+    // The lines that no later one has used, each of which should be the root.
+    let mut is_loose = Vec::new();
+    for line in lines {
+        if let Some(rule) = line.after("#R ") {
+            contents.read_rule(line, rule)?;
+        } else if let Some(name) = line.after("#N ") {
+            contents.offer_name(name);
+        } else if entries.len() == MAX_WORDS / 2 {
+            return Err(line.error(0, "the tree has more than 2^23 nodes"));
+        } else if !line.is_comment() {
+            let entry = match line.text.trim_start().starts_with(['.', '*', '$']) {
+                true => (PATCH_LEVEL, read_patch(line)?),
+                false => read_node(line, &entries, &mut is_loose, &mut tree)?,
+            };
+            entries.push(entry);
+            is_loose.push(true);
+            last = line;
+        }
+    }
+    if is_loose.iter().filter(|&&loose| loose).count() > 1 {
+        return Err(last.error(
+            0,
+            "this last node does not hold all the others, so the file is cut short",
+        ));
+    }
+    match entries.last() {
+        None => {}
+        Some(&(PATCH_LEVEL, patch)) => {
+            let root = tree.leaf(join_patches([patch, 0, 0, 0]));
+            tree.set_root(root, LEAF_LEVEL);
+        }
+        Some(&(level, root)) => tree.set_root(root as u32, level),
+    }
+    let population = tree
+        .count_population()
+        .map_err(|error| last.error(0, error))?;
+    contents.board = Board::of_tree(&tree, population);
+    Ok(())
+}
+
+fn read_patch(line: Line) -> Result<u64, ParseError> {
+    let (mut patch, mut x, mut y) = (0, 0, 0);
+    for (offset, symbol) in line
+        .text
+        .char_indices()
+        .skip_while(|symbol| symbol.1.is_whitespace())
+    {
+        match symbol {
+            '$' => (x, y) = (0, y + 1),
+            '.' => x += 1,
+            '*' if x < 8 && y < 8 => (patch, x) = (patch | 1 << (8 * y + x), x + 1),
+            '*' => return Err(line.error(offset, "this cell is outside its leaf of 8 by 8")),
+            _ => {
+                return Err(line.error(
+                    offset,
+                    format!("{symbol:?} is not part of a leaf; use ., * and $"),
+                ));
+            }
+        }
+    }
+    Ok(patch)
+}
+
+fn read_node(
+    line: Line,
+    entries: &[Entry],
+    is_loose: &mut [bool],
+    tree: &mut Tree,
+) -> Result<Entry, ParseError> {
+    let words: Vec<&str> = line.text.split_whitespace().take(6).collect();
+    let [level, children @ ..]: [&str; 5] = (words.try_into())
+        .map_err(|_| line.error(0, "a node is five numbers: its level and its four children"))?;
+    let level = match level.parse() {
+        Ok(level @ LEAF_LEVEL..MAX_LEVEL) => level,
+        Ok(1) => return Err(line.error(0, "the pattern has more than two states")),
+        _ => {
+            return Err(line.error(
+                0,
+                format!("a node's level must be from 4 to {}", MAX_LEVEL - 1),
+            ));
+        }
+    };
+    let mut found = [0; 4];
+    for (child, word) in found.iter_mut().zip(children) {
+        let number = word
+            .parse::<usize>()
+            .ok()
+            .filter(|&number| number <= entries.len());
+        let number =
+            number.ok_or_else(|| line.error_at(word, "a child must be 0 or an earlier node"))?;
+        let Some(index) = number.checked_sub(1) else {
+            continue;
+        };
+        if entries[index].0 != level - 1 {
+            return Err(line.error_at(word, "a child must be one level below its parent"));
+        }
+        (*child, is_loose[index]) = (entries[index].1, false);
+    }
+    let node = match level {
+        LEAF_LEVEL => tree.leaf(join_patches(found)),
+        _ => tree.node(level, found.map(|child| child as u32)),
+    };
+    Ok((level, node.into()))
+}
+
+fn join_patches(patches: [u64; 4]) -> Leaf {
+    let mut leaf = Leaf::default();
+    for (corner, patch) in (0..).zip(patches) {
+        for (y, row) in (0..).zip(patch.to_le_bytes()) {
+            leaf::add_row(
+                &mut leaf,
+                corner / 2 * 8 + y,
+                u64::from(row) << (corner % 2 * 8),
+            );
+        }
+    }
+    leaf
+}
+
+pub(super) fn write(pattern: &Pattern) -> String {
+    let mut built = Tree::new();
+    let tree = match &pattern.board {
+        Board::Tree(tree, _) => tree,
+        Board::Listed(shape) => {
+            built.load(shape);
+            &built
+        }
+    };
+    let mut writer = Writer {
+        tree,
+        text: format!("[M2] (parlor)\n#R {}\n", pattern.rule),
+        numbers: FxHashMap::default(),
+    };
+    let (root, level) = tree.root();
+    writer.number((level, root.into()));
+    writer.text
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    text: String,
+    numbers: FxHashMap<Entry, usize>,
+}
+
+impl Writer<'_> {
+    /// The line of `entry`, which is written if it has none yet.
+    fn number(&mut self, entry @ (level, value): Entry) -> usize {
+        if value == EMPTY.into() || self.numbers.contains_key(&entry) {
+            return self.numbers.get(&entry).copied().unwrap_or(0);
+        }
+        if level == PATCH_LEVEL {
+            for row in &value.to_le_bytes()[..=value.ilog2() as usize / 8] {
+                let cells =
+                    (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' });
+                self.text.extend(cells.chain(['$']));
+            }
+            self.text.push('\n');
+        } else {
+            let [a, b, c, d] = self
+                .children(entry)
+                .map(|child| self.number((level - 1, child)));
+            let _ = writeln!(self.text, "{level} {a} {b} {c} {d}");
+        }
+        let number = self.numbers.len() + 1;
+        self.numbers.insert(entry, number);
+        number
+    }
+
+    fn children(&self, (level, node): Entry) -> [u64; 4] {
+        if level > LEAF_LEVEL {
+            return self.tree.children(node as u32).map(u64::from);
+        }
+        let leaf = self.tree.cells_of(node as u32);
+        [0, 1, 2, 3].map(|corner| {
+            let row =
+                |y: usize| (leaf::row(leaf, corner / 2 * 8 + y as i64) >> (corner % 2 * 8)) as u8;
+            u64::from_le_bytes(std::array::from_fn(row))
+        })
+    }
+}
