@@ -1,7 +1,7 @@
 //! From paths on the command line to the things that the solvers take.
 
 mod encoding;
-mod patterns;
+pub mod patterns;
 mod policy;
 mod silhouettes;
 mod source;
@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-pub use patterns::Patterns;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
 pub use silhouettes::Silhouettes;
 pub use source::{DEFAULT_MAX_MEGABYTES, open, set_max_megabytes};

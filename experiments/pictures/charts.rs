@@ -189,12 +189,13 @@ impl Lines<'_> {
             for (index, ((name, points), colour)) in
                 (0..7).zip(self.series.iter().zip(COLOURS)).rev()
             {
+                // Many dots would merge into a band.
+                let dot = if points.len() > 64 { 0 } else { 3 };
                 let points = points
                     .iter()
                     .map(|&(x, y)| (x / self.across.step, y / self.up.step));
-                let marker = if points.len() > 30 { 0 } else { 3 };
                 chart.draw_series(
-                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(marker),
+                    LineSeries::new(points, colour.filled().stroke_width(2)).point_size(dot),
                 )?;
                 let (x, y) = (
                     16 + index % key_columns * 432 / key_columns,
