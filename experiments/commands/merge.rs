@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::spoof;
+use super::{life, spoof};
 use crate::cli::{Common, Status};
 use crate::runs::Part;
+use crate::{batch, pictures};
 
 /// Join the shards of a run, and print what the unsharded command would have printed
 #[derive(Args)]
@@ -39,6 +40,10 @@ impl Merge {
             common.format = parts[0].heading.prints;
         }
         match parts[0].heading.command.as_str() {
+            "life classify" => {
+                batch::merge::<life::Classify, pictures::life::Album>(parts, &common)
+            }
+            "life census" => life::census::merge(parts, &common),
             "spoof tournament" => spoof::tournament::merge(parts, &common),
             other => bail!(
                 "{}: `{other}` has no shards to merge",

@@ -1,6 +1,7 @@
 //! From paths on the command line to the things that the solvers take.
 
 mod encoding;
+mod listing;
 pub mod patterns;
 mod policy;
 mod silhouettes;
@@ -12,11 +13,18 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use crate::cli::Common;
+pub use listing::has_extension;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
 pub use silhouettes::Silhouettes;
-pub use source::{DEFAULT_MAX_MEGABYTES, open, set_max_megabytes};
+pub use source::{DEFAULT_MAX_MEGABYTES, max_bytes, open, set_max_megabytes, too_large};
 pub use table::Table;
 pub use text::read_text;
+
+/// A larger table is read a row at a time.
+const SMALL_FILE: u64 = 1 << 20;
+/// Its items are then passed on in lots of this many.
+const LOT: usize = 256;
 
 /// One thing to examine, as found in an input and not yet interpreted.
 pub struct Item<Raw> {
@@ -85,8 +93,17 @@ pub trait Reader: Sync {
     type Subject;
     /// The files to take from a folder.
     const EXTENSIONS: &[&str];
+    /// The sets of columns that make a file a table.
+    const SCHEMAS: &[&[&str]];
 
     fn split(&self, contents: Contents) -> Result<Vec<Item<Self::Raw>>, String>;
+
+    /// The items of a table, found as they are taken.
+    fn rows(
+        &self,
+        source: &str,
+        table: Table,
+    ) -> impl Iterator<Item = Item<Self::Raw>> + Send + use<Self>;
 
     /// May put a better name than the file's in `name`.
     fn interpret(&self, raw: Self::Raw, name: &mut String) -> Result<Self::Subject, String>;
@@ -97,83 +114,61 @@ pub trait Reader: Sync {
     }
 }
 
-/// The items of each file in `inputs`. A file that cannot be read gives one item with the cause.
-pub fn items_in<R: Reader>(
-    reader: &R,
+/// The files that `inputs` stand for.
+pub fn files_of<R: Reader>(inputs: &[PathBuf], common: &Common) -> impl Iterator<Item = PathBuf> {
+    listed::<R>(inputs, common).map(|(path, _)| path)
+}
+
+fn listed<R: Reader>(inputs: &[PathBuf], common: &Common) -> impl Iterator<Item = listing::Listed> {
+    (inputs.iter()).flat_map(|input| listing::files_in(input, R::EXTENSIONS, common.out.as_deref()))
+}
+
+type Lots<'a, Raw> = Box<dyn Iterator<Item = Vec<Item<Raw>>> + Send + 'a>;
+
+/// The items of `inputs`, in lots. A file that cannot be read gives one item with the cause.
+pub fn items_in<'a, R: Reader>(
+    reader: &'a R,
     inputs: &[PathBuf],
-    encoding: Option<&'static Encoding>,
+    common: &Common,
 ) -> impl Iterator<Item = Vec<Item<R::Raw>>> {
-    inputs
-        .iter()
-        .flat_map(|input| files_in(input, R::EXTENSIONS))
-        .map(move |(path, listed)| {
-            let source = path.to_string_lossy();
-            if let Some(raw) = reader.literal(&source).filter(|_| !path.exists()) {
-                return vec![Item::of_file(&source, Ok(raw))];
-            }
-            let items = (listed.and_then(|()| source::read_bytes(&path)))
-                .and_then(|bytes| {
-                    reader.split(Contents {
-                        source: &source,
-                        bytes,
-                        encoding,
-                    })
-                })
-                .and_then(|items| {
-                    if items.is_empty() {
-                        Err("the table has no rows".to_owned())
-                    } else {
-                        Ok(items)
-                    }
-                });
-            items.unwrap_or_else(|cause| vec![Item::of_file(&source, Err(cause))])
-        })
-}
-
-type Listed = (PathBuf, Result<(), String>);
-
-/// `input` itself, or if it is a folder the files in and below it that have one of `extensions`.
-fn files_in(input: &Path, extensions: &[&str]) -> Vec<Listed> {
-    if input == Path::new("-") || !input.is_dir() {
-        return vec![(input.to_owned(), Ok(()))];
-    }
-    let mut files = Vec::new();
-    list_folder(input, extensions, &mut files);
-    if files.is_empty() {
-        files.push((
-            input.to_owned(),
-            Err(format!(
-                "the folder has no file ending in .{}",
-                extensions.join(", .")
-            )),
-        ));
-    }
-    files
-}
-
-/// In order of name. Hidden entries are passed over, and so are links to folders, which may loop.
-fn list_folder(folder: &Path, extensions: &[&str], files: &mut Vec<Listed>) {
-    let entries =
-        std::fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
-    let mut entries = match entries {
-        Ok(entries) => entries,
-        Err(error) => return files.push((folder.to_owned(), Err(source::cause_of(&error)))),
-    };
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(|entry| entry.file_name());
-    for entry in entries {
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            list_folder(&entry.path(), extensions, files);
-        } else if has_extension(&entry.path(), extensions) {
-            files.push((entry.path(), Ok(())));
+    listed::<R>(inputs, common).flat_map(move |(path, listed)| -> Lots<'a, R::Raw> {
+        let source = path.to_string_lossy();
+        let single = |raw| Box::new(std::iter::once(vec![Item::of_file(&source, raw)]));
+        if let Some(raw) = reader.literal(&source).filter(|_| !path.exists()) {
+            return single(Ok(raw));
         }
-    }
+        match listed
+            .and_then(|()| lots_of(reader, &path, common.encoding))
+            .map(Iterator::peekable)
+        {
+            Ok(mut lots) => match lots.peek().is_some_and(|first| !first.is_empty()) {
+                true => Box::new(lots),
+                false => single(Err("the table has no rows".to_owned())),
+            },
+            Err(cause) => single(Err(cause)),
+        }
+    })
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| {
-        extensions
-            .iter()
-            .any(|wanted| found.eq_ignore_ascii_case(wanted))
-    })
+fn lots_of<'a, R: Reader + 'a>(
+    reader: &R,
+    path: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<Lots<'a, R::Raw>, String> {
+    let (source, (stream, size)) = (path.to_string_lossy(), source::open_with_size(path)?);
+    if size > SMALL_FILE.min(max_bytes())
+        && let Some(table) = Table::stream(path, encoding, R::SCHEMAS)?
+    {
+        let mut rows = reader.rows(&source, table).fuse();
+        let lot =
+            move || Some(Vec::from_iter(rows.by_ref().take(LOT))).filter(|lot| !lot.is_empty());
+        return Ok(Box::new(std::iter::from_fn(lot)));
+    }
+    let bytes = source::read_all(stream, size)?;
+    let items = reader.split(Contents {
+        source: &source,
+        bytes,
+        encoding,
+    })?;
+    Ok(Box::new(std::iter::once(items)))
 }

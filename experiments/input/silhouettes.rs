@@ -20,6 +20,11 @@ impl Reader for Silhouettes {
     // Drawings are listed so that they are reported as unreadable, not silently passed over.
     const EXTENSIONS: &[&str] = &["csv", "tsv", "wkt", "geojson", "svg", "png", "jpg", "jpeg"];
 
+    const SCHEMAS: &[&[&str]] = &[&["wkt"]];
+    fn rows(&self, source: &str, table: Table) -> impl Iterator<Item = Item<Outline>> + use<> {
+        wkt_rows(source, table).into_iter()
+    }
+
     fn split(&self, contents: Contents) -> Result<Vec<Item<Outline>>, String> {
         let (source, text) = (contents.source, contents.into_text()?);
         match Table::find(&text, &[&["wkt"], &["x", "y"]])? {

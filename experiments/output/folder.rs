@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -23,12 +24,23 @@ impl Folder {
     pub fn create(path: &Path) -> Result<Self> {
         std::fs::create_dir_all(path)
             .with_context(|| format!("cannot make the folder {}", path.display()))?;
+        Self::open(path)
+    }
+
+    /// The folder that `file` is in.
+    pub fn holding(file: &Path) -> Result<Self> {
+        Self::open(file.parent().unwrap_or(Path::new("")))
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let ledger = match std::fs::read(path.join(LEDGER)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             read => read.with_context(|| format!("cannot read the folder {}", path.display()))?,
         };
+        // A folder may come from anywhere, and a path in its list must not lead out of it.
         let ours = String::from_utf8_lossy(&ledger)
             .lines()
+            .filter(|name| !name.contains(['/', '\\', ':']))
             .map(str::to_owned)
             .collect();
         Ok(Self {
@@ -39,6 +51,10 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.path.join(name)
+    }
+
+    pub fn has_written(&self, name: &str) -> bool {
+        (self.ours.lock().unwrap_or_else(PoisonError::into_inner)).contains(name)
     }
 
     /// Notes that `name` is parlor's, and returns its path. Fails if it is somebody else's.
@@ -74,13 +90,27 @@ impl Folder {
         self.begin(name)?.commit_with(bytes)
     }
 
+    /// Copies those of parlor's files in `other` whose names start with `prefix`.
+    pub fn copy_from(&self, other: &Self, prefix: &str) -> Result<()> {
+        let theirs = other.ours.lock().unwrap_or_else(PoisonError::into_inner);
+        let from = theirs.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        for name in from.take_while(|name| name.starts_with(prefix)) {
+            // The list may have files of an earlier run, since removed.
+            match std::fs::read(other.path(name)) {
+                Err(error) if error.kind() == ErrorKind::NotFound => {}
+                read => self.write(
+                    name,
+                    &read.with_context(|| other.path(name).display().to_string())?,
+                )?,
+            }
+        }
+        Ok(())
+    }
+
     /// Removes those of parlor's own files whose names `is_stale` picks.
     pub fn remove(&self, is_stale: impl Fn(&str) -> bool) {
         let ours = self.ours.lock().unwrap_or_else(PoisonError::into_inner);
-        for name in ours
-            .iter()
-            .filter(|name| !name.contains(['/', '\\']) && is_stale(name))
-        {
+        for name in ours.iter().filter(|name| is_stale(name)) {
             // One that is gone already, or cannot be removed, does no harm.
             _ = std::fs::remove_file(self.path(name));
         }

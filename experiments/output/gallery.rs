@@ -2,20 +2,27 @@
 
 use anyhow::Result;
 use maud::{Markup, html};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{Folder, Record};
 
-/// Takes a batch's pictures in input order, and makes files and part of the page from them.
+/// Makes files and part of the page from a batch's pictures.
 pub trait Gallery<Picture> {
-    /// `stem` is a file name that is safe and that no other item has. A bad item has no picture,
-    /// and nor have those past the job's limit.
-    fn add(
-        &mut self,
+    /// What the page needs of one item. It is kept with the run, for resuming and merging.
+    type Card: Serialize + DeserializeOwned;
+
+    /// Writes the item's files, whose names start with `stem` and a dot. That is safe, and no other
+    /// item has it. A bad item has no picture, and nor have those past the job's limit.
+    fn draw(
         folder: &Folder,
         stem: &str,
         record: &Record,
         picture: Option<Picture>,
-    ) -> Result<()>;
+    ) -> Result<Option<Self::Card>>;
+
+    /// Cards come in input order.
+    fn add(&mut self, card: Self::Card);
 
     /// What goes on the page above the table of records.
     fn finish(self, folder: &Folder) -> Result<Markup>;
@@ -23,9 +30,14 @@ pub trait Gallery<Picture> {
 
 /// Finished figures, side by side.
 impl Gallery<Markup> for Vec<Markup> {
-    fn add(&mut self, _: &Folder, _: &str, _: &Record, picture: Option<Markup>) -> Result<()> {
-        self.extend(picture);
-        Ok(())
+    type Card = String;
+
+    fn draw(_: &Folder, _: &str, _: &Record, picture: Option<Markup>) -> Result<Option<String>> {
+        Ok(picture.map(Markup::into_string))
+    }
+
+    fn add(&mut self, card: String) {
+        self.push(maud::PreEscaped(card));
     }
 
     fn finish(self, _: &Folder) -> Result<Markup> {

@@ -2,13 +2,34 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::Layout;
 
 /// The fields of one result. A [`Layout`](super::Layout) gives them their order.
 #[derive(Clone, Default)]
 pub struct Record(Vec<(&'static str, Value)>);
 
+/// As an object, without the fields that are empty.
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let filled = self.0.iter().filter(|field| !field.1.is_null());
+        serializer.collect_map(filled.map(|(name, value)| (name, value)))
+    }
+}
+
 impl Record {
+    /// A record that was serialised.
+    pub fn restore(mut fields: Map<String, Value>, layout: &Layout) -> Self {
+        let names = layout.fields.iter().chain(layout.brief);
+        Self(
+            names
+                .filter_map(|&name| Some((name, fields.swap_remove(name)?)))
+                .collect(),
+        )
+    }
+
     /// Adds a field; `None` leaves it empty.
     pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
         self.0.push((name, value.into()));

@@ -39,7 +39,13 @@ pub fn section(folder: &Folder) -> Result<Markup> {
         "life-fates.csv",
     )?;
     let game = Game::play(&named("glider")?, 1).map_err(|cause| anyhow!(cause))?;
-    let soups = census::Survey::take("parlor", Symmetry::C1, Rule::LIFE, 0..SOUPS);
+    let soups = census::Plan {
+        prefix: "parlor".to_owned(),
+        symmetry: Symmetry::C1.to_string(),
+        rule: Rule::LIFE.to_string(),
+        soups: SOUPS,
+    }
+    .carry_out(None)?;
     let finds = soups.finds();
     let counts = data_file(
         folder,

@@ -105,6 +105,11 @@ impl Heading {
         }
     }
 
+    /// The value of the flag `name`, if it had one.
+    pub fn setting(&self, name: &str) -> Option<&str> {
+        Some(self.settings.get(name)?.first()?)
+    }
+
     /// How this run differs from `other`, if it does. Shards of one run do not.
     pub fn difference(&self, other: &Self) -> Option<String> {
         if self.command != other.command {

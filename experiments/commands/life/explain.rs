@@ -61,8 +61,7 @@ impl Arguments {
     /// The one pattern of the input, and where it is.
     fn read(&self, common: &Common) -> Result<(Pattern, String)> {
         let reader = self.rule.reader();
-        let mut items =
-            items_in(&reader, std::slice::from_ref(&self.input), common.encoding).flatten();
+        let mut items = items_in(&reader, std::slice::from_ref(&self.input), common).flatten();
         let (Some(mut item), None) = (items.next(), items.next()) else {
             return Err(Usage::error(
                 "explain takes one pattern, and the input has several",

@@ -53,7 +53,7 @@ impl Arguments {
             end: OnceLock::new(),
         };
         let inputs = std::slice::from_ref(&self.input);
-        let mut lots = items_in(&job.patterns, inputs, common.encoding);
+        let mut lots = items_in(&job.patterns, inputs, common);
         let first = Vec::from_iter(lots.by_ref().take(2));
         if destination.is_some() && first.iter().flatten().count() > 1 {
             return Err(Usage::error(

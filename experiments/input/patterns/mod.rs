@@ -11,10 +11,9 @@ use parlor_life::{Pattern, Rule, Symmetry};
 pub use catalogue::{common_name, pattern_called};
 
 use super::table::{Row, Table};
-use super::{Contents, Item, Reader, has_extension};
+use super::{Contents, Item, Reader, has_extension, max_bytes, too_large};
 
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
-const MAX_UNPACKED_BYTES: u64 = 1 << 28;
 
 #[derive(Default)]
 pub struct Patterns {
@@ -37,6 +36,7 @@ impl Reader for Patterns {
     type Raw = RawPattern;
     type Subject = Pattern;
     const EXTENSIONS: &[&str] = &["rle", "cells", "csv", "tsv", "lif", "life", "mc", "gz"];
+    const SCHEMAS: &[&[&str]] = &[&["rle"], &["apgcode"]];
 
     fn split(&self, mut contents: Contents) -> Result<Vec<Item<RawPattern>>, String> {
         if contents.bytes.starts_with(GZIP_MARK) {
@@ -44,7 +44,7 @@ impl Reader for Patterns {
         }
         let (source, text) = (contents.source, contents.into_text()?);
         let unzipped = source.strip_suffix(".gz").unwrap_or(source);
-        let Some(table) = Table::find(&text, &[&["rle"], &["apgcode"]])? else {
+        let Some(table) = Table::find(&text, Self::SCHEMAS)? else {
             if has_extension(Path::new(unzipped), &["csv", "tsv"]) && Pattern::parse(&text).is_err()
             {
                 return Err("the table has no rle or apgcode column".to_owned());
@@ -54,9 +54,14 @@ impl Reader for Patterns {
                 ..Item::of_file(unzipped, Ok(RawPattern::File(text)))
             }]);
         };
+        Ok(self.rows(source, table).collect())
+    }
+
+    fn rows(&self, source: &str, table: Table) -> impl Iterator<Item = Item<RawPattern>> + use<> {
+        let source = source.to_owned();
         let [name, rle, apgcode, rule] =
             ["name", "rle", "apgcode", "rule"].map(|column| table.column(column));
-        let item = |row: Row| {
+        let item = move |row: Row| {
             let text = match (row.cell(rle), row.cell(apgcode)) {
                 ("", "") => Err("the row has no pattern".to_owned()),
                 ("", code) if !Pattern::is_apgcode(code) => {
@@ -69,13 +74,13 @@ impl Reader for Patterns {
                 rule: row.cell(rule).to_owned(),
             };
             Item::of_line(
-                source,
+                &source,
                 row.line,
                 row.cell(name),
                 row.check_width().and(text).map(raw),
             )
         };
-        Ok(table.map(item).collect())
+        table.map(item)
     }
 
     fn interpret(&self, raw: RawPattern, name: &mut String) -> Result<Pattern, String> {
@@ -128,12 +133,10 @@ impl Reader for Patterns {
 fn unpack(packed: &[u8]) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     match MultiGzDecoder::new(packed)
-        .take(MAX_UNPACKED_BYTES + 1)
+        .take(max_bytes().saturating_add(1))
         .read_to_end(&mut bytes)
     {
-        Ok(size) if size as u64 > MAX_UNPACKED_BYTES => {
-            Err("the file unpacks to more than the limit of 256 MiB".to_owned())
-        }
+        Ok(size) if size as u64 > max_bytes() => Err(too_large("the file unpacks to", max_bytes())),
         Ok(_) => Ok(bytes),
         Err(error) => Err(format!("the gzip file is damaged or cut short: {error}")),
     }

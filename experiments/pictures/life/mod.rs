@@ -123,23 +123,30 @@ impl Render for Portrait {
 pub struct Album(Vec<Markup>);
 
 impl Gallery<Portrait> for Album {
-    fn add(
-        &mut self,
+    type Card = String;
+
+    fn draw(
         folder: &Folder,
         stem: &str,
         _: &Record,
         portrait: Option<Portrait>,
-    ) -> Result<()> {
+    ) -> Result<Option<String>> {
         let Some(portrait) = portrait else {
-            return Ok(());
+            return Ok(None);
         };
         let file = format!("{stem}.gif");
         if let Some(gif) = &portrait.gif {
             folder.write(&file, gif)?;
         }
-        self.0
-            .push(portrait.figures(portrait.gif.as_ref().map(|_| file.as_str())));
-        Ok(())
+        Ok(Some(
+            portrait
+                .figures(portrait.gif.as_ref().map(|_| file.as_str()))
+                .into_string(),
+        ))
+    }
+
+    fn add(&mut self, card: String) {
+        self.0.push(maud::PreEscaped(card));
     }
 
     fn finish(self, _: &Folder) -> Result<Markup> {

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 /// How many long-lived soups a tally remembers.
 const MAX_LONG_LIVED: usize = 32;
 
 /// How often something was met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Count {
     /// How many there were.
     pub count: u64,
@@ -25,7 +27,7 @@ impl Count {
 }
 
 /// A soup and how long it lived.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lifespan {
     /// The soup's number.
     pub soup: u64,
@@ -34,7 +36,7 @@ pub struct Lifespan {
 }
 
 /// The result of a census, or of part of one. It is plain data, so it can be stored and merged.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// How many soups were run.

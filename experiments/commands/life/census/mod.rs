@@ -1,9 +1,9 @@
 //! `parlor life census`.
 
+mod plan;
+
 use std::cmp::Reverse;
 use std::io::Write;
-use std::ops::Range;
-use std::sync::Mutex;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -13,11 +13,11 @@ use parlor_life::{Census, Count, Rule, Symmetry, Tally};
 use super::parse_count;
 use crate::cli::{Common, Status, Usage};
 use crate::input::patterns::common_name;
-use crate::output::{Folder, Format, Layout, Printer, Record, data_file, progress_bar};
+use crate::output::{Folder, Format, Layout, Printer, Record, data_file};
 use crate::pictures::life::census::{Find, frequencies, portraits};
+use crate::runs::{Part, Run};
+pub use plan::Plan;
 
-/// A thread takes this many soups at a time.
-const LOT: u64 = 64;
 /// How many of the longest-lived soups are listed, and of the rare finds in a summary.
 const LONGEST: usize = 5;
 const RAREST: usize = 12;
@@ -75,25 +75,56 @@ impl Arguments {
             0 => "parlor".to_owned(),
             seed => format!("parlor{seed}_"),
         });
-        let layout = if self.list == Some(List::LongestLived) {
-            &LIFESPANS
-        } else {
-            &OBJECTS
+        let plan = Plan {
+            prefix,
+            symmetry: self.symmetry.to_string(),
+            rule: self.rule.to_string(),
+            soups: self.soups,
         };
-        let mut printer = Printer::new(layout, common)?;
-        let survey = Survey::take(&prefix, self.symmetry, self.rule, 0..self.soups);
-        let has_summary = self.list.is_none() && common.format == Format::Table;
+        let folder = common.out.as_deref().map(Folder::create).transpose()?;
+        let printer = (common.shard.is_none().then(|| printer(self.list, common))).transpose()?;
+        let run = folder.map(|folder| Run::begin(folder, common, std::iter::empty(), |_| true));
+        let mut run = run.transpose()?;
+        let survey = plan.carry_out(run.as_mut())?;
+        match (printer, run) {
+            (Some(printer), _) => survey.print(self.list, printer, common),
+            (None, run) => Ok(run.map_or(Status::Answered, |run| run.tell_of_shard())),
+        }
+    }
+}
+
+/// What the unsharded census would have printed.
+pub fn merge(parts: Vec<Part>, common: &Common) -> Result<Status> {
+    let list = parts[0]
+        .heading
+        .setting("list")
+        .and_then(|name| List::from_str(name, true).ok());
+    Plan::merge(parts)?.print(list, printer(list, common)?, common)
+}
+
+fn printer(list: Option<List>, common: &Common) -> Result<Printer> {
+    let layout = if list == Some(List::LongestLived) {
+        &LIFESPANS
+    } else {
+        &OBJECTS
+    };
+    Printer::new(layout, common)
+}
+
+impl Survey {
+    fn print(&self, list: Option<List>, mut printer: Printer, common: &Common) -> Result<Status> {
+        let has_summary = list.is_none() && common.format == Format::Table;
         let needs_lifespans =
-            has_summary || self.list == Some(List::LongestLived) || common.out.is_some();
+            has_summary || list == Some(List::LongestLived) || common.out.is_some();
         let lifespans = if needs_lifespans {
-            survey.lifespans()
+            self.lifespans()
         } else {
             Vec::new()
         };
-        let finds = survey.finds();
-        let rare = survey.rare(&finds);
-        let records = match self.list {
-            None | Some(List::Objects) => survey.records(&finds),
+        let finds = self.finds();
+        let rare = self.rare(&finds);
+        let records = match list {
+            None | Some(List::Objects) => self.records(&finds),
             Some(List::Rare) => rare.iter().map(record).collect(),
             Some(List::LongestLived) => lifespans.clone(),
         };
@@ -101,7 +132,7 @@ impl Arguments {
             .iter()
             .try_for_each(|record| printer.print(record))?;
         if let Some(folder) = printer.folder() {
-            printer.add_section(survey.section(&finds, &rare, &lifespans, folder)?);
+            printer.add_section(self.section(&finds, &rare, &lifespans, folder)?);
         }
         printer.finish()?;
         if has_summary {
@@ -141,29 +172,6 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Runs `soups` on every thread. Tallies add up the same in any order.
-    pub fn take(prefix: &str, symmetry: Symmetry, rule: Rule, soups: Range<u64>) -> Self {
-        let bar = progress_bar(soups.end - soups.start, false);
-        let starts = Mutex::new(soups.clone().step_by(LOT as usize));
-        let tallies = rayon::broadcast(|_| {
-            let (mut census, mut tally) = (Census::new(prefix, symmetry, rule), Tally::default());
-            while let Some(start) = starts.lock().ok().and_then(|mut starts| starts.next()) {
-                let lot = census.run(start..soups.end.min(start.saturating_add(LOT)));
-                bar.inc(lot.soups);
-                tally.merge(lot);
-            }
-            tally
-        });
-        let mut tally = Tally::default();
-        tallies.into_iter().for_each(|part| tally.merge(part));
-        Self {
-            census: Census::new(prefix, symmetry, rule),
-            symmetry,
-            rule,
-            tally,
-        }
-    }
-
     fn find<'a>(&self, apgcode: &'a str, &Count { count, sample }: &Count) -> Find<'a> {
         Find {
             apgcode,
