@@ -2,7 +2,7 @@
 
 mod patterns;
 mod policy;
-mod silhouettes;
+pub mod silhouettes;
 mod table;
 mod text;
 
@@ -12,7 +12,6 @@ use encoding_rs::Encoding;
 
 pub use patterns::Patterns;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
-pub use silhouettes::Silhouettes;
 pub use table::Table;
 
 /// One thing to examine, as found in an input and not yet interpreted.

@@ -39,6 +39,11 @@ impl Point {
         self * (1.0 / self.length())
     }
 
+    /// The unit vector at `angle` from the x axis.
+    pub(crate) fn heading(angle: f64) -> Self {
+        Self::new(angle.cos(), angle.sin())
+    }
+
     /// A quarter turn to the left.
     pub(crate) fn left(self) -> Self {
         Self::new(-self.y, self.x)
@@ -157,6 +162,24 @@ pub(crate) fn sides(ring: &[Point]) -> impl Iterator<Item = Segment> + Clone {
             index + 1
         }],
     })
+}
+
+/// The point of any of `segments` that is nearest to `point`.
+pub(crate) fn nearest_on(segments: impl Iterator<Item = Segment>, point: Point) -> Point {
+    let found = segments.fold((f64::INFINITY, point), |best, segment| {
+        let nearest = segment.nearest(point);
+        let distance = (nearest - point).squared_length();
+        if distance < best.0 {
+            (distance, nearest)
+        } else {
+            best
+        }
+    });
+    found.1
+}
+
+pub(crate) fn perimeter(ring: &[Point]) -> f64 {
+    sides(ring).map(|side| side.step().length()).sum()
 }
 
 /// Positive for a ring that runs anticlockwise, with y up.

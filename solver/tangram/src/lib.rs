@@ -14,19 +14,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod enumerate;
+mod exact;
+mod explain;
+mod generate;
 mod geometry;
+mod lattice;
 mod notation;
-mod piece;
-mod search;
+mod overlay;
+mod pieces;
 mod silhouette;
+mod simplify;
 mod solve;
-mod verdict;
+mod straighten;
+mod tolerant;
+mod trace;
 mod verify;
 
+pub use enumerate::{EnumerateError, Family, Figures, enumerate};
+pub use generate::{Difficulty, Generated, Generator, Style};
 pub use geometry::Point;
-pub use notation::{SyntaxError, parse_coordinate};
-pub use piece::{Piece, Placed};
-pub use silhouette::{Silhouette, SilhouetteError};
-pub use solve::{Options, OptionsError, solve};
-pub use verdict::{Answer, Reason, Verdict};
+pub use notation::{Coordinate, SyntaxError};
+pub use pieces::{Piece, PieceSet, PieceSetError, Placed};
+pub use silhouette::{Fill, Silhouette, SilhouetteError};
+pub use solve::{
+    Answer, Miss, Options, OptionsError, Reason, Search, Solutions, Verdict, count, nearest_miss,
+    solve,
+};
 pub use verify::{Violation, verify};

@@ -1,19 +1,66 @@
 //! Coordinates written as arithmetic, like `1+sqrt(2)/2`.
 
-use super::{Cursor, MAX_DEPTH, SyntaxError};
+use std::ops::{Add, Div, Mul, Sub};
+use std::str::FromStr;
 
-/// Evaluates numbers joined by `+ - * /`, brackets and `sqrt` or `√`.
+use super::{Cursor, MAX_DEPTH, SyntaxError};
+use crate::exact::Surd;
+
+/// A number that remembers its exact value, where that is a fraction plus a fraction of √2.
+///
+/// It is parsed from numbers joined by `+ - * /`, brackets and `sqrt` or `√`. A float counts as
+/// exact only if it is a whole number of 1024ths.
 ///
 /// ```
-/// assert_eq!(parlor_tangram::parse_coordinate("1 + 3√4/2"), Ok(4.0));
+/// let coordinate: parlor_tangram::Coordinate = "1 + 3√4/2".parse()?;
+/// assert_eq!(coordinate.value(), 4.0);
+/// # Ok::<(), parlor_tangram::SyntaxError>(())
 /// ```
-pub fn parse_coordinate(text: &str) -> Result<f64, SyntaxError> {
-    let mut cursor = Cursor::new(text);
-    let value = sum(&mut cursor, 0)?;
-    cursor.expect_end()?;
-    match value.is_finite() {
-        true => Ok(value),
-        false => Err(Cursor::new(text).error("a finite value")),
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Coordinate {
+    pub(crate) value: f64,
+    pub(crate) exact: Surd,
+}
+
+impl Coordinate {
+    /// The value in floating point.
+    pub fn value(self) -> f64 {
+        self.value
+    }
+
+    fn with(self, other: Self, float: fn(f64, f64) -> f64, exact: fn(Surd, Surd) -> Surd) -> Self {
+        Self {
+            value: float(self.value, other.value),
+            exact: exact(self.exact, other.exact),
+        }
+    }
+
+    fn sqrt(self) -> Self {
+        Self {
+            value: self.value.sqrt(),
+            exact: self.exact.sqrt(),
+        }
+    }
+}
+
+impl From<f64> for Coordinate {
+    fn from(value: f64) -> Self {
+        let exact = Surd::of_float(value);
+        Self { value, exact }
+    }
+}
+
+impl FromStr for Coordinate {
+    type Err = SyntaxError;
+
+    fn from_str(text: &str) -> Result<Self, SyntaxError> {
+        let mut cursor = Cursor::new(text);
+        let coordinate = sum(&mut cursor, 0)?;
+        cursor.expect_end()?;
+        match coordinate.value.is_finite() {
+            true => Ok(coordinate),
+            false => Err(Cursor::new(text).error("a finite value")),
+        }
     }
 }
 
@@ -25,42 +72,42 @@ fn eat_root(cursor: &mut Cursor) -> bool {
     cursor.eat("sqrt") || cursor.eat("√")
 }
 
-fn sum(cursor: &mut Cursor, depth: usize) -> Result<f64, SyntaxError> {
+fn sum(cursor: &mut Cursor, depth: usize) -> Result<Coordinate, SyntaxError> {
     let mut value = product(cursor, depth)?;
     loop {
         if cursor.eat("+") {
-            value += product(cursor, depth)?;
+            value = value.with(product(cursor, depth)?, Add::add, Add::add);
         } else if eat_minus(cursor) {
-            value -= product(cursor, depth)?;
+            value = value.with(product(cursor, depth)?, Sub::sub, Sub::sub);
         } else {
             return Ok(value);
         }
     }
 }
 
-fn product(cursor: &mut Cursor, depth: usize) -> Result<f64, SyntaxError> {
+fn product(cursor: &mut Cursor, depth: usize) -> Result<Coordinate, SyntaxError> {
     let mut value = factor(cursor, depth)?;
     // `3√2` is a product, but `1/2√2` has two readings and so is refused.
     let mut divided = false;
     loop {
         if cursor.eat("*") {
-            value *= factor(cursor, depth)?;
+            value = value.with(factor(cursor, depth)?, Mul::mul, Mul::mul);
         } else if cursor.eat("/") {
-            value /= factor(cursor, depth)?;
+            value = value.with(factor(cursor, depth)?, Div::div, Div::div);
             divided = true;
         } else if !divided && eat_root(cursor) {
-            value *= factor(cursor, depth)?.sqrt();
+            value = value.with(factor(cursor, depth)?.sqrt(), Mul::mul, Mul::mul);
         } else {
             return Ok(value);
         }
     }
 }
 
-fn factor(cursor: &mut Cursor, depth: usize) -> Result<f64, SyntaxError> {
+fn factor(cursor: &mut Cursor, depth: usize) -> Result<Coordinate, SyntaxError> {
     if depth > MAX_DEPTH {
         Err(cursor.error("less nesting"))
     } else if eat_minus(cursor) {
-        Ok(-factor(cursor, depth + 1)?)
+        Ok(Coordinate::from(0.0).with(factor(cursor, depth + 1)?, Sub::sub, Sub::sub))
     } else if eat_root(cursor) {
         Ok(factor(cursor, depth + 1)?.sqrt())
     } else if cursor.eat("(") {
@@ -87,7 +134,17 @@ mod tests {
             ("1e-3-1", 1e-3 - 1.0),
             ("+8/2/2", 2.0),
         ] {
-            assert_eq!(parse_coordinate(text), Ok(value), "{text}");
+            assert_eq!(text.parse().map(Coordinate::value), Ok(value), "{text}");
+        }
+    }
+
+    #[test]
+    fn exact_values_are_kept_or_given_up() {
+        let exact = |text: &str| text.parse::<Coordinate>().unwrap().exact.known();
+        assert_eq!(exact("0.1+0.2"), exact("3e-1"));
+        assert_eq!(exact("sqrt(3-√8)"), Some(Surd::new(-1, 1, 1)));
+        for lost in ["sqrt(3)", "1.00000000000000000000001", "1e30*1e30/1e60"] {
+            assert_eq!(exact(lost), None, "{lost}");
         }
     }
 
@@ -97,7 +154,7 @@ mod tests {
         for text in [
             "", "1 2", "1/0", "sqrt(-1)", "NaN", "1e999", "(1", "1/2√2", &deep,
         ] {
-            assert!(parse_coordinate(text).is_err(), "{text:.20}");
+            assert!(text.parse::<Coordinate>().is_err(), "{text:.20}");
         }
     }
 }

@@ -3,8 +3,10 @@
 mod coordinate;
 mod wkt;
 
-pub use coordinate::parse_coordinate;
+pub use coordinate::Coordinate;
 pub(crate) use wkt::parse_wkt;
+
+use crate::exact::Surd;
 
 /// Brackets nest no deeper than this, so that hostile text cannot overflow the stack.
 const MAX_DEPTH: usize = 32;
@@ -58,7 +60,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A finite decimal number, with an optional sign and exponent.
-    fn number(&mut self) -> Result<f64, SyntaxError> {
+    fn number(&mut self) -> Result<Coordinate, SyntaxError> {
         self.peek();
         let mut previous = b'e';
         let length = self.rest.bytes().take_while(|&byte| {
@@ -70,7 +72,8 @@ impl<'a> Cursor<'a> {
         let value = digits.parse().ok().filter(|value: &f64| value.is_finite());
         let value = value.ok_or_else(|| self.error("a finite number"))?;
         self.rest = rest;
-        Ok(value)
+        let exact = spelt_by(digits).unwrap_or(Surd::UNKNOWN);
+        Ok(Coordinate { value, exact })
     }
 
     fn error(&mut self, expected: &'static str) -> SyntaxError {
@@ -88,4 +91,31 @@ impl<'a> Cursor<'a> {
             found,
         }
     }
+}
+
+/// The fraction that a well-formed decimal spells, if it is small enough to hold.
+fn spelt_by(decimal: &str) -> Option<Surd> {
+    let (mut numerator, mut exponent, mut is_fraction) = (0i64, 0i32, false);
+    for (index, byte) in decimal.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => {
+                numerator = numerator
+                    .checked_mul(10)?
+                    .checked_add((byte - b'0').into())?;
+                exponent -= i32::from(is_fraction);
+            }
+            b'.' => is_fraction = true,
+            b'e' | b'E' => {
+                exponent = exponent.checked_add(decimal[index + 1..].parse().ok()?)?;
+                break;
+            }
+            _ => {}
+        }
+    }
+    let numerator = if decimal.starts_with('-') {
+        -numerator
+    } else {
+        numerator
+    };
+    Surd::decimal(numerator, exponent)
 }

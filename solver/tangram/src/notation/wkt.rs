@@ -1,10 +1,9 @@
 //! Well-known text. Read here rather than by the `wkt` crate, whose errors have no position and
 //! which accepts trailing junk and infinite numbers.
 
-use super::{Cursor, MAX_DEPTH, SyntaxError};
-use crate::Point;
+use super::{Coordinate, Cursor, MAX_DEPTH, SyntaxError};
 
-type Polygon = Vec<Vec<Point>>;
+type Polygon = Vec<Vec<[Coordinate; 2]>>;
 
 /// The polygons of a `POLYGON`, `MULTIPOLYGON` or `GEOMETRYCOLLECTION`.
 pub(crate) fn parse_wkt(text: &str) -> Result<Vec<Polygon>, SyntaxError> {
@@ -43,7 +42,7 @@ fn extra_ordinates(cursor: &mut Cursor) -> usize {
 fn polygon(cursor: &mut Cursor, extra: usize) -> Result<Polygon, SyntaxError> {
     list(cursor, |cursor| {
         list(cursor, |cursor| {
-            let point = Point::new(cursor.number()?, cursor.number()?);
+            let point = [cursor.number()?, cursor.number()?];
             (0..extra).try_for_each(|_| cursor.number().map(drop))?;
             Ok(point)
         })

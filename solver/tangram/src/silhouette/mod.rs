@@ -2,10 +2,13 @@
 
 mod contacts;
 mod tidy;
+mod writing;
 
-use crate::geometry::{Frame, bounds, signed_area};
+use crate::exact::{ExactOutline, Surd};
+use crate::geometry::{Frame, bounds, perimeter, signed_area};
 use crate::notation::parse_wkt;
-use crate::{Point, SyntaxError};
+use crate::overlay::{FillRule, fill};
+use crate::{Coordinate, Point, SyntaxError};
 
 const MAX_VERTICES: usize = 50_000;
 const MAX_RINGS: usize = 1_000;
@@ -17,6 +20,18 @@ const MAX_COORDINATE: f64 = 1e100;
 pub struct Silhouette {
     rings: Vec<Vec<Point>>,
     area: f64,
+    exact: Option<ExactOutline>,
+    /// The size of a pixel, for a silhouette traced from an image; otherwise 0.
+    pub(crate) grain: f64,
+}
+
+/// A filled shape of a vector drawing. Its rings may cross, since the rule says what is inside.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fill {
+    /// Inside is wherever the rings wind round at all.
+    NonZero(Vec<Vec<Point>>),
+    /// Inside is wherever they wind round an odd number of times.
+    EvenOdd(Vec<Vec<Point>>),
 }
 
 /// Why an outline is not a silhouette.
@@ -41,6 +56,12 @@ pub enum SilhouetteError {
     /// More detail than any silhouette of seven pieces needs.
     #[error("the outline has more than {MAX_VERTICES} vertices or {MAX_RINGS} rings")]
     TooDetailed,
+    /// Pixels that do not make an image of the stated width.
+    #[error("the pixels do not fill whole rows of four bytes each")]
+    PixelCount,
+    /// An image with no figure on its background.
+    #[error("nothing in the image stands out from its background")]
+    Blank,
 }
 
 impl Silhouette {
@@ -54,39 +75,88 @@ impl Silhouette {
     /// The union of the polygons in well-known text: a `POLYGON`, a `MULTIPOLYGON`, or a
     /// `GEOMETRYCOLLECTION` of them.
     pub fn from_wkt(text: &str) -> Result<Self, SilhouetteError> {
-        Self::from_polygons(parse_wkt(text)?)
+        Self::from_coordinates(parse_wkt(text)?)
     }
 
     /// The union of `polygons`, each read as by [`from_rings`](Self::from_rings).
-    pub fn from_polygons(mut polygons: Vec<Vec<Vec<Point>>>) -> Result<Self, SilhouetteError> {
+    pub fn from_polygons(polygons: Vec<Vec<Vec<Point>>>) -> Result<Self, SilhouetteError> {
+        Self::from_coordinates(map_points(&polygons, |at| [at.x.into(), at.y.into()]))
+    }
+
+    /// As [`from_polygons`](Self::from_polygons), with coordinates that may be exact multiples of
+    /// √2.
+    pub fn from_coordinates(
+        mut polygons: Vec<Vec<Vec<[Coordinate; 2]>>>,
+    ) -> Result<Self, SilhouetteError> {
         for polygon in &mut polygons {
             polygon.retain(|ring| !ring.is_empty());
-            for ring in polygon {
-                ring.dedup();
-                if ring.len() > 1 && ring.first() == ring.last() {
-                    ring.pop();
-                }
+        }
+        let mut points = map_points(&polygons, |[x, y]| Point::new(x.value, y.value));
+        for ring in points.iter_mut().flatten() {
+            ring.dedup();
+            if ring.len() > 1 && ring.first() == ring.last() {
+                ring.pop();
             }
         }
-        let rings = || polygons.iter().flatten();
-        if rings().count() > MAX_RINGS || rings().map(Vec::len).sum::<usize>() > MAX_VERTICES {
-            return Err(SilhouetteError::TooDetailed);
+        let frame = checked_frame(points.iter().flatten())?;
+        let (rings, reversed) = tidy::boundary(points, frame)?;
+        let silhouette = Self::from_boundary(rings)?;
+        let exact_ring = |(ring, reverse): (&Vec<[Coordinate; 2]>, bool)| {
+            let mut ring: Vec<[Surd; 2]> = ring.iter().map(|[x, y]| [x.exact, y.exact]).collect();
+            if reverse {
+                ring.reverse();
+            }
+            ring
+        };
+        let rings = polygons.iter().flatten().zip(reversed).map(exact_ring);
+        // The exact rings are not joined, so they describe the figure only if no parts overlap.
+        let exact = ExactOutline::new(&rings.collect::<Vec<_>>()).filter(|exact| {
+            let area = exact.area().to_float() / (exact.scale as f64).powi(2);
+            (area / silhouette.area - 1.0).abs() < 1e-7
+        });
+        Ok(Self {
+            exact,
+            ..silhouette
+        })
+    }
+
+    /// The union of the shapes of a vector drawing.
+    pub fn from_fills(shapes: &[Fill]) -> Result<Self, SilhouetteError> {
+        let ruled = shapes.iter().map(|shape| match shape {
+            Fill::NonZero(rings) => (rings, FillRule::NonZero),
+            Fill::EvenOdd(rings) => (rings, FillRule::EvenOdd),
+        });
+        let frame = checked_frame(ruled.clone().flat_map(|(rings, _)| rings))?;
+        let filled: Vec<_> = ruled.flat_map(|(rings, rule)| fill(rings, rule)).collect();
+        if filled.is_empty() {
+            return Err(SilhouetteError::Flat(frame.origin));
         }
-        let mut coordinates = rings().flatten().flat_map(|point| [point.x, point.y]);
-        if let Some(wild) = coordinates.find(|value| value.is_nan() || value.abs() > MAX_COORDINATE)
-        {
-            return Err(SilhouetteError::Coordinate(wild));
-        }
-        let origin = *rings().flatten().next().ok_or(SilhouetteError::Empty)?;
-        let [low, high] = bounds(rings().flatten().copied());
-        let unit = (high - low).length();
-        if unit < 1.0 / MAX_COORDINATE {
-            return Err(SilhouetteError::Flat(origin));
-        }
-        let rings = tidy::boundary(polygons, Frame { origin, unit })?;
+        let union = fill(&filled, FillRule::Positive);
+        checked_frame(union.iter())?;
+        Self::from_boundary(union)
+    }
+
+    /// `ring` must be simple and anticlockwise.
+    pub(crate) fn of_exact_ring(ring: Vec<[Surd; 2]>) -> Option<Self> {
+        let points = ring.iter().map(|point| point.map(Surd::to_float).into());
+        let silhouette = Self::from_boundary(vec![points.collect()]).ok()?;
+        let exact = ExactOutline::new(&[ring]);
+        Some(Self {
+            exact,
+            ..silhouette
+        })
+    }
+
+    /// `rings` must already have the inside on their left, and not cross.
+    pub(crate) fn from_boundary(rings: Vec<Vec<Point>>) -> Result<Self, SilhouetteError> {
         let area: f64 = rings.iter().map(|ring| signed_area(ring)).sum();
         match area > 0.0 {
-            true => Ok(Self { rings, area }),
+            true => Ok(Self {
+                rings,
+                area,
+                exact: None,
+                grain: 0.0,
+            }),
             false => Err(SilhouetteError::Empty),
         }
     }
@@ -106,9 +176,53 @@ impl Silhouette {
         bounds(self.rings.iter().flatten().copied())
     }
 
+    pub(crate) fn perimeter(&self) -> f64 {
+        self.rings.iter().map(|ring| perimeter(ring)).sum()
+    }
+
+    pub(crate) fn exact(&self) -> Option<&ExactOutline> {
+        self.exact.as_ref()
+    }
+
+    /// The tightest tolerance that rounding would not decide, for a leg of `unit`. Far from the
+    /// origin, coordinates cannot even be written down to a tight one.
+    pub(crate) fn precision(&self, unit: f64) -> f64 {
+        let [low, high] = self.bounds().map(Point::length);
+        (16.0 * f64::EPSILON * low.max(high) / unit).max(1e-9)
+    }
+
     /// The boundary in legs.
     pub(crate) fn rings_in(&self, frame: Frame) -> impl Iterator<Item = Vec<Point>> {
         (self.rings.iter())
             .map(move |ring| ring.iter().map(|&point| frame.to_legs(point)).collect())
+    }
+}
+
+fn map_points<A, B>(polygons: &[Vec<Vec<A>>], map: impl Fn(&A) -> B) -> Vec<Vec<Vec<B>>> {
+    let ring = |ring: &Vec<A>| ring.iter().map(&map).collect();
+    (polygons
+        .iter()
+        .map(|rings| rings.iter().map(ring).collect()))
+    .collect()
+}
+
+/// The frame that makes `rings` of unit size, if they are within the limits.
+fn checked_frame<'a>(
+    rings: impl Iterator<Item = &'a Vec<Point>> + Clone,
+) -> Result<Frame, SilhouetteError> {
+    let points = || rings.clone().flatten().copied();
+    if rings.clone().count() > MAX_RINGS || points().count() > MAX_VERTICES {
+        return Err(SilhouetteError::TooDetailed);
+    }
+    let mut coordinates = points().flat_map(|point| [point.x, point.y]);
+    if let Some(wild) = coordinates.find(|value| value.is_nan() || value.abs() > MAX_COORDINATE) {
+        return Err(SilhouetteError::Coordinate(wild));
+    }
+    let origin = points().next().ok_or(SilhouetteError::Empty)?;
+    let [low, high] = bounds(points());
+    let unit = (high - low).length();
+    match unit < 1.0 / MAX_COORDINATE {
+        true => Err(SilhouetteError::Flat(origin)),
+        false => Ok(Frame { origin, unit }),
     }
 }

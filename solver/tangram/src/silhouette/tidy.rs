@@ -1,12 +1,10 @@
 //! Turning rings as people draw them into one boundary with the inside on its left.
 
-use i_overlay::core::fill_rule::FillRule;
-use i_overlay::float::simplify::SimplifyShape;
-
 use super::SilhouetteError;
 use super::contacts::{self, Contact};
 use crate::Point;
 use crate::geometry::{Frame, Segment, sides, signed_area};
+use crate::overlay::{FillRule, fill};
 
 /// How far to either side of an edge the inside is probed, as a share of the figure's diagonal.
 const PROBE: f64 = 1e-7;
@@ -18,12 +16,13 @@ const LOOP_SHARE: f64 = 1e-3;
 
 type Ring = Vec<Point>;
 
-/// The boundary of the union of `polygons`. `frame` maps the figure to about unit size.
+/// The boundary of the union of `polygons`, and which of their rings ran the wrong way. `frame`
+/// maps the figure to about unit size.
 pub(super) fn boundary(
     polygons: Vec<Vec<Ring>>,
     frame: Frame,
-) -> Result<Vec<Ring>, SilhouetteError> {
-    let (mut rings, mut scaled) = (Vec::new(), Vec::new());
+) -> Result<(Vec<Ring>, Vec<bool>), SilhouetteError> {
+    let (mut rings, mut scaled, mut reversed) = (Vec::new(), Vec::new(), Vec::new());
     for mut polygon in polygons {
         let mut copies: Vec<Ring> = (polygon.iter())
             .map(|ring| ring.iter().map(|&point| frame.to_legs(point)).collect())
@@ -33,12 +32,13 @@ pub(super) fn boundary(
                 polygon[index].reverse();
                 copies[index].reverse();
             }
+            reversed.push(reverse);
         }
         rings.extend(polygon);
         scaled.extend(copies);
     }
     if is_plain(&scaled) {
-        return Ok(rings);
+        return Ok((rings, reversed));
     }
     for ring in &scaled {
         check_ring(ring, frame)?;
@@ -48,10 +48,8 @@ pub(super) fn boundary(
             .map(|point| frame.to_input(point))
             .collect()
     };
-    Ok(fill(&scaled, FillRule::Positive)
-        .into_iter()
-        .map(to_input)
-        .collect())
+    let union = fill(&scaled, FillRule::Positive).into_iter().map(to_input);
+    Ok((union.collect(), reversed))
 }
 
 /// Which rings must be reversed so that those at an odd depth of nesting run clockwise.
@@ -119,14 +117,4 @@ fn check_ring(ring: &Ring, frame: Frame) -> Result<(), SilhouetteError> {
     Err(SilhouetteError::SelfCrossing(
         frame.to_input(at.unwrap_or(ring[0])),
     ))
-}
-
-fn fill(rings: &[Ring], rule: FillRule) -> Vec<Ring> {
-    let arrays: Vec<Vec<[f64; 2]>> = (rings.iter())
-        .map(|ring| ring.iter().map(|&point| point.into()).collect())
-        .collect();
-    let rings = arrays.simplify_shape_as::<i64>(rule).into_iter().flatten();
-    rings
-        .map(|ring| ring.into_iter().map(Point::from).collect())
-        .collect()
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::Point;
-use crate::geometry::{Segment, sides};
+use crate::geometry::{Segment, nearest_on, sides};
 
 /// A convex polygon, anticlockwise.
 pub(super) type Cell = SmallVec<[Point; 8]>;
@@ -91,11 +91,5 @@ pub(super) fn subtract(cell: Cell, walls: &[HalfPlane], rest: &mut Vec<Cell>) {
 /// The point of `cell` that is nearest to `point`.
 pub(super) fn nearest(cell: &Cell, point: Point) -> Point {
     let facing = sides(cell).filter(|side| side.step().cross(point - side.from) < 0.0);
-    (facing.map(|side| side.nearest(point)))
-        .min_by(|&a, &b| {
-            (a - point)
-                .squared_length()
-                .total_cmp(&(b - point).squared_length())
-        })
-        .unwrap_or(point)
+    nearest_on(facing, point)
 }

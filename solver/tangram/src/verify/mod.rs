@@ -3,10 +3,13 @@
 mod cell;
 mod region;
 
+use smallvec::SmallVec;
+
 use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
-use crate::{Piece, Placed, Point, Silhouette};
+use crate::{Piece, PieceSet, Placed, Point, Silhouette};
 use cell::{Cell, HalfPlane};
-use region::{Outline, farthest_from};
+pub(crate) use region::Outline;
+use region::farthest_from;
 
 /// How far a piece's sides and diagonals may be from their true lengths, in legs.
 const SHAPE_TOLERANCE: f64 = 1e-3;
@@ -16,10 +19,10 @@ const SHAPE_TOLERANCE: f64 = 1e-3;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Violation {
-    /// These are not the seven pieces.
-    #[error("the pieces are not the seven of the tangram")]
+    /// These are not the pieces of the set.
+    #[error("the pieces are not those of the set")]
     WrongPieces,
-    /// A piece does not have its true shape and size.
+    /// A piece does not have its true shape and size, or is turned over and may not be.
     #[error("piece {0} does not have its true shape and size")]
     Misshapen(usize),
     /// Two pieces overlap too much.
@@ -59,21 +62,23 @@ pub enum Violation {
 
 /// Checks that `pieces` make `silhouette`, with the small triangle's leg `unit` long.
 ///
-/// They must be the seven true shapes, to 0.001 legs. With a `tolerance` of T legs, any two can be
+/// They must be the true shapes of `set`, to 0.001 legs. With a `tolerance` of T legs, any two can be
 /// parted by a move of 2T, no point of a piece is more than T from the silhouette, and no point of
 /// the silhouette is more than T from a piece. Whole regions are checked, not samples. A placement
-/// within a thousandth of T of the limit may be refused; one beyond it is never accepted.
+/// within a thousandth of T of the limit may be refused; one beyond it is never accepted. A
+/// tolerance below 1e-9, or below what the coordinates can express, is raised to that.
 pub fn verify(
     silhouette: &Silhouette,
+    set: &PieceSet,
     pieces: &[Placed],
     unit: f64,
     tolerance: f64,
 ) -> Result<(), Violation> {
-    let count = |kind: Piece| pieces.iter().filter(|placed| placed.piece == kind).count();
-    if Piece::SET
-        .iter()
-        .any(|&(kind, number)| count(kind) != usize::from(number))
-    {
+    let has_all = |kind: &Piece| {
+        let laid = pieces.iter().filter(|placed| placed.piece == *kind);
+        laid.count() == set.pieces().filter(|&piece| piece == kind).count()
+    };
+    if pieces.len() != set.pieces().count() || !set.pieces().all(has_all) {
         return Err(Violation::WrongPieces);
     }
     let frame = Frame {
@@ -87,11 +92,11 @@ pub fn verify(
             .iter()
             .map(|&point| frame.to_legs(point))
             .collect();
-        if !is_congruent(&cell, &placed.piece.outline()) {
-            return Err(Violation::Misshapen(index));
-        }
         if signed_area(&cell) < 0.0 {
             cell.reverse();
+        }
+        if !is_congruent(&cell, placed.piece.outline(), set.may_flip()) {
+            return Err(Violation::Misshapen(index));
         }
         cells.push(cell);
     }
@@ -100,15 +105,15 @@ pub fn verify(
         frame,
         outline,
         pieces: cells,
-        tolerance: tolerance.max(0.0),
+        tolerance: tolerance.max(silhouette.precision(unit)),
     };
     judge.no_overlap()?;
     judge.nothing_outside()?;
     judge.all_covered()
 }
 
-/// Whether some labelling of `polygon` has all the distances of `model`.
-fn is_congruent(polygon: &[Point], model: &[Point]) -> bool {
+/// Whether some labelling of `polygon` has all the distances of `model`. Both run anticlockwise.
+fn is_congruent(polygon: &[Point], model: &[Point], may_flip: bool) -> bool {
     let count = model.len();
     let matches = |start: usize, stride: usize| {
         let vertex = |index: usize| polygon[(start + index * stride) % count];
@@ -119,7 +124,8 @@ fn is_congruent(polygon: &[Point], model: &[Point]) -> bool {
             })
         })
     };
-    polygon.len() == count && (0..count).any(|start| matches(start, 1) || matches(start, count - 1))
+    polygon.len() == count
+        && (0..count).any(|start| matches(start, 1) || (may_flip && matches(start, count - 1)))
 }
 
 /// A placement in legs, with every piece anticlockwise.
@@ -132,9 +138,17 @@ struct Judge {
 
 impl Judge {
     fn no_overlap(&self) -> Result<(), Violation> {
-        let walls: Vec<Vec<HalfPlane>> = (self.pieces.iter())
+        let walls: Vec<SmallVec<[HalfPlane; 4]>> = (self.pieces.iter())
             .map(|piece| sides(piece).map(HalfPlane::left_of).collect())
             .collect();
+        let shuts_out = |host: usize, guest: usize| {
+            let vertices = &self.pieces[guest];
+            (walls[host].iter()).any(|wall| {
+                vertices
+                    .iter()
+                    .all(|&at| wall.depth(at) <= 2.0 * self.tolerance)
+            })
+        };
         // The wall of `host` through which `guest` is most easily pushed out, with the deepest
         // vertex.
         let way_out = |host: usize, guest: usize| {
@@ -151,13 +165,13 @@ impl Judge {
                 .min_by(|a, b| a.0.total_cmp(&b.0))
         };
         for second in 1..self.pieces.len() {
-            for first in 0..second {
+            for first in
+                (0..second).filter(|&first| !shuts_out(first, second) && !shuts_out(second, first))
+            {
                 let ways = [way_out(first, second), way_out(second, first)]
                     .into_iter()
                     .flatten();
-                if let Some((depth, pieces, at, parting)) = ways.min_by(|a, b| a.0.total_cmp(&b.0))
-                    && depth > 2.0 * self.tolerance
-                {
+                if let Some((_, pieces, at, parting)) = ways.min_by(|a, b| a.0.total_cmp(&b.0)) {
                     let (at, parting) = (self.frame.to_input(at), parting * self.frame.unit);
                     return Err(Violation::Overlap {
                         pieces,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::cell::{Cell, GRAZE, HalfPlane};
 use crate::Point;
-use crate::geometry::{Segment, bounds, centre, sides};
+use crate::geometry::{Segment, bounds, centre, nearest_on, sides};
 
 /// Vertices must be within this share of the tolerance. The rest is room for the cells that are
 /// accepted for being tiny.
@@ -13,7 +13,7 @@ pub(super) const SAFE_SHARE: f64 = 0.9995;
 const MAX_CUTS: usize = 100_000;
 
 /// A silhouette's boundary.
-pub(super) struct Outline(Vec<Segment>);
+pub(crate) struct Outline(Vec<Segment>);
 
 impl Outline {
     pub fn new(rings: impl Iterator<Item = Vec<Point>>) -> Self {
@@ -26,18 +26,26 @@ impl Outline {
         &self.0
     }
 
-    fn contains(&self, point: Point) -> bool {
+    pub fn contains(&self, point: Point) -> bool {
         self.0.iter().map(|side| side.winding(point)).sum::<i32>() > 0
     }
 
+    /// The point of the silhouette that is nearest to `point`.
+    pub fn nearest(&self, point: Point) -> Point {
+        match self.contains(point) {
+            true => point,
+            false => nearest_on(self.0.iter().copied(), point),
+        }
+    }
+
     /// Whether all of `cell` that is deeper than `margin` lies inside.
-    pub fn holds_core_of(&self, cell: &Cell, margin: f64) -> bool {
+    pub(super) fn holds_core_of(&self, cell: &Cell, margin: f64) -> bool {
         sides_in(cell, &self.0, margin).is_empty() && self.contains(centre(cell))
     }
 
     /// Cuts `cell` along the boundary, and passes the parts that are inside (or outside) to
     /// `visitor` until it finds something.
-    pub fn find_in_parts<T>(
+    pub(super) fn find_in_parts<T>(
         &self,
         cell: &Cell,
         inside: bool,
@@ -74,11 +82,10 @@ fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segme
         .collect();
     let enters = |side: &Segment| {
         let [from, to] = [side.from, side.to];
-        if from.x.max(to.x) < low.x
-            || from.x.min(to.x) > high.x
-            || from.y.max(to.y) < low.y
-            || from.y.min(to.y) > high.y
-        {
+        let is_beyond = |from: f64, to: f64, low: f64, high: f64| {
+            ((from < low) & (to < low)) | ((from > high) & (to > high))
+        };
+        if is_beyond(from.x, to.x, low.x, high.x) | is_beyond(from.y, to.y, low.y, high.y) {
             return false;
         }
         let (mut first, mut last) = (0.0f64, 1.0f64);

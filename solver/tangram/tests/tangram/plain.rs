@@ -2,7 +2,7 @@
 
 use parlor_tangram::{Placed, Point, Silhouette};
 
-fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
+pub fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     ring.iter()
         .copied()
         .zip(ring.iter().copied().cycle().skip(1))

@@ -1,75 +1,14 @@
-use parlor_tangram::{Options, Point, Reason, Silhouette, Verdict, solve, verify};
+use parlor_tangram::{Point, Reason, Silhouette, Verdict, solve, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::random_figures::{Joint, placement, silhouette};
-
-fn at(tolerance: f64) -> Options {
-    Options::default().with_tolerance(tolerance).unwrap()
-}
-
-fn verdict(wkt: &str, options: &Options) -> Verdict {
-    solve(&Silhouette::from_wkt(wkt).unwrap(), options).verdict
-}
-
-#[test]
-fn random_figures_are_all_solved() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let styles = [
-        &[Joint::Flush][..],
-        &[Joint::Flush, Joint::Slid],
-        &[Joint::Flush, Joint::Slid, Joint::Pivot],
-    ];
-    for joints in styles {
-        for (noise, tolerance) in [(0.0, 0.001), (0.0, 0.05), (0.01, 0.05)] {
-            for _ in 0..300 {
-                let Some(figure) = silhouette(&placement(joints, &mut rng), noise, &mut rng) else {
-                    continue;
-                };
-                let answer = solve(&figure, &at(tolerance));
-                let Verdict::Feasible(pieces) = answer.verdict else {
-                    panic!("{:?} at {tolerance}: {figure:?}", answer.verdict);
-                };
-                assert_eq!(verify(&figure, &pieces, answer.unit, tolerance), Ok(()));
-            }
-        }
-    }
-}
+use crate::{at, verdict};
 
 #[test]
 fn the_tolerance_decides_a_near_miss() {
     let almost_square = "POLYGON ((0 0, 0 2.807017544, 2.85 2.807017544, 2.85 0))";
     assert_eq!(verdict(almost_square, &at(0.001)).name(), "infeasible");
     assert_eq!(verdict(almost_square, &at(0.02)).name(), "feasible");
-}
-
-#[test]
-fn a_tolerance_of_zero_is_raised_to_what_arithmetic_can_hold() {
-    let triangle = Silhouette::from_wkt("POLYGON ((0 0, 4 0, 4 4))").unwrap();
-    let answer = solve(&triangle, &at(0.0));
-    assert_eq!(
-        (answer.verdict.name(), answer.tolerance),
-        ("feasible", 1e-9)
-    );
-}
-
-#[test]
-fn reasons_name_the_cause() {
-    let triangle = "POLYGON ((0 0, 4 0, 4 4))";
-    let too_small = verdict(triangle, &at(0.05).with_unit(2.0).unwrap());
-    assert!(
-        matches!(too_small, Verdict::Infeasible(Reason::WrongArea { area, .. }) if area == 2.0)
-    );
-    assert_eq!(
-        verdict(triangle, &at(0.05).with_unit(1.0).unwrap()).name(),
-        "feasible"
-    );
-
-    let sharp = verdict("POLYGON ((0 0, 8 0, 8 2))", &at(0.05));
-    assert!(
-        matches!(sharp, Verdict::Infeasible(Reason::CornerAngle { .. })),
-        "{sharp:?}"
-    );
 }
 
 #[test]
@@ -80,10 +19,13 @@ fn a_search_that_is_cut_short_is_undecided() {
         verdict(frame, &at(0.05).with_max_placements(10)),
         Verdict::Undecided(Reason::Budget(10))
     );
-    let sharp = verdict("POLYGON ((0 0, 80 0, 80 2))", &at(0.2));
+    let loose = verdict(
+        "POLYGON ((0 0, 8 0, 0 8, -8 8, -7 -3), (0 1, 0 5, 5 1))",
+        &at(0.2),
+    );
     assert!(
-        matches!(sharp, Verdict::Undecided(Reason::TooLoose(_))),
-        "{sharp:?}"
+        matches!(loose, Verdict::Undecided(Reason::TooLoose(_))),
+        "{loose:?}"
     );
 }
 
@@ -100,7 +42,18 @@ fn scribbles_never_panic() {
         };
         if let Ok(figure) = Silhouette::from_rings(vec![ring(), ring()]) {
             read += 1;
-            assert_ne!(solve(&figure, &at(0.05)).verdict.name(), "undecided");
+            let answer = solve(&figure, &at(0.05));
+            if let Verdict::Feasible(pieces) = &answer.verdict {
+                assert_eq!(
+                    verify(&figure, at(0.05).pieces(), pieces, answer.unit, 0.05),
+                    Ok(())
+                );
+                assert!(crate::plain::least_tolerance(&figure, pieces, 0.02) <= 0.05 * answer.unit);
+            }
+            assert!(!matches!(
+                answer.verdict,
+                Verdict::Undecided(Reason::Budget(_))
+            ));
         }
     }
     assert!(read > 100);

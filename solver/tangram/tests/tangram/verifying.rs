@@ -1,31 +1,36 @@
-use parlor_tangram::{Piece, Placed, Point, Silhouette, Violation, verify};
+use parlor_tangram::{Generator, PieceSet, Placed, Point, Silhouette, Violation, verify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::figures;
 use crate::plain::least_tolerance;
-use crate::random_figures::{Joint, placement, silhouette};
 
 /// The pieces in the square with corners (2, 0), (4, 2), (2, 4) and (0, 2).
 fn square() -> Vec<Placed> {
-    let place = |piece, vertices: &[[f64; 2]]| {
-        Placed::new(piece, vertices.iter().map(|&v| v.into()).collect())
-    };
-    vec![
-        place(Piece::LargeTriangle, &[[2., 0.], [2., 2.], [0., 2.]]),
-        place(Piece::LargeTriangle, &[[2., 0.], [2., 2.], [4., 2.]]),
-        place(Piece::MediumTriangle, &[[1., 3.], [3., 3.], [2., 4.]]),
-        place(Piece::Square, &[[2., 2.], [3., 2.], [3., 3.], [2., 3.]]),
-        place(
-            Piece::Parallelogram,
-            &[[0., 2.], [1., 2.], [2., 3.], [1., 3.]],
-        ),
-        place(Piece::SmallTriangle, &[[1., 2.], [2., 2.], [2., 3.]]),
-        place(Piece::SmallTriangle, &[[3., 2.], [4., 2.], [3., 3.]]),
-    ]
+    let rings: [&[[f64; 2]]; 7] = [
+        &[[2., 0.], [2., 2.], [0., 2.]],
+        &[[2., 0.], [2., 2.], [4., 2.]],
+        &[[1., 3.], [3., 3.], [2., 4.]],
+        &[[2., 2.], [3., 2.], [3., 3.], [2., 3.]],
+        &[[0., 2.], [1., 2.], [2., 3.], [1., 3.]],
+        &[[1., 2.], [2., 2.], [2., 3.]],
+        &[[3., 2.], [4., 2.], [3., 3.]],
+    ];
+    let rings = rings.map(|ring| ring.iter().map(|&vertex| vertex.into()).collect());
+    let set = PieceSet::tangram();
+    (set.pieces().zip(rings))
+        .map(|(piece, ring)| Placed::new(piece.clone(), ring))
+        .collect()
 }
 
 fn judge(wkt: &str, pieces: &[Placed]) -> Result<(), Violation> {
-    verify(&Silhouette::from_wkt(wkt).unwrap(), pieces, 1.0, 0.01)
+    verify(
+        &Silhouette::from_wkt(wkt).unwrap(),
+        &PieceSet::tangram(),
+        pieces,
+        1.0,
+        0.01,
+    )
 }
 
 const SQUARE: &str = "POLYGON ((2 0, 4 2, 2 4, 0 2))";
@@ -67,14 +72,9 @@ fn a_hole_under_a_piece_and_a_hairline_spike_are_noticed() {
 fn the_verifier_agrees_with_sampling() {
     const SPACING: f64 = 0.02;
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..40 {
-        let mut pieces = placement(
-            &[Joint::Flush, Joint::Flush, Joint::Slid, Joint::Pivot],
-            &mut rng,
-        );
-        let Some(figure) = silhouette(&pieces, 0.03, &mut rng) else {
-            continue;
-        };
+    let set = PieceSet::tangram();
+    for made in figures(Generator::new(1).with_noise(0.03).unwrap(), 40) {
+        let (figure, mut pieces) = (made.silhouette, made.pieces);
         for placed in &mut pieces {
             let shift = Point::new(rng.random_range(-0.1..0.1), rng.random_range(-0.1..0.1));
             placed
@@ -83,9 +83,9 @@ fn the_verifier_agrees_with_sampling() {
                 .for_each(|vertex| *vertex = *vertex + shift);
         }
         let sampled = least_tolerance(&figure, &pieces, SPACING);
-        assert!(verify(&figure, &pieces, 1.0, sampled * 0.9999).is_err());
+        assert!(verify(&figure, &set, &pieces, 1.0, sampled * 0.9999).is_err());
         assert_eq!(
-            verify(&figure, &pieces, 1.0, sampled + 1.5 * SPACING),
+            verify(&figure, &set, &pieces, 1.0, sampled + 1.5 * SPACING),
             Ok(())
         );
     }

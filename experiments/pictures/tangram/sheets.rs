@@ -1,0 +1,84 @@
+//! Printable sheets of the figures that can be made: puzzles, hints and answers, numbered alike.
+
+use anyhow::Result;
+use maud::{Markup, PreEscaped, html};
+use parlor_tangram::Verdict;
+
+use super::{Drawing, INK, PALE, inline};
+use crate::output::{Folder, figure, page};
+
+const PER_PAGE: usize = 6;
+const MAX_PUZZLES: usize = 200 * PER_PAGE;
+/// The file, heading and instruction of each kind of sheet.
+const KINDS: [[&str; 3]; 3] = [
+    [
+        "puzzles.html",
+        "Puzzles",
+        "Make each figure from all the pieces, with none overlapping.",
+    ],
+    [
+        "hints.html",
+        "Hints",
+        "One piece of each figure is in its place.",
+    ],
+    [
+        "answers.html",
+        "Answers",
+        "A figure may have other solutions too.",
+    ],
+];
+
+#[derive(Default)]
+pub(super) struct Sheets {
+    count: usize,
+    /// In the order of [`KINDS`].
+    figures: [Vec<Markup>; 3],
+}
+
+impl Sheets {
+    pub fn add(&mut self, drawing: &Drawing) {
+        let Verdict::Feasible(pieces) = &drawing.verdict else {
+            return;
+        };
+        self.count += 1;
+        if self.count > MAX_PUZZLES {
+            return;
+        }
+        let view = drawing.view();
+        // The largest piece comes first, and placing it narrows a puzzle most.
+        let hint = html! { (view.shadow(PALE)) (view.pieces(&pieces[..1])) };
+        let pictures = [view.shadow(INK), hint, view.pieces(pieces)];
+        for (figures, picture) in self.figures.iter_mut().zip(pictures) {
+            let caption = html! { b { (self.count) "." } " " (drawing.name) };
+            figures.push(figure("puzzle", inline(&drawing.name, picture), caption));
+        }
+    }
+
+    /// Returns a sentence that links to the sheets.
+    pub fn write(&self, folder: &Folder) -> Result<Markup> {
+        for ([file, title, instruction], figures) in KINDS.into_iter().zip(&self.figures) {
+            let body = html! {
+                style { (PreEscaped(include_str!("sheets.css"))) }
+                @if figures.is_empty() { p { "None of the figures can be made." } }
+                @for sheet in figures.chunks(PER_PAGE) {
+                    section.sheet {
+                        h1 { (title) }
+                        p { (instruction) }
+                        @for figure in sheet { (figure) }
+                    }
+                }
+            };
+            folder.write(file, page(title, body).as_bytes())?;
+        }
+        Ok(html! {
+            @if self.count > 0 {
+                nav {
+                    "Sheets to print"
+                    @if self.count > MAX_PUZZLES { ", of the first " (MAX_PUZZLES) " figures that can be made" }
+                    ": "
+                    @for [file, title, _] in KINDS { a href=(file) { (title) } }
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! Joining the pieces one by one at random.
+
+use std::f64::consts::TAU;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use super::Style;
+use crate::lattice::{Node, unit_steps};
+use crate::pieces::{Side, Tile};
+use crate::{PieceSet, Point};
+
+const TRIES: usize = 400;
+/// Closer than this, two things meet. In legs.
+pub(super) const HAIR: f64 = 1e-7;
+
+/// A connected arrangement. Each piece takes the snuggest of `choices` random places.
+pub(super) fn random(
+    set: &PieceSet,
+    style: Style,
+    choices: usize,
+    rng: &mut impl Rng,
+) -> Option<Vec<Tile>> {
+    let counts = set.counts().into_iter().enumerate();
+    let mut kinds: Vec<usize> = counts
+        .flat_map(|(kind, count)| vec![kind; count.into()])
+        .collect();
+    kinds.shuffle(rng);
+    let shapes = match style {
+        Style::Lattice => lattice_shapes(set)?,
+        _ => set.poses().to_vec(),
+    };
+    let pivoted = rng.random_range(1..kinds.len().max(2));
+    let mut laid: Vec<Tile> = Vec::new();
+    for kind in kinds {
+        let shapes: Vec<&Tile> = shapes.iter().filter(|shape| shape.kind == kind).collect();
+        let on_point = match style {
+            Style::Turned => laid.len() == pivoted || rng.random_bool(0.15),
+            _ => choices == 1 && rng.random_bool(0.1),
+        };
+        let proposals = (0..TRIES).filter_map(|_| {
+            let shape = *shapes.choose(rng)?;
+            let Some(host) = laid.choose(rng) else {
+                return Some(*shape);
+            };
+            let tile = match style {
+                Style::Lattice => on_lattice(shape, host, on_point, rng)?,
+                _ => against(shape, host.sides().choose(rng)?, style, on_point, rng),
+            };
+            laid.iter()
+                .all(|other| other.overlap(&tile) < HAIR)
+                .then_some(tile)
+        });
+        let rated = proposals
+            .take(choices)
+            .map(|tile| (seams(&tile, &laid), tile));
+        laid.push(rated.max_by(|a, b| a.0.total_cmp(&b.0))?.1);
+    }
+    Some(laid)
+}
+
+fn to_point([x, y]: Node) -> Point {
+    Point::new(x.into(), y.into())
+}
+
+fn lattice_shapes(set: &PieceSet) -> Option<Vec<Tile>> {
+    let tiles = set.lattice_forms()?.iter().map(|form| {
+        let ring: Vec<Point> = form.vertices.iter().copied().map(to_point).collect();
+        Tile::new(form.kind, &ring)
+    });
+    Some(tiles.collect())
+}
+
+/// `shape` shifted to share a lattice point with `host`, and unless `on_point` an edge too.
+fn on_lattice(shape: &Tile, host: &Tile, on_point: bool, rng: &mut impl Rng) -> Option<Tile> {
+    let mut node_of = |tile: &Tile| {
+        let ring: Vec<Node> = tile
+            .vertices()
+            .map(|at| [at.x as i32, at.y as i32])
+            .collect();
+        let steps: Vec<_> = unit_steps(&ring).collect();
+        steps.choose(rng).map(|&(node, _)| to_point(node))
+    };
+    let tile = shape.moved(node_of(shape)?, Point::new(1.0, 0.0), node_of(host)?);
+    (on_point || seams(&tile, &[*host]) > 0.5).then_some(tile)
+}
+
+/// `pose` with its first side along `host`, or with `on_point` its first vertex on it.
+fn against(pose: &Tile, host: &Side, style: Style, on_point: bool, rng: &mut impl Rng) -> Tile {
+    let own = pose.sides()[0].length;
+    let (along, angle) = match (on_point, rng.random_range(0..5)) {
+        (true, choice) => {
+            let along = if choice < 3 {
+                0.0
+            } else {
+                host.length * rng.random_range(0.1..0.9)
+            };
+            let eighths = rng.random_range(0.0..8.0f64);
+            (
+                along,
+                TAU / 8.0
+                    * if style == Style::Turned {
+                        eighths
+                    } else {
+                        eighths.floor()
+                    },
+            )
+        }
+        (false, 0 | 1) => (host.length, 0.0),
+        (false, 2 | 3) => (own, 0.0),
+        (false, _) => (rng.random_range(0.2..host.length + own - 0.2), 0.0),
+    };
+    pose.moved(
+        Point::default(),
+        Point::heading(angle).turned(-host.direction),
+        host.at(along),
+    )
+}
+
+/// The length along which `tile` lies against the `others`.
+fn seams(tile: &Tile, others: &[Tile]) -> f64 {
+    let shared = |own: &Side, other: &Side| {
+        let (from, to) = (own.sees(other.at(other.length)), own.sees(other.from));
+        match from.y.abs().max(to.y.abs()) < HAIR {
+            true => (to.x.min(own.length) - from.x.max(0.0)).max(0.0),
+            false => 0.0,
+        }
+    };
+    let others = others.iter().flat_map(Tile::sides);
+    others
+        .flat_map(|other| tile.sides().iter().map(move |own| shared(own, other)))
+        .sum()
+}

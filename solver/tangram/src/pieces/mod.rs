@@ -1,0 +1,56 @@
+//! Pieces, and sets of them.
+
+mod set;
+mod tile;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use set::{PieceSet, PieceSetError};
+pub(crate) use tile::{EIGHTHS, MAX_SIDES, Side, Tile, nearest_eighth};
+
+use crate::Point;
+use crate::geometry::signed_area;
+
+/// A kind of piece: a name and a convex shape. Copies are cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece(Arc<(String, Vec<Point>)>);
+
+impl Piece {
+    /// The piece's name in output, such as `large-triangle`.
+    pub fn name(&self) -> &str {
+        &self.0.0
+    }
+
+    /// The piece's vertices in legs, face up and anticlockwise with y up.
+    pub fn outline(&self) -> &[Point] {
+        &self.0.1
+    }
+
+    pub(crate) fn area(&self) -> f64 {
+        signed_area(self.outline())
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// A piece where it lies.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placed {
+    /// Which piece.
+    pub piece: Piece,
+    /// Its vertices in ring order, in the silhouette's coordinates.
+    pub vertices: Vec<Point>,
+}
+
+impl Placed {
+    /// A claim that `piece` lies at `vertices`, for [`verify`](crate::verify) to judge.
+    pub fn new(piece: Piece, vertices: Vec<Point>) -> Self {
+        Self { piece, vertices }
+    }
+}

@@ -1,0 +1,54 @@
+//! How near an impossible figure comes.
+
+use std::ops::ControlFlow;
+
+use super::verdict::rounded_up;
+use super::{Attempt, Halt, Options};
+use crate::pieces::Tile;
+use crate::tolerant::{self, Fit, LOOSEST};
+use crate::{Placed, Silhouette};
+
+/// A fit that needs more than this no longer looks like the figure. In legs.
+const FARTHEST: f64 = 0.15;
+
+/// The result of [`nearest_miss`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Miss {
+    /// All the pieces if `tolerance` is given, and otherwise those that were found room for.
+    pub pieces: Vec<Placed>,
+    /// The least tolerance found at which the verifier accepts all the pieces.
+    pub tolerance: Option<f64>,
+}
+
+/// The closest placement that can be found for a figure that [`solve`](crate::solve) refuses: all
+/// the pieces at a looser tolerance, up to 0.15, or else as much of their area as fits inside.
+pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
+    let Attempt {
+        target, mut budget, ..
+    } = Attempt::new(silhouette, options);
+    let mut best: Option<(Vec<Placed>, f64)> = None;
+    let mut improve = |tiles: &[Tile]| -> ControlFlow<Halt> {
+        let limit = best
+            .as_ref()
+            .map_or(FARTHEST, |(_, tolerance)| 0.98 * tolerance);
+        best = Fit::new(&target, tiles)
+            .tightest(target.tolerance, limit)
+            .or(best.take());
+        ControlFlow::Continue(())
+    };
+    // Whatever was found before the budget ran out still stands.
+    let _ = [0.05, LOOSEST].into_iter().try_for_each(|loose| {
+        tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
+    });
+    match best {
+        Some((pieces, tolerance)) => Miss {
+            pieces,
+            tolerance: Some(rounded_up(tolerance)),
+        },
+        None => Miss {
+            pieces: target.placed(&tolerant::fullest(&target)),
+            tolerance: None,
+        },
+    }
+}

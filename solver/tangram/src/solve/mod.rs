@@ -1,0 +1,202 @@
+//! From a silhouette to a verdict: which searches run, and what their results amount to.
+
+mod count;
+mod miss;
+mod options;
+mod verdict;
+
+use std::ops::ControlFlow;
+
+pub use count::{Solutions, count};
+pub use miss::{Miss, nearest_miss};
+pub use options::{Options, OptionsError, Search};
+pub use verdict::{Answer, Reason, Verdict};
+
+use crate::exact::{self, ExactFigure, ExactOutline};
+use crate::tolerant::{self, Fit, LOOSEST, Target};
+use crate::{Placed, Silhouette, explain, verify};
+
+/// A layout that fits within this many times the tolerance might yet be eased into it, so a figure
+/// is infeasible only if none does.
+const MARGIN: f64 = 1.25;
+
+/// Why a search ended early.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Satisfied,
+    OutOfBudget,
+}
+
+/// Counts the pieces that are laid down.
+pub(crate) struct Budget {
+    spent: u64,
+    limit: u64,
+}
+
+impl Budget {
+    pub fn new(limit: u64) -> Self {
+        Self { spent: 0, limit }
+    }
+
+    pub fn spend(&mut self) -> ControlFlow<Halt> {
+        if self.spent == self.limit {
+            return ControlFlow::Break(Halt::OutOfBudget);
+        }
+        self.spent += 1;
+        ControlFlow::Continue(())
+    }
+}
+
+/// Decides whether all the pieces make `silhouette` without overlapping.
+///
+/// An exactly written figure is searched exactly first. Any other, and one that has no exact
+/// tiling, is searched with the tolerance.
+pub fn solve(silhouette: &Silhouette, options: &Options) -> Answer {
+    let mut attempt = Attempt::new(silhouette, options);
+    let verdict = attempt.verdict();
+    attempt.answer(verdict)
+}
+
+/// One figure under way.
+struct Attempt<'a> {
+    options: &'a Options,
+    target: Target<'a>,
+    budget: Budget,
+    search: Search,
+    exact: bool,
+}
+
+impl<'a> Attempt<'a> {
+    fn new(silhouette: &'a Silhouette, options: &'a Options) -> Self {
+        let unit = options.unit_for(silhouette);
+        let tolerance = options.tolerance_for(silhouette, unit);
+        Self {
+            options,
+            target: Target::new(silhouette, &options.pieces, unit, tolerance),
+            budget: Budget::new(options.max_placements),
+            search: Search::Tolerant,
+            exact: false,
+        }
+    }
+
+    fn answer(&self, verdict: Verdict) -> Answer {
+        let is_without_tolerance = self.exact && self.options.tolerance == Some(0.0);
+        Answer {
+            verdict,
+            exact: self.exact,
+            tolerance: if is_without_tolerance {
+                0.0
+            } else {
+                self.target.tolerance
+            },
+            unit: self.target.frame.unit,
+            search: self.search,
+            placements: self.budget.spent,
+        }
+    }
+
+    fn verdict(&mut self) -> Verdict {
+        let mut tiling = None;
+        let outcome = self.search_exactly(&mut |pieces| {
+            tiling = Some(pieces);
+            ControlFlow::Break(Halt::Satisfied)
+        });
+        let has_no_tiling = outcome.is_some_and(|outcome| outcome.is_continue());
+        let Target {
+            silhouette,
+            set,
+            frame,
+            tolerance,
+            ..
+        } = self.target;
+        let gap = self
+            .options
+            .touching
+            .then(|| explain::widest_gap(&self.target))
+            .flatten();
+        if let Some((gap, at)) = gap.filter(|(gap, _)| *gap > 2.0 * tolerance) {
+            self.exact = self.exact_outline().is_some();
+            return Verdict::Infeasible(Reason::Apart { at, gap });
+        }
+        if let Some(pieces) = tiling
+            && verify(silhouette, set, &pieces, frame.unit, tolerance).is_ok()
+        {
+            self.exact =
+                gap.is_none() || silhouette.exact().is_some_and(ExactOutline::is_connected);
+            return Verdict::Feasible(pieces);
+        }
+        let verdict = match has_no_tiling && self.options.tolerance == Some(0.0) {
+            true => Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent)),
+            false => self.search_tolerantly(),
+        };
+        self.exact =
+            matches!(verdict, Verdict::Infeasible(_)) && (has_no_tiling || self.has_odd_corner());
+        verdict
+    }
+
+    fn exact_outline(&self) -> Option<&'a ExactOutline> {
+        let outline = self.target.silhouette.exact();
+        outline.filter(|_| self.options.first_search < Search::Tolerant)
+    }
+
+    fn has_odd_corner(&self) -> bool {
+        self.exact_outline().is_some_and(exact::has_odd_corner)
+    }
+
+    /// Passes each exact tiling to `visit`. `None` if neither exact search applies.
+    fn search_exactly(
+        &mut self,
+        visit: &mut dyn FnMut(Vec<Placed>) -> ControlFlow<Halt>,
+    ) -> Option<ControlFlow<Halt>> {
+        let (outline, set) = (self.exact_outline()?, self.target.set);
+        if let Some(unit) = self.options.unit
+            && !exact::has_area(outline, set, unit.exact)?
+        {
+            return Some(ControlFlow::Continue(()));
+        }
+        let figure = ExactFigure::new(outline, set)?;
+        let may_use_lattice = self.options.first_search == Search::Lattice;
+        let (outcome, search) = figure.search(may_use_lattice, &mut self.budget, visit)?;
+        self.search = search;
+        Some(outcome)
+    }
+
+    fn search_tolerantly(&mut self) -> Verdict {
+        self.search = Search::Tolerant;
+        let target = &self.target;
+        if let Some(reason) = explain::impossible_area(target) {
+            return Verdict::Infeasible(reason);
+        }
+        let (mut found, mut is_close) = (None, false);
+        let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {
+            let (mut fit, loose) = (Fit::new(target, tiles), MARGIN * target.tolerance);
+            match fit.ease(target.tolerance) {
+                Ok(pieces) => found = Some(pieces),
+                // Easing in two stages also gets out of some local minima.
+                Err(needed) if needed < loose && fit.ease(loose).is_ok() => {
+                    (is_close, found) = (true, fit.ease(target.tolerance).ok());
+                }
+                Err(_) => {}
+            }
+            match found {
+                Some(_) => ControlFlow::Break(Halt::Satisfied),
+                None => ControlFlow::Continue(()),
+            }
+        });
+        if let Some(pieces) = found {
+            return Verdict::Feasible(pieces);
+        } else if outcome.is_break() {
+            return Verdict::Undecided(Reason::Budget(self.budget.limit));
+        } else if target.tolerance > LOOSEST {
+            let no_room = explain::no_room(target).map(Verdict::Infeasible);
+            return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(LOOSEST)));
+        } else if is_close {
+            if self.options.tolerance.is_some() {
+                return Verdict::Undecided(Reason::TooClose(MARGIN * target.tolerance));
+            }
+            // No tolerance was asked for, so answer for one that is clear of the doubt.
+            self.target.tolerance = (1e3 * target.tolerance / MARGIN).floor() / 1e3;
+        }
+        Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent))
+    }
+}

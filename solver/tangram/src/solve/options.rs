@@ -1,0 +1,139 @@
+//! The settings of a search.
+
+use crate::{Coordinate, PieceSet, Silhouette};
+
+const DEFAULT_TOLERANCE: f64 = 0.05;
+/// What the default allows an image on top of one pixel, if that comes to more.
+const IMAGE_TOLERANCE: f64 = 0.03;
+
+/// Settings for [`solve`](crate::solve).
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(super) tolerance: Option<f64>,
+    pub(super) unit: Option<Coordinate>,
+    pub(super) max_placements: u64,
+    pub(super) pieces: PieceSet,
+    pub(super) touching: bool,
+    pub(super) first_search: Search,
+}
+
+/// The three searches, from the most particular to the most general.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Search {
+    /// Exact cover with bitsets, for exact figures whose vertices lie on one square lattice.
+    Lattice,
+    /// The corner search in exact arithmetic, for figures written in fractions and √2.
+    Exact,
+    /// The corner search with a tolerance, for any drawing.
+    Tolerant,
+}
+
+impl Search {
+    /// `lattice`, `exact` or `tolerant`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lattice => "lattice",
+            Self::Exact => "exact",
+            Self::Tolerant => "tolerant",
+        }
+    }
+}
+
+/// A setting that is out of range.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionsError {
+    /// The tolerance.
+    #[error("a tolerance is from 0 to 1 leg, not {0}")]
+    Tolerance(f64),
+    /// The unit.
+    #[error("a unit is a length above 0, not {0}")]
+    Unit(f64),
+    /// The noise of generated figures.
+    #[error("noise is from 0 to 0.04 legs, not {0}")]
+    Noise(f64),
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            tolerance: None,
+            unit: None,
+            max_placements: 1_000_000,
+            pieces: PieceSet::tangram(),
+            touching: false,
+            first_search: Search::Lattice,
+        }
+    }
+}
+
+impl Options {
+    /// How far the pieces may be from the silhouette, in legs of the small triangle.
+    /// [`verify`](crate::verify) gives the exact meaning.
+    ///
+    /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. Where the default
+    /// is too close to call, the answer is for a fifth less, and says so.
+    pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, OptionsError> {
+        if !(0.0..=1.0).contains(&tolerance) {
+            return Err(OptionsError::Tolerance(tolerance));
+        }
+        self.tolerance = Some(tolerance);
+        Ok(self)
+    }
+
+    /// The small triangle's leg in the silhouette's coordinates. By default it follows from the
+    /// area.
+    pub fn with_unit(mut self, unit: impl Into<Coordinate>) -> Result<Self, OptionsError> {
+        let unit = unit.into();
+        if !unit.value.is_normal() || unit.value < 0.0 {
+            return Err(OptionsError::Unit(unit.value));
+        }
+        self.unit = Some(unit);
+        Ok(self)
+    }
+
+    /// How many pieces the searches may lay down before the figure is undecided; a million by
+    /// default.
+    #[must_use]
+    pub fn with_max_placements(mut self, max_placements: u64) -> Self {
+        self.max_placements = max_placements;
+        self
+    }
+
+    /// The pieces to use; by default the tangram's, which may be turned over.
+    #[must_use]
+    pub fn with_pieces(mut self, pieces: PieceSet) -> Self {
+        self.pieces = pieces;
+        self
+    }
+
+    /// Whether the figure must be connected. Contact at a point is enough.
+    #[must_use]
+    pub fn with_touching(mut self, touching: bool) -> Self {
+        self.touching = touching;
+        self
+    }
+
+    /// Passes over the searches that come before `search`, so that they can be compared.
+    #[must_use]
+    pub fn with_first_search(mut self, search: Search) -> Self {
+        self.first_search = search;
+        self
+    }
+
+    /// The pieces in use.
+    pub fn pieces(&self) -> &PieceSet {
+        &self.pieces
+    }
+
+    pub(super) fn unit_for(&self, silhouette: &Silhouette) -> f64 {
+        let from_area = || (silhouette.area() / self.pieces.area()).sqrt();
+        self.unit.map_or_else(from_area, Coordinate::value)
+    }
+
+    pub(super) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
+        let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.grain / unit);
+        (self.tolerance.unwrap_or(default.min(1.0))).max(silhouette.precision(unit))
+    }
+}

@@ -1,0 +1,193 @@
+//! What a search concludes.
+
+use crate::{Piece, Placed, Point, Search};
+
+/// The result of [`solve`](crate::solve).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Whether the pieces make the silhouette.
+    pub verdict: Verdict,
+    /// Whether the figure was read exactly, and the verdict also holds with no tolerance at all.
+    pub exact: bool,
+    /// The tolerance that the verdict holds for, in legs.
+    pub tolerance: f64,
+    /// The small triangle's leg, in the silhouette's coordinates.
+    pub unit: f64,
+    /// The search that had the last word.
+    pub search: Search,
+    /// How many pieces the searches laid down.
+    pub placements: u64,
+}
+
+/// Whether the pieces make a silhouette.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// They do, lying like this. The placement has passed [`verify`](crate::verify).
+    Feasible(Vec<Placed>),
+    /// They do not.
+    Infeasible(Reason),
+    /// A limit was reached first.
+    Undecided(Reason),
+}
+
+impl Verdict {
+    /// `feasible`, `infeasible` or `undecided`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Feasible(_) => "feasible",
+            Self::Infeasible(_) => "infeasible",
+            Self::Undecided(_) => "undecided",
+        }
+    }
+
+    /// Why there is no placement, if there is none.
+    pub fn reason(&self) -> Option<&Reason> {
+        match self {
+            Self::Feasible(_) => None,
+            Self::Infeasible(reason) | Self::Undecided(reason) => Some(reason),
+        }
+    }
+}
+
+/// Why no placement was found. Places are in the silhouette's coordinates.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The silhouette is too large or too small for pieces of the given unit.
+    #[error(
+        "at this unit the silhouette has an area of {area:.3} square legs, and the pieces \
+         cover {}",
+        (needed * 1e3).round() / 1e3
+    )]
+    #[non_exhaustive]
+    WrongArea {
+        /// The silhouette's area in square legs.
+        area: f64,
+        /// The pieces' area.
+        needed: f64,
+    },
+    /// The figure must be connected, and is not.
+    #[error("the parts do not touch: there is a gap of {gap:.3} legs at {at}")]
+    #[non_exhaustive]
+    Apart {
+        /// The middle of the gap.
+        at: Point,
+        /// Its width in legs.
+        gap: f64,
+    },
+    /// There are not enough pieces to go round.
+    #[error("there are {parts} separate parts and only {pieces} pieces; the smallest is at {at}")]
+    #[non_exhaustive]
+    TooManyParts {
+        /// The middle of the smallest part.
+        at: Point,
+        /// How many parts there are.
+        parts: usize,
+        /// How many pieces there are.
+        pieces: usize,
+    },
+    /// A separate part whose area is not that of any choice of pieces.
+    #[error("the part at {at} has an area of {area:.3} square legs, and no pieces add up to that")]
+    #[non_exhaustive]
+    PartArea {
+        /// The middle of the part.
+        at: Point,
+        /// Its area in square legs.
+        area: f64,
+    },
+    /// A separate part that needs pieces which other parts need too.
+    #[error(
+        "the part at {at} has an area of {area:.3} square legs, and the other parts need the \
+         pieces that add up to that"
+    )]
+    #[non_exhaustive]
+    PiecesTaken {
+        /// The middle of the part.
+        at: Point,
+        /// Its area in square legs.
+        area: f64,
+    },
+    /// The largest pieces do not fit, however they are slid or turned.
+    #[error(
+        "there is {} {}, {} {at}",
+        if *fitting == 0 { "no room for the" } else { "room for only one" },
+        piece.name().replace('-', " "),
+        if *fitting == 0 { "even at the widest place, near" } else { "near" }
+    )]
+    #[non_exhaustive]
+    NoRoom {
+        /// The kind of piece.
+        piece: Piece,
+        /// How many of that kind fit at most: 0 or 1.
+        fitting: usize,
+        /// The roomiest place.
+        at: Point,
+    },
+    /// A corner that no pieces can fill, because theirs are all multiples of 45°.
+    #[error(
+        "the corner at {at} is {degrees:.1}°, and the pieces' corners only add up to multiples \
+         of 45°"
+    )]
+    #[non_exhaustive]
+    CornerAngle {
+        /// Where the corner is.
+        at: Point,
+        /// Its angle.
+        degrees: f64,
+    },
+    /// A corner whose angle is right, but where every piece sticks out.
+    #[error("no piece fits into the corner at {at}")]
+    #[non_exhaustive]
+    CornerTooTight {
+        /// Where the corner is.
+        at: Point,
+    },
+    /// The outline is curved or ragged throughout.
+    #[error(
+        "the outline has no corner of 45°, 90° or 135° between straight sides, and every tangram \
+         has"
+    )]
+    NoCorner,
+    /// Every way of filling corner after corner fails.
+    #[error("every way of filling its corners fails ({placements} placements tried)")]
+    #[non_exhaustive]
+    Exhausted {
+        /// How many pieces the search laid down.
+        placements: u64,
+    },
+    /// The search was stopped.
+    #[error("the search stopped at its limit of {0} placements")]
+    Budget(u64),
+    /// The tolerance is so loose that pieces need not follow the outline's corners.
+    #[error("nothing fits within {0} legs, and a looser tolerance cannot be searched in full")]
+    TooLoose(f64),
+    /// A placement fits at this slightly looser tolerance, so a better one may exist.
+    #[error(
+        "too close to call: the pieces fit at a tolerance of {}, and perhaps at less",
+        rounded_up(*.0)
+    )]
+    TooClose(f64),
+}
+
+impl Reason {
+    /// The spot that the reason is about, if it has one.
+    pub fn place(&self) -> Option<Point> {
+        match self {
+            Self::CornerAngle { at, .. }
+            | Self::CornerTooTight { at }
+            | Self::Apart { at, .. }
+            | Self::TooManyParts { at, .. }
+            | Self::PartArea { at, .. }
+            | Self::PiecesTaken { at, .. }
+            | Self::NoRoom { at, .. } => Some(*at),
+            _ => None,
+        }
+    }
+}
+
+/// To three significant digits.
+pub(super) fn rounded_up(value: f64) -> f64 {
+    let scale = 10f64.powf(2.0 - value.log10().floor());
+    (value * scale - 1e-9).ceil() / scale
+}

@@ -1,0 +1,297 @@
+//! Easing a full layout into a tolerance.
+//!
+//! Pieces laid one at a time pass their errors on, so a true solution can end up outside the
+//! tolerance. All pieces are then moved at once, by least squares on how far each of a list of
+//! faults is over the limit. The list starts with the vertices, and grows by each point that the
+//! verifier objects to.
+
+use std::f64::consts::FRAC_PI_4;
+
+use super::Target;
+use crate::pieces::Tile;
+use crate::{Placed, Point, Violation, verify};
+
+const MAX_OBJECTIONS: usize = 60;
+const MAX_STEPS: usize = 60;
+const DAMPING: f64 = 0.02;
+/// The shares of the tolerance to aim for. Well inside settles quickly; just inside suits a tight
+/// fit.
+const AIMS: [f64; 2] = [0.9, 0.994];
+/// Faults within this share of the tolerance are worth showing to the verifier.
+const PASSABLE: f64 = 0.999;
+
+/// A layout that is being eased.
+pub(crate) struct Fit<'a> {
+    target: &'a Target<'a>,
+    tiles: Vec<Tile>,
+    /// Points of pieces that must stay near the silhouette, as seen from each one's first side.
+    probes: Vec<(usize, Point)>,
+    /// Points of the silhouette that must stay near a piece.
+    marks: Vec<Point>,
+}
+
+/// A distance that is too large, and the moves that would reduce it.
+struct Fault {
+    size: f64,
+    at: Point,
+    /// Moving the piece's point `at` along the vector reduces the fault by their dot product.
+    cures: [(usize, Point); 2],
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(target: &'a Target<'a>, laid: &[Tile]) -> Self {
+        let mut tiles = laid.to_vec();
+        // The verifier's numbers for the pieces are then ours.
+        tiles.sort_by_key(|tile| tile.kind);
+        Self {
+            target,
+            tiles,
+            probes: Vec::new(),
+            marks: Vec::new(),
+        }
+    }
+
+    /// The layout once the verifier accepts it at `tolerance`, or else an estimate of
+    /// the tolerance that it needs.
+    pub fn ease(&mut self, tolerance: f64) -> Result<Vec<Placed>, f64> {
+        let Target {
+            silhouette,
+            set,
+            frame,
+            ..
+        } = *self.target;
+        let mut aim = 0;
+        for _ in 0..MAX_OBJECTIONS {
+            let pieces = self.target.placed(&self.tiles);
+            match verify(silhouette, set, &pieces, frame.unit, tolerance) {
+                Ok(()) => return Ok(pieces),
+                Err(Violation::Outside { piece, at, .. }) => {
+                    self.add_probe(piece, frame.to_legs(at), tolerance)
+                }
+                Err(Violation::Uncovered { at, .. }) => self.add_mark(frame.to_legs(at), tolerance),
+                Err(Violation::Overlap { .. }) => {}
+                Err(Violation::WrongPieces | Violation::Misshapen(_)) => return Err(f64::INFINITY),
+            }
+            while let Err(needed) = self.relax(AIMS[aim] * tolerance, PASSABLE * tolerance) {
+                aim += 1;
+                if aim == AIMS.len() || needed > 1.1 * tolerance {
+                    return Err(needed.max(tolerance));
+                }
+            }
+        }
+        Err(tolerance)
+    }
+
+    /// The layout at about the least tolerance, from `from` up to `limit`, that it can be eased
+    /// into.
+    pub fn tightest(mut self, from: f64, limit: f64) -> Option<(Vec<Placed>, f64)> {
+        let mut tolerance = from;
+        let mut best = loop {
+            match (tolerance < limit).then(|| self.ease(tolerance))? {
+                Ok(pieces) => break (pieces, tolerance),
+                Err(needed) => tolerance = (1.02 * needed).min(2.0 * tolerance),
+            }
+        };
+        // The estimates may have overshot.
+        while 0.95 * best.1 > from
+            && let Ok(pieces) = self.ease(0.95 * best.1)
+        {
+            best = (pieces, 0.95 * best.1);
+        }
+        Some(best)
+    }
+
+    /// The verifier names any point that is too far out. The worst one near it teaches more.
+    fn add_probe(&mut self, piece: usize, at: Point, tolerance: f64) {
+        let (tile, outline) = (&self.tiles[piece], self.target.outline());
+        let worst = climb(at, tolerance, |point| {
+            let point = tile.nearest(point);
+            (point, (outline.nearest(point) - point).length())
+        });
+        self.probes.push((piece, tile.sides()[0].sees(worst)));
+    }
+
+    fn add_mark(&mut self, at: Point, tolerance: f64) {
+        self.marks.push(climb(at, tolerance, |point| {
+            let point = self.target.outline().nearest(point);
+            let nearest = nearest_piece(&self.tiles, point, 0.0);
+            (
+                point,
+                nearest.map_or(0.0, |(_, nearest)| (nearest - point).length()),
+            )
+        }));
+    }
+
+    /// The faults that need a tolerance of more than `aim`.
+    fn faults(&self, aim: f64) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut pull = |piece: usize, at: Point, to: Point| {
+            let size = (to - at).length();
+            if size > aim {
+                let cures = [(piece, (to - at) * (1.0 / size)), (piece, Point::default())];
+                faults.push(Fault { size, at, cures });
+            }
+        };
+        let (outline, corners) = self.target.guides();
+        let vertices = (self.tiles.iter().enumerate())
+            .flat_map(|(piece, tile)| tile.vertices().map(move |at| (piece, at)));
+        let probes = self.probes.iter().map(|&(piece, seen)| {
+            let side = self.tiles[piece].sides()[0];
+            (piece, side.from + seen.turned(side.direction))
+        });
+        for (piece, at) in vertices.chain(probes) {
+            pull(piece, at, outline.nearest(at));
+        }
+        for &mark in corners.iter().chain(&self.marks) {
+            if let Some((piece, nearest)) = nearest_piece(&self.tiles, mark, aim) {
+                pull(piece, nearest, mark);
+            }
+        }
+        for second in 1..self.tiles.len() {
+            for first in 0..second {
+                self.overlaps([first, second], aim, &mut faults);
+            }
+        }
+        faults
+    }
+
+    fn overlaps(&self, [a, b]: [usize; 2], aim: f64, faults: &mut Vec<Fault>) {
+        let (side, depth) = self.tiles[a].way_out(&self.tiles[b]);
+        if depth <= 2.0 * aim {
+            return;
+        }
+        let (host, guest, side) = match self.tiles[b].way_out(&self.tiles[a]) {
+            (other_side, less) if less < depth => (b, a, other_side),
+            _ => (a, b, side),
+        };
+        for at in self.tiles[guest].vertices() {
+            let (size, inward) = (side.sees(at).y / 2.0, side.direction.left() * 0.5);
+            if size > aim {
+                let cures = [(host, inward), (guest, -inward)];
+                faults.push(Fault { size, at, cures });
+            }
+        }
+    }
+
+    /// Moves the pieces until no fault is over `limit`, or estimates the least that they can be.
+    fn relax(&mut self, aim: f64, limit: f64) -> Result<(), f64> {
+        let squares =
+            |faults: &[Fault]| -> f64 { faults.iter().map(|it| (it.size - aim).powi(2)).sum() };
+        let (mut faults, mut needed, mut stalls) = (self.faults(aim), limit, 0);
+        for _ in 0..MAX_STEPS {
+            let (before, moves) = (squares(&faults), self.moves(&faults, aim));
+            let start = self.tiles.clone();
+            // A full step may run into faults that it could not see.
+            for share in [1.0, 0.5, 0.2, 0.05] {
+                for ((tile, start), &(shift, angle)) in
+                    self.tiles.iter_mut().zip(&start).zip(&moves)
+                {
+                    *tile = start.nudged(shift * share, angle * share);
+                }
+                faults = self.faults(aim);
+                if squares(&faults) <= before {
+                    break;
+                }
+            }
+            if faults.iter().all(|fault| fault.size <= limit) {
+                return Ok(());
+            }
+            // At a minimum the excesses are the multipliers of the minimax problem's dual.
+            needed = aim + squares(&faults) / faults.iter().map(|it| it.size - aim).sum::<f64>();
+            stalls = if squares(&faults) > 0.85 * before {
+                stalls + 1
+            } else {
+                0
+            };
+            if stalls > if needed > 1.6 * limit { 1 } else { 3 } {
+                break;
+            }
+        }
+        Err(needed)
+    }
+
+    /// Each piece's shift and turn in one damped Gauss-Newton step.
+    fn moves(&self, faults: &[Fault], aim: f64) -> Vec<(Point, f64)> {
+        let size = 3 * self.tiles.len();
+        let mut rows = vec![0.0; size * (size + 1)];
+        for fault in faults {
+            let terms = fault.cures.map(|(piece, cure)| {
+                let lever = (fault.at - self.tiles[piece].centre()).cross(cure);
+                [
+                    (3 * piece, cure.x),
+                    (3 * piece + 1, cure.y),
+                    (3 * piece + 2, lever),
+                ]
+            });
+            for &(row, factor) in terms.as_flattened() {
+                for &(column, term) in terms
+                    .as_flattened()
+                    .iter()
+                    .chain(&[(size, fault.size - aim)])
+                {
+                    rows[row * (size + 1) + column] += factor * term;
+                }
+            }
+        }
+        (0..size).for_each(|row| rows[row * (size + 2)] += DAMPING);
+        solve_in_place(&mut rows, size);
+        let solution = |row: usize| rows[row * (size + 1) + size];
+        let of_piece = |row: usize| {
+            (
+                Point::new(solution(row), solution(row + 1)),
+                solution(row + 2),
+            )
+        };
+        (0..size).step_by(3).map(of_piece).collect()
+    }
+}
+
+/// A compass search for a high point. `rate` moves a point to where it is allowed, and rates it.
+fn climb(start: Point, mut stride: f64, rate: impl Fn(Point) -> (Point, f64)) -> Point {
+    let ways: [Point; 8] = std::array::from_fn(|way| Point::heading(way as f64 * FRAC_PI_4));
+    let mut best = rate(start);
+    for _ in 0..8 {
+        let around = ways.map(|way| rate(best.0 + way * stride));
+        match around.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some(next) if next.1 > best.1 + 0.01 * stride => best = next,
+            _ => stride /= 2.5,
+        }
+    }
+    best.0
+}
+
+/// The piece that is nearest to `mark` and its nearest point, unless one is within `reach`.
+fn nearest_piece(tiles: &[Tile], mark: Point, reach: f64) -> Option<(usize, Point)> {
+    let (mut best, mut least) = (None, f64::INFINITY);
+    for (piece, tile) in tiles.iter().enumerate() {
+        if tile.sides().iter().any(|side| side.sees(mark).y < -least) {
+            continue;
+        }
+        let nearest = tile.nearest(mark);
+        let distance = (nearest - mark).length();
+        if distance <= reach {
+            return None;
+        } else if distance < least {
+            (best, least) = (Some((piece, nearest)), distance);
+        }
+    }
+    best
+}
+
+/// Solves a positive definite system whose rows each end in their right-hand side, leaving the
+/// solution in that last column.
+pub(super) fn solve_in_place(rows: &mut [f64], size: usize) {
+    let width = size + 1;
+    for pivot in 0..size {
+        let (above, rest) = rows.split_at_mut(pivot * width);
+        let (own, below) = rest.split_at_mut(width);
+        let scale = 1.0 / own[pivot];
+        own[pivot..].iter_mut().for_each(|term| *term *= scale);
+        for row in (above.chunks_exact_mut(width)).chain(below.chunks_exact_mut(width)) {
+            let factor = row[pivot];
+            if factor != 0.0 {
+                (row[pivot..].iter_mut().zip(&own[pivot..])).for_each(|(a, b)| *a -= factor * b);
+            }
+        }
+    }
+}

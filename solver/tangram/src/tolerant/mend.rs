@@ -1,0 +1,99 @@
+//! Copies of an outline without the flaws that a tolerance forgives but that mislead the search.
+//!
+//! A piece may lie across a crack, leave a hair bare, or stop short of a thickened edge. Layouts
+//! found on a mended outline are still verified against the one that was drawn.
+
+use crate::Point;
+use crate::geometry::{perimeter, sides, signed_area};
+use crate::overlay::offset;
+use crate::simplify::simplify;
+
+use crate::straighten::straighten;
+
+const MAX_SAMPLES: f64 = 2_000.0;
+
+type Rings = Vec<Vec<Point>>;
+
+/// Mendings of `drawn` that differ from it and from each other. The pieces cover `area`.
+pub(super) fn outlines(drawn: &[Vec<Point>], area: f64, tolerance: f64) -> Vec<Rings> {
+    // Offsets are worked out on a grid, and a finer flaw than this is lost in the slack anyway.
+    let tolerance = tolerance.max(1e-6);
+    let smooth = drawn.iter().map(|ring| simplify(ring, tolerance / 20.0));
+    let smooth: Rings = smooth.filter(|ring| ring.len() > 2).collect();
+    let there_and_back = |rings: &Rings, reach: f64| offset(&offset(rings, reach), -reach);
+    // A true gap may be as narrow as a crack, so hairlines are also closed on their own.
+    let [hairlines_closed, closed] =
+        [0.2, 1.02].map(|share| there_and_back(&smooth, share * tolerance));
+    let shaved = there_and_back(&closed, -0.5 * tolerance);
+    let [balanced, hairlines_closed, closed, shaved] =
+        [smooth, hairlines_closed, closed, shaved].map(|rings| with_area(rings, area, tolerance));
+    let straight = [1.0, 1.7].map(|share| straightened(&balanced, share * tolerance));
+    let mut known = vec![Summary::of(drawn, tolerance)];
+    let is_new = |rings: &Rings| {
+        let summary = Summary::of(rings, tolerance);
+        let is_new = !known.iter().any(|other| other.is_like(&summary, tolerance));
+        known.extend(is_new.then_some(summary));
+        is_new
+    };
+    let all = [balanced, hairlines_closed, closed, shaved]
+        .into_iter()
+        .chain(straight);
+    all.filter(is_new).collect()
+}
+
+fn total(rings: &[Vec<Point>], measure: fn(&[Point]) -> f64) -> f64 {
+    rings.iter().map(|ring| measure(ring)).sum()
+}
+
+/// With its edges moved in or out, by at most the tolerance, to enclose about `area`.
+fn with_area(rings: Rings, area: f64, tolerance: f64) -> Rings {
+    let margin = (total(&rings, signed_area) - area) / total(&rings, perimeter);
+    match margin.abs() > 0.15 * tolerance {
+        true => offset(&rings, -margin.clamp(-tolerance, tolerance)),
+        false => rings,
+    }
+}
+
+/// With a line through each wavy side, and sharp corners for rounded ones.
+fn straightened(rings: &Rings, flaw: f64) -> Rings {
+    let straight = |ring: &Vec<Point>| {
+        // A fit needs points all along each side, but only so many.
+        let spacing = flaw.max(perimeter(ring) / MAX_SAMPLES);
+        let samples = sides(ring).flat_map(|side| {
+            let count = (side.step().length() / spacing).ceil();
+            (0..count as u32).map(move |index| side.at(f64::from(index) / count))
+        });
+        let is_wavy = simplify(ring, flaw / 4.0).len() > simplify(ring, 2.0 * flaw).len();
+        if is_wavy {
+            straighten(&samples.collect::<Vec<_>>(), flaw)
+        } else {
+            ring.clone()
+        }
+    };
+    rings.iter().map(straight).collect()
+}
+
+struct Summary {
+    area: f64,
+    length: f64,
+    corners: usize,
+}
+
+impl Summary {
+    fn of(rings: &[Vec<Point>], tolerance: f64) -> Self {
+        Self {
+            area: total(rings, signed_area),
+            length: total(rings, perimeter),
+            corners: rings
+                .iter()
+                .map(|ring| simplify(ring, tolerance / 2.0).len())
+                .sum(),
+        }
+    }
+
+    fn is_like(&self, other: &Self, tolerance: f64) -> bool {
+        (self.area - other.area).abs() < tolerance
+            && (self.length - other.length).abs() < 3.0 * tolerance
+            && self.corners == other.corners
+    }
+}
