@@ -125,6 +125,9 @@ fn every_command_has_help_with_an_example() {
         "spoof advise",
         "spoof efg",
         "tangram solve",
+        "tangram enumerate",
+        "tangram generate",
+        "tangram catalogue",
         "life run",
         "life classify",
     ] {
