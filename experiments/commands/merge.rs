@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::{life, spoof};
+use super::{life, spoof, tangram};
 use crate::cli::{Common, Status};
 use crate::runs::Part;
 use crate::{batch, pictures};
@@ -42,6 +42,9 @@ impl Merge {
         match parts[0].heading.command.as_str() {
             "life classify" => {
                 batch::merge::<life::Classify, pictures::life::Album>(parts, &common)
+            }
+            "tangram solve" => {
+                batch::merge::<tangram::Solve, pictures::tangram::Album>(parts, &common)
             }
             "life census" => life::census::merge(parts, &common),
             "spoof tournament" => spoof::tournament::merge(parts, &common),

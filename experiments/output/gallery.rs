@@ -1,7 +1,7 @@
 //! What a batch draws in `--out`.
 
 use anyhow::Result;
-use maud::{Markup, html};
+use maud::Markup;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -26,23 +26,6 @@ pub trait Gallery<Picture> {
 
     /// What goes on the page above the table of records.
     fn finish(self, folder: &Folder) -> Result<Markup>;
-}
-
-/// Finished figures, side by side.
-impl Gallery<Markup> for Vec<Markup> {
-    type Card = String;
-
-    fn draw(_: &Folder, _: &str, _: &Record, picture: Option<Markup>) -> Result<Option<String>> {
-        Ok(picture.map(Markup::into_string))
-    }
-
-    fn add(&mut self, card: String) {
-        self.push(maud::PreEscaped(card));
-    }
-
-    fn finish(self, _: &Folder) -> Result<Markup> {
-        Ok(html! { div.gallery { @for figure in &self { (figure) } } })
-    }
 }
 
 /// Like `00012-cat`. The number keeps items apart, and nothing is left that could steer a path.

@@ -121,6 +121,7 @@ fn every_command_has_help_with_an_example() {
     for command in [
         "",
         "report",
+        "merge",
         "spoof solve",
         "spoof export",
         "spoof evaluate",
@@ -135,6 +136,9 @@ fn every_command_has_help_with_an_example() {
         "spoof strength",
         "spoof play",
         "tangram solve",
+        "tangram enumerate",
+        "tangram generate",
+        "tangram catalogue",
         "life run",
         "life classify",
         "life census",

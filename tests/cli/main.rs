@@ -3,9 +3,11 @@
 mod common;
 mod corpus;
 mod life;
+mod limits;
 #[cfg(unix)]
 mod outside_bots;
 mod report;
+mod runs;
 mod spoof;
 mod spoof_charts;
 mod spoof_solving;

@@ -1,0 +1,297 @@
+//! Shards, merging, and resuming after a real kill.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::{Sandbox, fixture};
+
+const RUNS: [&str; 4] = [
+    "tangram solve figures.csv cat missing.svg --count",
+    "life classify patterns.csv glider",
+    "life census --soups 200 --soup-prefix x",
+    "spoof tournament --bot cycle --bot nash --bot honest --bot random --players 3 --tokens 1 \
+     --games 1500",
+];
+
+fn with_inputs(rows: usize) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let figure = |row| {
+        format!(
+            "f{row},\"POLYGON((0 0,{0} 0,{0} 2,0 2,0 0))\"\n",
+            2 + row % 3
+        )
+    };
+    let pattern = |row| format!("p{row},{}o{}\n", row % 12 + 1, ["!", "$o!", "?"][row % 3]);
+    sandbox.write(
+        "figures.csv",
+        format!("name,wkt\n{}", String::from_iter((0..rows).map(figure))),
+    );
+    sandbox.write(
+        "patterns.csv",
+        format!("name,rle\n{}", String::from_iter((0..rows).map(pattern))),
+    );
+    sandbox
+}
+
+/// Each file's name and contents.
+fn contents(sandbox: &Sandbox, folder: &str) -> BTreeMap<String, Vec<u8>> {
+    let entries = std::fs::read_dir(sandbox.path(folder))
+        .unwrap()
+        .map(Result::unwrap);
+    let read = |entry: std::fs::DirEntry| {
+        (
+            entry.file_name().into_string().unwrap(),
+            std::fs::read(entry.path()).unwrap(),
+        )
+    };
+    entries.map(read).collect()
+}
+
+#[track_caller]
+fn assert_same_files(sandbox: &Sandbox, folders: [&str; 2], ignored: &[&str]) {
+    let [mut one, mut other] = folders.map(|folder| contents(sandbox, folder));
+    for name in ignored {
+        one.remove(*name);
+        other.remove(*name);
+    }
+    assert_eq!(Vec::from_iter(one.keys()), Vec::from_iter(other.keys()));
+    assert_eq!(one.keys().find(|&name| one[name] != other[name]), None);
+}
+
+#[test]
+fn merged_shards_are_the_unsharded_run() {
+    for (command, format) in RUNS.into_iter().zip(["json", "table", "table", "csv"]) {
+        let sandbox = with_inputs(7);
+        let whole = sandbox.run(&format!("{command} --format {format} --out whole"));
+        // More shards than the census has lots, so some are empty.
+        for shard in 1..=5 {
+            let flags = format!("--format {format} --shard {shard}/5 --threads {shard}");
+            sandbox.run(&format!("{command} {flags} --out {}", shard.min(4)));
+        }
+        let merged = sandbox.run("merge 3 1 4 2 --out merged");
+        assert!(whole.stdout.len() > 200, "{}", whole.stderr);
+        assert_eq!(
+            (merged.status, merged.stdout),
+            (whole.status, whole.stdout),
+            "{}",
+            merged.stderr
+        );
+        assert_same_files(
+            &sandbox,
+            ["whole", "merged"],
+            &[".parlor-files", "checkpoint.jsonl"],
+        );
+        assert_eq!(
+            sandbox.run("merge 1 2 3 4 --format json").stdout,
+            sandbox.run(&format!("{command} --format json")).stdout
+        );
+    }
+}
+
+#[test]
+fn parts_that_do_not_make_one_whole_are_refused() {
+    let sandbox = with_inputs(5);
+    let shard = |flags: &str| sandbox.run(&format!("life classify patterns.csv {flags}"));
+    shard("--shard 1/2 --out a");
+    shard("--shard 2/2 --out b");
+    shard("--shard 2/3 --out thirds");
+    shard("--shard 2/2 --out ruled --rule B36/S23");
+    shard("--out whole");
+    let kept = sandbox.read("b/shard-2-of-2.jsonl");
+    sandbox.write("cut/shard-2-of-2.jsonl", &kept[..kept.len() - 20]);
+    sandbox.write("patterns.csv", "name,rle\nother,3o!\n");
+    shard("--shard 2/2 --out edited");
+    for (parts, message) in [
+        ("a", "shards are missing: 2/2"),
+        ("a b a", "shard 1/2 is repeated"),
+        ("a thirds", "one of 3 shards, not 2"),
+        ("a ruled", "its `rule` is B36/S23, against not given"),
+        ("a edited", "its input files are different"),
+        ("a cut", "unfinished"),
+        ("a whole", "whole holds no shard"),
+        ("a patterns.csv", "not a run kept by parlor"),
+    ] {
+        let output = sandbox.run(&format!("merge {parts}"));
+        assert_eq!((output.status, output.stdout.as_str()), (1, ""), "{parts}");
+        assert!(output.stderr.contains(message), "{}", output.stderr);
+    }
+    for flags in [
+        "--shard 0/2 --out x",
+        "--shard 3/2 --out x",
+        "--shard 1/2",
+        "--resume",
+    ] {
+        assert_eq!(shard(flags).status, 2, "{flags}");
+    }
+    assert_eq!(shard("--resume --out whole").status, 2);
+    assert_eq!(sandbox.run("spoof bots --shard 1/2 --out x").status, 2);
+}
+
+/// Runs `command` until its checkpoint has an entry, and then sends it `signal`.
+#[cfg(unix)]
+fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) {
+    let mut command = sandbox.command(&format!("{command} --out broken --resume --threads 1"));
+    let kept =
+        || std::fs::read_to_string(sandbox.path("broken/checkpoint.jsonl")).unwrap_or_default();
+    let (before, mut child) = (
+        kept(),
+        command.stdout(std::process::Stdio::null()).spawn().unwrap(),
+    );
+    while (kept() == before || kept().lines().count() < 2) && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let kill = format!("kill -{signal} {}", child.id());
+    std::process::Command::new("sh")
+        .args(["-c", &kill])
+        .status()
+        .unwrap();
+    assert!(!child.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_killed_run_resumes_to_the_same_bytes() {
+    for command in [
+        "tangram solve figures.csv --count",
+        "life classify patterns.csv",
+        "life census --soups 8000",
+        "spoof tournament --bot ismcts:iterations=20 --bot cycle --bot random --games 7000 \
+         --repeats 2",
+        "spoof solve --tokens 2,2,2,2 --method cfr --target 0 --max-sweeps 4",
+    ] {
+        let sandbox = with_inputs(400);
+        let unbroken = sandbox.run(&format!("{command} --format json --out unbroken"));
+        for signal in ["KILL", "INT"] {
+            interrupt(&sandbox, command, signal);
+            assert!(
+                !sandbox
+                    .read("broken/checkpoint.jsonl")
+                    .ends_with("\"end\"\n"),
+                "{command}"
+            );
+        }
+        let resumed = sandbox.run(&format!("{command} --format json --out broken --resume"));
+        assert!(
+            resumed.status == unbroken.status && resumed.stdout == unbroken.stdout,
+            "{command}"
+        );
+        assert_same_files(
+            &sandbox,
+            ["unbroken", "broken"],
+            &[".parlor-files", "checkpoint.jsonl"],
+        );
+    }
+}
+
+#[test]
+fn resuming_takes_what_was_kept_and_drops_a_torn_line() {
+    let sandbox = with_inputs(4);
+    let command = "life classify patterns.csv --format csv --out out";
+    let whole = sandbox.run(command).stdout;
+    let kept =
+        sandbox
+            .read("out/checkpoint.jsonl")
+            .replacen("\"name\":\"p0\"", "\"name\":\"kept\"", 1);
+    sandbox.write("out/checkpoint.jsonl", &kept[..kept.len() - 30]);
+    for _ in 0..2 {
+        assert_eq!(
+            sandbox.run(&format!("{command} --resume")).stdout,
+            whole.replacen("p0", "kept", 1)
+        );
+    }
+}
+
+#[test]
+fn version_1_shards_still_merge() {
+    let sandbox = Sandbox::new();
+    for run in ["tangram", "life", "census", "tournament"] {
+        for name in ["shard-1-of-2.jsonl", "shard-2-of-2.jsonl"] {
+            sandbox.write(
+                &format!("{run}/{name}"),
+                fixture(&format!("runs-version-1/{run}/{name}")),
+            );
+        }
+        let merged = sandbox.json(&format!("merge {run} --out {run}-page"), 0);
+        let printed = fixture(&format!("runs-version-1/{run}/printed.json"));
+        assert_eq!(merged.len(), printed.lines().count());
+        // A later release may add fields.
+        for (record, line) in merged.iter().zip(printed.lines()) {
+            let fields: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
+            assert!(
+                fields.iter().all(|(name, value)| record[name] == *value),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_version_1_solve_checkpoint_still_resumes() {
+    let sandbox = Sandbox::new();
+    let kept =
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/runs-version-1/solve");
+    for name in ["checkpoint.jsonl", "checkpoint-1.policy"] {
+        sandbox.write(
+            &format!("out/{name}"),
+            std::fs::read(kept.join(name)).unwrap(),
+        );
+    }
+    sandbox.write(
+        "out/.parlor-files",
+        "checkpoint.jsonl\ncheckpoint-1.policy\n",
+    );
+    let resumed = sandbox.json(
+        "spoof solve --tokens 1,2 --method cfr --max-sweeps 1 --out out --resume",
+        0,
+    );
+    let printed: serde_json::Value =
+        serde_json::from_str(&fixture("runs-version-1/solve/printed.json")).unwrap();
+    assert_eq!(resumed[0]["nash_conv"], printed["nash_conv"]);
+}
+
+#[test]
+fn out_replaces_only_what_parlor_wrote() {
+    let sandbox = with_inputs(2);
+    for name in ["index.html", "results.csv", "00001-p0.gif"] {
+        sandbox.write(&format!("{name}.d/{name}"), "mine");
+        let output = sandbox.run(&format!(
+            "life classify xq4_153 patterns.csv --out {name}.d"
+        ));
+        let is_refused = output.stderr.contains("parlor did not write it");
+        assert_eq!(is_refused, name != "00001-p0.gif", "{}", output.stderr);
+        assert_eq!(sandbox.read(&format!("{name}.d/{name}")), "mine");
+    }
+    // What one run writes among its inputs is not an input of the next.
+    for out in ["in", "in/out"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("in/a.wkt", "POLYGON((0 0,4 0,4 2,0 2,0 0))");
+        let solve = || sandbox.json(&format!("tangram solve in --out {out} --resume"), 0);
+        assert_eq!(solve(), solve());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_gives_a_clear_error_and_loses_nothing() {
+    let sandbox = with_inputs(40);
+    let command = "life classify patterns.csv --format csv --out out";
+    let whole = sandbox.run(&command.replace("out out", "out whole"));
+    // A limit on file sizes fails writes just as a full disk does.
+    let limited = format!("trap '' XFSZ; ulimit -f 64; exec \"$0\" {command}");
+    let mut shell = std::process::Command::new("sh");
+    let full = shell
+        .args(["-c", &limited, env!("CARGO_BIN_EXE_parlor")])
+        .current_dir(sandbox.path(""))
+        .output()
+        .unwrap();
+    let message = String::from_utf8(full.stderr).unwrap();
+    assert!(
+        full.status.code() == Some(1) && message.starts_with("error: cannot write"),
+        "{message}"
+    );
+    assert!(!sandbox.path("out/results.csv").exists());
+    assert_eq!(
+        sandbox.run(&format!("{command} --resume")).stdout,
+        whole.stdout
+    );
+}
