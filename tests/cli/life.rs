@@ -152,7 +152,7 @@ fn gzip_is_recognised_by_content_and_kept_within_its_limit() {
         ["oscillator", "oscillator", "error", "error"]
     );
     let errors = column(&records, "error");
-    assert!(errors[2].contains("cut short") && errors[3].contains("256 MiB"));
+    assert!(errors[2].contains("cut short") && errors[3].contains("200 MB"));
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn input_past_a_limit_is_refused_by_name() {
         (
             "tangram solve",
             format!("POLYGON {}", deep("(", ")")).into(),
-            "deep",
+            "character 11",
         ),
         (
             "tangram solve",
