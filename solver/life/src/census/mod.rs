@@ -157,7 +157,8 @@ impl Census {
                 .map(|_| self.tiles.step(&self.orbits.kernel, true))
                 .sum::<u64>();
             generation += SAMPLE;
-            self.populations.push(self.tiles.population());
+            self.populations
+                .push(self.tiles.population(&self.orbits.kernel));
             // Pentadecathlons and figure eights come back only after ten samples.
             let window = match () {
                 () if generation < not_before => continue,

@@ -9,7 +9,7 @@ use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell, Symmetry};
 
 /// A period is run if its phases hold about this many words in all, and for no longer than this.
-const MAX_WORDS: u64 = 1 << 24;
+const MAX_WORDS: u64 = 1 << 23;
 const MAX_PERIOD: u64 = 1 << 20;
 
 /// The births and deaths of one period.

@@ -133,7 +133,9 @@ impl<'a> Search<'a> {
                     }
                 }
                 None if end == last => return Err(Unproved::LastGeneration),
-                None if end >= HORIZON && self.seems_to_grow() => return Err(Unproved::Horizon),
+                None if end >= HORIZON && end / 32 >= self.width && self.seems_to_grow() => {
+                    return Err(Unproved::Horizon);
+                }
                 None => {}
             }
         }

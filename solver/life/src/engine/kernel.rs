@@ -45,6 +45,15 @@ impl Kernel {
             circuit,
         }
     }
+
+    /// About how many times longer a step takes than in Life.
+    pub(super) fn cost(&self) -> u64 {
+        match &self.circuit {
+            AnyCircuit::Conway => 1,
+            AnyCircuit::Counts(_) => 2,
+            AnyCircuit::Diagram(diagram) => 2 + diagram.0.len() as u64 / 6,
+        }
+    }
 }
 
 /// Evaluates `$work`, compiled once for each circuit and instruction set.

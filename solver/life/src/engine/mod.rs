@@ -216,10 +216,15 @@ impl Universe {
         // A trial may cost a small share of what the tiles would still have to do.
         let trial = (u128::from(tiles.awake()).saturating_mul(left) / 64)
             .min((turns.tile_work / 4).max(1 << 21).into()) as u64;
-        let is_worth_it =
-            left >= SHORT_RUN && turns.patience == 0 && trial > 8192 + 8 * tiles.count() as u64;
+        let is_worth_it = may_hash
+            && left >= SHORT_RUN
+            && turns.patience == 0
+            && trial > 8192 + 8 * tiles.count() as u64;
         let is_full = tiles.count() > self.memory / BYTES_PER_TILE;
-        if may_hash && (is_worth_it || is_full) {
+        if is_full || is_worth_it {
+            self.population = tiles.population(&self.kernel).into();
+        }
+        if is_worth_it || (may_hash && is_full) {
             turns.cells_per_tile = (self.population / u128::from(tiles.awake().max(1))).max(1);
             (turns.trial, turns.tree_work, turns.power) =
                 (if is_full { u64::MAX } else { trial }, 0, FIRST_POWER);
@@ -237,7 +242,9 @@ impl Universe {
                 self.generation += (target - self.generation) & !1;
             }
         }
-        self.population = tiles.population().into();
+        if self.generation == target || work >= budget.left() {
+            self.population = tiles.population(&self.kernel).into();
+        }
         turns.patience = turns.patience.saturating_sub(work);
         turns.tile_work += work;
         budget.spend(work)

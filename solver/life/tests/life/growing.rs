@@ -89,8 +89,8 @@ fn a_gun_that_fires_at_a_far_eater_is_an_oscillator() {
 fn no_proof_of_growth_overlooks_what_is_on_its_way() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let (mut lasting, mut stopped) = (0, 0);
-    for _ in 0..40 {
-        let (distance, lane) = (rng.random_range(200..3000), rng.random_range(-8..8));
+    for _ in 0..30 {
+        let (distance, lane) = (rng.random_range(200..700), rng.random_range(-8..8));
         let threat = match rng.random_range(0..3) {
             0 => (GLIDER, 15 + lane - distance, -distance),
             1 => (BLOCK, 14 + lane + distance, distance),

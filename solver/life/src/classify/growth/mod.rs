@@ -189,7 +189,7 @@ impl Pump {
         runs[1].step(&timeline.kernel, false);
         let mut populations = Vec::new();
         for time in 0..last as usize {
-            populations.push(runs[time % 2].population() as i64);
+            populations.push(runs[time % 2].population(&timeline.kernel) as i64);
             budget.spend(runs[time % 2].step(&timeline.kernel, true))?;
         }
         let gain = |time: usize| populations[time + period] - populations[time];

@@ -24,7 +24,7 @@ pub(crate) fn recurrence(
     let (mut tiles, population) = (Tiles::new(shape), shape.population());
     for period in 1..=limit {
         budget.spend(tiles.step(kernel, false))?;
-        if tiles.population() == population {
+        if tiles.population(kernel) == population {
             budget.spend(shape.words().len() as u64)?;
             if let Some(shift) = shape.shift_to(&tiles.shape()) {
                 return Ok(Some((period, shift)));

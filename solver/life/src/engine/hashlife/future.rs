@@ -7,7 +7,7 @@ use crate::engine::{Budget, Kernel};
 
 /// Working out one node's future takes about as long as this many tile steps, while the tree has
 /// few enough nodes to stay in the processor's cache, and then when it has more.
-const WORK_PER_NODE: [u64; 2] = [6, 20];
+const WORK_PER_NODE: [u64; 2] = [6, 24];
 const CACHED_NODES: usize = 1 << 18;
 
 struct Leap<'a> {
@@ -39,7 +39,7 @@ impl Tree {
         if level > MAX_LEVEL {
             return Err(OutOfRoom::Coordinates);
         }
-        let price = WORK_PER_NODE[usize::from(self.size() > CACHED_NODES)];
+        let price = WORK_PER_NODE[usize::from(self.size() > CACHED_NODES)] + kernel.cost();
         let allowed = budget.left() / price + 1;
         let mut leap = Leap {
             tree: self,

@@ -9,24 +9,31 @@ const HALO: i64 = 2;
 
 pub(super) const CORE_COLUMNS: u32 = 0x3fff_fffc;
 /// The core's columns that are in the halo of the tile to the left, and to the right.
-pub(super) const LEFT_EDGE: u32 = 0x0000_000c;
-pub(super) const RIGHT_EDGE: u32 = 0x3000_0000;
+const LEFT: u32 = 0x0000_000c;
+const RIGHT: u32 = 0x3000_0000;
+/// The columns that each neighbouring tile sees, in reading order.
+pub(super) const SIGHTS: [u32; 8] = [LEFT, !0, RIGHT, LEFT, RIGHT, LEFT, !0, RIGHT];
 
-/// A bit for each neighbouring tile, in reading order, that has marked cells in its halo.
-/// `top` and `bottom` are the marked columns of the core's first two and last two rows.
-#[inline(always)]
-pub(super) fn watcher_bits(top: u32, left: bool, right: bool, bottom: u32) -> u8 {
-    let row = |bits: u32| {
-        u8::from(bits & LEFT_EDGE != 0)
-            | u8::from(bits != 0) << 1
-            | u8::from(bits & RIGHT_EDGE != 0) << 2
-    };
-    row(top) | u8::from(left) << 3 | u8::from(right) << 4 | row(bottom) << 5
+/// The columns that have marked cells: in the core's first two rows, in any, and in its last two.
+#[derive(Clone, Copy)]
+pub(super) struct Marks {
+    pub top: u32,
+    pub any: u32,
+    pub bottom: u32,
 }
 
-/// A tile's cells, with column `x` of the square in bit `x`.
+impl Marks {
+    /// For each neighbouring tile in reading order, the marked columns of the rows that it sees.
+    #[inline(always)]
+    pub fn by_direction(self) -> [u32; 8] {
+        let Self { top, any, bottom } = self;
+        [top, top, top, any, any, bottom, bottom, bottom]
+    }
+}
+
+/// A tile's cells, with column `x` of the square in bit `x`. The halo is empty.
 #[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct Block(pub Rows32);
 
 impl Block {
@@ -37,9 +44,10 @@ impl Block {
     }
 
     /// Row `y` of the core.
+    #[inline]
     pub fn row(&self, y: i64) -> u64 {
         let row = (y + HALO) as usize;
-        u64::from(self.0[row % 4][row / 4] >> HALO)
+        u64::from(self.0[row % 4][row / 4 % 8] >> HALO)
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -48,16 +56,17 @@ impl Block {
             .for_each(|(row, more)| *row |= more);
     }
 
-    /// The neighbours that can see a live cell.
-    pub fn watchers(&self) -> u8 {
-        let columns = self.0.as_flattened().iter().fold(0, |all, row| all | row);
-        let (top, bottom) = (self.0[2][0] | self.0[3][0], self.0[0][7] | self.0[1][7]);
-        watcher_bits(
-            top,
-            columns & LEFT_EDGE != 0,
-            columns & RIGHT_EDGE != 0,
-            bottom,
-        )
+    /// With the live cells marked.
+    pub fn marks(&self) -> Marks {
+        Marks {
+            top: self.0[2][0] | self.0[3][0],
+            any: self.0.as_flattened().iter().fold(0, |all, row| all | row),
+            bottom: self.0[0][7] | self.0[1][7],
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.marks().any == 0
     }
 
     #[inline(always)]

@@ -2,143 +2,153 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::{Block, CORE};
+use super::block::{Block, CORE, Marks, SIGHTS};
 use crate::Cell;
 use crate::shape::Word;
 
 /// The index of a tile that is always empty and stands in for every missing neighbour.
-const VOID: u32 = 0;
-const FIRST_SWEEP: usize = 256;
+pub(super) const VOID: usize = 0;
 
+/// A bit for each tile.
 #[derive(Clone, Default)]
-pub(super) struct Tile {
-    /// The core only; the halo is zero.
-    pub cells: Block,
-    pub neighbours: [u32; 8],
-    /// In tiles from the origin.
-    pub place: Cell,
-    pub population: u32,
-    pub awake: bool,
+pub(super) struct TileSet(pub Vec<u64>);
+
+impl TileSet {
+    #[inline(always)]
+    pub fn members(&self) -> Members<'_> {
+        Members {
+            words: &self.0,
+            start: 0_usize.wrapping_sub(64),
+            bits: 0,
+        }
+    }
 }
 
-#[derive(Clone)]
+/// Written out, since a chain of iterators may not be inlined with the chosen instruction set.
+pub(super) struct Members<'a> {
+    words: &'a [u64],
+    /// What is left of the current word, and the index of its first bit.
+    start: usize,
+    bits: u64,
+}
+
+impl Iterator for Members<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.bits == 0 {
+            (self.start, self.bits) = (self.start.wrapping_add(64), *self.words.split_off_first()?);
+        }
+        let index = self.start + self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(index)
+    }
+}
+
+/// Each list has an entry for each tile.
+#[derive(Clone, Default)]
 pub(super) struct Grid {
-    pub tiles: Vec<Tile>,
-    /// The tiles that may change in the next step.
-    pub awake: Vec<u32>,
+    pub cells: Vec<Block>,
+    /// Where the next step is written. For a sleeping tile it is the same as `cells`.
+    pub spare: Vec<Block>,
+    /// In reading order.
+    pub neighbours: Vec<[u32; 8]>,
+    /// In tiles from the origin.
+    pub places: Vec<Cell>,
+    /// Not 0 for the tiles that may change in the next step, and padded to a multiple of 64. Unlike
+    /// a bit, a byte is set without waiting for its neighbours.
+    pub alarms: Vec<u8>,
     by_place: FxHashMap<Cell, u32>,
-    /// Empty tiles are dropped when there are this many tiles.
-    sweep_at: usize,
 }
 
 impl Grid {
-    pub fn new() -> Self {
-        Self {
-            tiles: vec![Tile::default()],
-            awake: Vec::new(),
-            by_place: FxHashMap::default(),
-            sweep_at: FIRST_SWEEP,
-        }
-    }
-
-    /// Empties the grid and keeps its memory.
-    pub fn clear(&mut self) {
-        self.tiles.truncate(1);
-        self.awake.clear();
+    /// Leaves only the void, and keeps the memory.
+    pub fn reset(&mut self) {
+        self.cells.clear();
+        self.spare.clear();
+        self.neighbours.clear();
+        self.places.clear();
+        self.alarms.clear();
         self.by_place.clear();
-        self.sweep_at = FIRST_SWEEP;
+        self.push(Cell::default(), [VOID as u32; 8]);
     }
 
-    /// Brings the cells of `word` to life, without counting them.
+    fn push(&mut self, place: Cell, neighbours: [u32; 8]) {
+        self.cells.push(Block::default());
+        self.spare.push(Block::default());
+        self.neighbours.push(neighbours);
+        self.places.push(place);
+        self.alarms.resize(self.cells.len().next_multiple_of(64), 0);
+    }
+
+    /// Brings the cells of `word` to life.
     pub fn add(&mut self, word: Word) {
         let (row, y) = (word.y.div_euclid(CORE), word.y.rem_euclid(CORE));
         let mut column = word.x.div_euclid(CORE);
         let mut bits = u128::from(word.bits) << word.x.rem_euclid(CORE);
         while bits != 0 {
             if bits.trailing_zeros() < CORE as u32 {
-                let index = self.tile_at(Cell::new(column, row));
-                self.tiles[index as usize].cells.add_row(y, bits as u64);
+                let place = Cell::new(column, row);
+                let known = self.by_place.get(&place).map(|&index| index as usize);
+                let index = known.unwrap_or_else(|| self.insert(place));
+                self.cells[index].add_row(y, bits as u64);
             }
             (column, bits) = (column + 1, bits >> CORE);
         }
     }
 
-    fn tile_at(&mut self, place: Cell) -> u32 {
-        match self.by_place.get(&place) {
-            Some(&index) => index,
-            None => self.insert(Tile {
-                place,
-                ..Tile::default()
-            }),
-        }
-    }
-
-    #[inline(never)]
-    fn insert(&mut self, mut tile: Tile) -> u32 {
-        let index = self.tiles.len() as u32;
-        for (direction, place) in tile.place.neighbours().iter().enumerate() {
-            let neighbour = self.by_place.get(place).copied().unwrap_or(VOID);
-            tile.neighbours[direction] = neighbour;
-            if neighbour != VOID {
-                self.tiles[neighbour as usize].neighbours[7 - direction] = index;
+    fn insert(&mut self, place: Cell) -> usize {
+        let index = self.cells.len() as u32;
+        let mut neighbours = [VOID as u32; 8];
+        for (direction, place) in place.neighbours().iter().enumerate() {
+            if let Some(&neighbour) = self.by_place.get(place) {
+                neighbours[direction] = neighbour;
+                self.neighbours[neighbour as usize][7 - direction] = index;
             }
         }
-        if tile.awake {
-            self.awake.push(index);
-        }
-        self.by_place.insert(tile.place, index);
-        self.tiles.push(tile);
-        index
+        self.by_place.insert(place, index);
+        self.push(place, neighbours);
+        index as usize
     }
 
-    /// Wakes a tile, and the neighbours that have a bit in `watchers`, which are made if need be.
-    #[inline(always)]
-    pub fn wake_around(&mut self, index: u32, mut watchers: u8) {
-        self.wake(index);
-        while watchers != 0 {
-            let direction = watchers.trailing_zeros() as usize;
-            watchers &= watchers - 1;
-            let tile = &self.tiles[index as usize];
-            let neighbour = match tile.neighbours[direction] {
-                VOID => self.insert(Tile {
-                    place: tile.place.neighbours()[direction],
-                    ..Tile::default()
-                }),
-                neighbour => neighbour,
-            };
-            self.wake(neighbour);
-        }
-    }
-
-    #[inline(always)]
-    fn wake(&mut self, index: u32) {
-        if !std::mem::replace(&mut self.tiles[index as usize].awake, true) {
-            self.awake.push(index);
+    /// Wakes every tile that can see the marked cells of tile `index`, and makes those it lacks.
+    pub fn wake_around(&mut self, index: usize, marks: Marks) {
+        self.alarms[index] = 1;
+        for (direction, (columns, sight)) in
+            marks.by_direction().into_iter().zip(SIGHTS).enumerate()
+        {
+            let (is_watching, mut neighbour) = (
+                columns & sight != 0,
+                self.neighbours[index][direction] as usize,
+            );
+            if is_watching && neighbour == VOID {
+                neighbour = self.insert(self.places[index].neighbours()[direction]);
+            }
+            self.alarms[neighbour] |= u8::from(is_watching);
         }
     }
 
     /// Wakes every tile that has a live cell in sight.
     pub fn wake_all(&mut self) {
-        for index in 1..self.tiles.len() {
-            let tile = &self.tiles[index];
-            if tile.population > 0 {
-                self.wake_around(index as u32, tile.cells.watchers());
+        for index in 1..self.cells.len() {
+            let marks = self.cells[index].marks();
+            if marks.any != 0 {
+                self.wake_around(index, marks);
             }
         }
     }
 
-    /// Drops the empty, sleeping tiles that spaceships leave behind, once they may be most of all.
+    /// Drops the empty, sleeping tiles that spaceships leave behind.
     pub fn sweep(&mut self) {
-        if self.tiles.len() >= self.sweep_at {
-            let old = std::mem::replace(self, Self::new());
-            for tile in old
-                .tiles
-                .into_iter()
-                .filter(|tile| tile.population > 0 || tile.awake)
-            {
-                self.insert(tile);
+        let old = std::mem::take(self);
+        self.reset();
+        for (index, block) in old.cells.iter().enumerate() {
+            if old.alarms[index] != 0 || !block.is_empty() {
+                let new = self.insert(old.places[index]);
+                (self.cells[new], self.spare[new]) = (*block, *block);
+                self.alarms[new] = old.alarms[index];
             }
-            self.sweep_at += 3 * self.tiles.len();
         }
     }
 }

@@ -8,88 +8,135 @@ mod block;
 mod grid;
 mod step;
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u8x64, u32x8};
 use rustc_hash::FxHashMap;
 
 use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Cell, OutOfRoom};
-use block::{Block, CORE};
-use grid::Grid;
+use block::{Block, CORE, Marks, SIGHTS};
+use grid::{Grid, TileSet, VOID};
 
-/// What a tile takes with its index, the result of a step and room to grow.
+/// What a tile takes with its index and room to grow.
 pub(super) const BYTES_PER_TILE: usize = 512;
+const FIRST_SWEEP: usize = 256;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Tiles {
     grid: Grid,
+    /// Empty tiles are dropped when there are this many tiles.
+    sweep_at: usize,
+    /// Whether the last step was of one generation.
+    was_single: bool,
+    /// The tiles of the last step, and their number.
+    stepped: TileSet,
+    awake: u64,
+    /// Those of them that changed in sight of a tile that does not exist yet.
+    spreading: Vec<(usize, Marks)>,
+    /// Cells are counted only on request: their total, each tile's, and the tiles stepped since.
     population: u64,
-    /// Whether the last step was of two generations.
-    twice: bool,
-    /// The tiles that changed in this step, held back until all have read the old cells.
-    changes: Vec<(Block, u32, u8)>,
+    populations: Vec<u32>,
+    uncounted: TileSet,
 }
 
 impl Tiles {
     pub fn new(shape: &Shape) -> Self {
-        let mut tiles = Self {
-            grid: Grid::new(),
-            population: 0,
-            twice: true,
-            changes: Vec::new(),
-        };
+        let mut tiles = Self::default();
         tiles.load(shape);
         tiles
     }
 
     /// Starts again from `shape`.
     pub fn load(&mut self, shape: &Shape) {
-        self.grid.clear();
+        self.grid.reset();
         shape.words().iter().for_each(|&word| self.grid.add(word));
-        for tile in &mut self.grid.tiles {
-            tile.population = tile.cells.population();
-        }
-        self.population = shape.population();
         self.grid.wake_all();
+        self.renumbered();
     }
 
-    /// Runs one generation or two, and returns how many tiles that took.
+    fn renumbered(&mut self) {
+        self.sweep_at = FIRST_SWEEP + 3 * self.count();
+        self.awake = self.grid.alarms.iter().map(|&alarm| u64::from(alarm)).sum();
+        self.population = 0;
+        self.populations.clear();
+        self.uncounted.0.clear();
+        self.uncounted.0.resize(self.count() / 64, !0);
+        self.uncounted.0.push((1 << (self.count() % 64)) - 1);
+    }
+
+    /// Runs one generation or two, and returns about how many tiles that took.
     pub fn step(&mut self, kernel: &Kernel, twice: bool) -> u64 {
-        if std::mem::replace(&mut self.twice, twice) != twice {
+        if std::mem::replace(&mut self.was_single, !twice) == twice {
             // A tile that sleeps through steps of one length may change in a step of the other.
             self.grid.wake_all();
         }
-        let work = self.awake();
-        with_kernel!(kernel, simd, circuit => self.step_with(simd, circuit));
-        self.grid.sweep();
-        work + 1
+        match twice {
+            true => with_kernel!(kernel, simd, circuit => self.step_with::<_, true>(simd, circuit)),
+            false => {
+                with_kernel!(kernel, simd, circuit => self.step_with::<_, false>(simd, circuit))
+            }
+        }
+        if self.count() >= self.sweep_at {
+            self.grid.sweep();
+            self.renumbered();
+        }
+        self.awake * kernel.cost() + 1 + self.count() as u64 / 512
     }
 
     #[inline(always)]
-    fn step_with<S: Simd>(&mut self, simd: S, circuit: &impl Circuit) {
-        let tiles = &mut self.grid.tiles[..];
-        for index in self.grid.awake.drain(..) {
-            tiles[index as usize].awake = false;
-            let tile = &tiles[index as usize];
-            let near = |direction: usize| &tiles[tile.neighbours[direction] as usize].cells;
+    fn step_with<S: Simd, const TWICE: bool>(&mut self, simd: S, circuit: &impl Circuit) {
+        self.take_alarms(simd);
+        let grid = &mut self.grid;
+        let (cells, spare, alarms) = (&grid.cells[..], &mut grid.spare[..], &mut grid.alarms[..]);
+        let (zero, sights) = (u32x8::splat(simd, 0), u32x8::from_slice(simd, &SIGHTS));
+        for index in self.stepped.members() {
+            let links = &grid.neighbours[index];
+            let near = |direction: usize| &cells[links[direction] as usize];
             let blocks = [
                 [near(0), near(1), near(2)],
-                [near(3), &tile.cells, near(4)],
+                [near(3), &cells[index], near(4)],
                 [near(5), near(6), near(7)],
             ];
-            if let Some((block, watchers)) = step::step(simd, circuit, blocks, self.twice) {
-                self.changes.push((block, index, watchers));
+            let marks = step::step::<S, TWICE>(simd, circuit, blocks, &mut spare[index]);
+            alarms[index] |= u8::from(marks.as_slice()[4] != 0);
+            let (links, is_unseen) = (
+                u32x8::from_slice(simd, links),
+                (marks & sights).simd_eq(zero),
+            );
+            // The void takes the alarms that are for nobody, which spares a branch for each.
+            for &watcher in is_unseen.select(zero, links).as_slice() {
+                alarms[watcher as usize] = 1;
+            }
+            if (links.simd_eq(zero) & !is_unseen).any_true() {
+                let &[top, _, _, any, _, _, _, bottom] = marks.as_array();
+                self.spreading.push((index, Marks { top, any, bottom }));
             }
         }
-        for (block, index, watchers) in &self.changes {
-            let tile = &mut self.grid.tiles[*index as usize];
-            let before = std::mem::replace(&mut tile.population, block.population());
-            self.population = self.population + u64::from(tile.population) - u64::from(before);
-            tile.cells = *block;
-            self.grid.wake_around(*index, *watchers);
+        alarms[VOID] = 0;
+        std::mem::swap(&mut grid.cells, &mut grid.spare);
+        while let Some((index, marks)) = self.spreading.pop() {
+            grid.wake_around(index, marks);
         }
-        self.changes.clear();
+    }
+
+    /// Turns the alarms into the set of tiles to step.
+    #[inline(always)]
+    fn take_alarms<S: Simd>(&mut self, simd: S) {
+        let alarms = self.grid.alarms.as_chunks_mut::<64>().0;
+        self.stepped.0.resize(alarms.len(), 0);
+        self.uncounted.0.resize(alarms.len(), 0);
+        self.awake = 0;
+        for (word, alarms) in alarms.iter_mut().enumerate() {
+            let bits = !u8x64::from_slice(simd, alarms)
+                .simd_eq(u8x64::splat(simd, 0))
+                .to_bitmask();
+            *alarms = [0; 64];
+            self.stepped.0[word] = bits;
+            self.uncounted.0[word] |= bits;
+            self.awake += u64::from(bits.count_ones());
+        }
     }
 
     /// Runs for `generations`, and returns every cell that was alive in any, or at the start.
@@ -103,11 +150,10 @@ impl Tiles {
         trail.reserve(self.count());
         trail.extend(self.live_blocks().map(|(place, block)| (place, *block)));
         for _ in 0..generations {
-            budget.spend(2 * self.step(kernel, false))?;
-            for &index in &self.grid.awake {
-                let tile = &self.grid.tiles[index as usize];
-                if tile.population > 0 {
-                    trail.entry(tile.place).or_default().add(&tile.cells);
+            budget.spend(2 * self.step(kernel, false) + self.count() as u64 / 32)?;
+            for (index, block) in self.grid.cells.iter().enumerate() {
+                if self.grid.alarms[index] != 0 && !block.is_empty() {
+                    trail.entry(self.grid.places[index]).or_default().add(block);
                 }
             }
         }
@@ -115,23 +161,35 @@ impl Tiles {
         Ok(Shape::of_squares(blocks.collect(), CORE, Block::row))
     }
 
-    pub fn population(&self) -> u64 {
+    pub fn population(&mut self, kernel: &Kernel) -> u64 {
+        dispatch!(kernel.level, _simd => self.recount())
+    }
+
+    #[inline(always)]
+    fn recount(&mut self) -> u64 {
+        self.populations.resize(self.count(), 0);
+        for index in self.uncounted.members() {
+            let now = self.grid.cells[index].population();
+            let before = std::mem::replace(&mut self.populations[index], now);
+            self.population = self.population + u64::from(now) - u64::from(before);
+        }
+        self.uncounted.0.fill(0);
         self.population
     }
 
     /// How many tiles there are.
     pub fn count(&self) -> usize {
-        self.grid.tiles.len()
+        self.grid.cells.len()
     }
 
-    /// How many tiles the next step will take, if it is as long as the last.
+    /// How many tiles the last step took.
     pub fn awake(&self) -> u64 {
-        self.grid.awake.len() as u64
+        self.awake
     }
 
-    /// Whether no even number of generations will change anything.
+    /// Whether the last step found nothing to do, so that no more of that length will.
     pub fn is_asleep(&self) -> bool {
-        self.grid.awake.is_empty()
+        self.awake == 0
     }
 
     pub fn shape(&self) -> Shape {
@@ -139,7 +197,7 @@ impl Tiles {
     }
 
     fn live_blocks(&self) -> impl Iterator<Item = (Cell, &Block)> {
-        let live = self.grid.tiles.iter().filter(|tile| tile.population > 0);
-        live.map(|tile| (tile.place, &tile.cells))
+        let blocks = self.grid.places.iter().copied().zip(&self.grid.cells);
+        blocks.filter(|(_, block)| !block.is_empty())
     }
 }

@@ -1,65 +1,59 @@
-//! Stepping one tile.
+//! Stepping one tile, with no branch that depends on its cells.
 //!
 //! Everything here must be inlined into the function that chose the instruction set.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use super::block::{Block, CORE, CORE_COLUMNS, LEFT_EDGE, RIGHT_EDGE, watcher_bits};
-use crate::engine::kernel::{Circuit, Rows};
+use super::block::{Block, CORE, CORE_COLUMNS};
+use crate::engine::kernel::Circuit;
 
-/// One group of rows of the middle block, with the halo columns of those to its left and right.
+/// One row of the middle block, with the halo columns of those to its left and right.
 #[inline(always)]
-fn with_side_halos<S: Simd>(simd: S, [left, middle, right]: [&Block; 3], group: usize) -> u32x8<S> {
-    (u32x8::from_slice(simd, &left.0[group]) >> CORE as u32)
-        | u32x8::from_slice(simd, &middle.0[group])
-        | (u32x8::from_slice(simd, &right.0[group]) << CORE as u32)
+fn with_side_halos([left, middle, right]: [&Block; 3], group: usize, lane: usize) -> u32 {
+    left.0[group][lane] >> CORE | middle.0[group][lane] | right.0[group][lane] << CORE
 }
 
-/// Which neighbours can see `change`, unless there is none.
+/// Writes the middle one of three rows of three blocks after one or two generations to `next`, and
+/// marks the cells that changed as [`Marks::by_direction`](super::block::Marks::by_direction) does.
 #[inline(always)]
-fn watchers<S: Simd>(simd: S, change: Rows<S>) -> Option<u8> {
-    let (lower_pairs, upper_pairs) = (change[0] | change[1], change[2] | change[3]);
-    let anywhere = lower_pairs | upper_pairs;
-    let zero = u32x8::splat(simd, 0);
-    if anywhere.simd_eq(zero).all_true() {
-        return None;
-    }
-    let (top, bottom) = (upper_pairs.as_slice()[0], lower_pairs.as_slice()[7]);
-    let left = (anywhere & LEFT_EDGE).simd_eq(zero).any_false();
-    let right = (anywhere & RIGHT_EDGE).simd_eq(zero).any_false();
-    Some(watcher_bits(top, left, right, bottom))
-}
-
-/// The middle one of three rows of three blocks after one or two generations, with the neighbours
-/// that can see it change. `None` if it is as it was.
-#[inline(always)]
-pub(super) fn step<S: Simd>(
+pub(super) fn step<S: Simd, const TWICE: bool>(
     simd: S,
     circuit: &impl Circuit,
-    [above, level, below]: [[&Block; 3]; 3],
-    twice: bool,
-) -> Option<(Block, u8)> {
-    let zero = u32x8::splat(simd, 0);
-    let mut rows = [zero; 4];
+    [above, [left, middle, right], below]: [[&Block; 3]; 3],
+    next: &mut Block,
+) -> u32x8<S> {
+    let load = |block: &Block, group: usize| u32x8::from_slice(simd, &block.0[group]);
+    let mut rows = [u32x8::splat(simd, 0); 4];
     for (group, rows) in rows.iter_mut().enumerate() {
-        let halo = match group {
-            0 | 1 => with_side_halos(simd, above, group).slide::<7>(zero),
-            _ => zero.slide::<1>(with_side_halos(simd, below, group)),
-        };
-        *rows = with_side_halos(simd, level, group) | halo;
+        let mut halo = [0; 8];
+        match group {
+            0 | 1 => halo[0] = with_side_halos(above, group, 7),
+            _ => halo[7] = with_side_halos(below, group, 0),
+        }
+        let sides = load(left, group) >> CORE as u32 | load(right, group) << CORE as u32;
+        *rows = sides | load(middle, group) | u32x8::from_slice(simd, &halo);
     }
     rows = circuit.generation(simd, rows);
-    if twice {
+    if TWICE {
         rows = circuit.generation(simd, rows);
     }
-    let (mut block, mut change) = (Block::default(), [zero; 4]);
-    for group in 0..4 {
+    for (group, rows) in rows.iter_mut().enumerate() {
         let mut core = [CORE_COLUMNS; 8];
         core[if group < 2 { 0 } else { 7 }] = 0;
-        let next = rows[group] & u32x8::from_slice(simd, &core);
-        next.store_slice(&mut block.0[group]);
-        change[group] = next ^ u32x8::from_slice(simd, &level[1].0[group]);
+        *rows &= u32x8::from_slice(simd, &core);
+        rows.store_slice(&mut next.0[group]);
+        *rows ^= load(middle, group);
     }
-    Some((block, watchers(simd, change)?))
+    let (lower_pairs, upper_pairs) = (rows[0] | rows[1], rows[2] | rows[3]);
+    let mut any = lower_pairs | upper_pairs;
+    any |= any.slide::<4>(any);
+    any |= any.slide_within_blocks::<2>(any);
+    any |= any.slide_within_blocks::<1>(any);
+    let (top, bottom) = (upper_pairs.as_slice()[0], lower_pairs.as_slice()[7]);
+    let any = any.as_slice();
+    u32x8::from_slice(
+        simd,
+        &[top, top, top, any[3], any[4], bottom, bottom, bottom],
+    )
 }
