@@ -55,7 +55,7 @@ pub fn frequencies(finds: &[Find], soups: u64) -> Markup {
                     @let x = format!("{:.1}", place(power.into()));
                     path d={"M" (x) " 0V" (bottom + 4)} stroke=(GRID) stroke-width="0.6" {}
                     text x=(x) y=(bottom + 20) text-anchor="middle" {
-                        @if power < 5 { (10_u32.pow(power)) } @else { "1e" (power) }
+                        @if power < 6 { (10_u32.pow(power)) } @else { "1e" (power) }
                     }
                 }
                 @for (top, find) in (0..).step_by(ROW_HEIGHT).zip(finds) {
@@ -73,7 +73,7 @@ pub fn frequencies(finds: &[Find], soups: u64) -> Markup {
     html! {
         @for (index, finds) in finds.chunks(ROWS).take(2).enumerate() {
             (figure("chart", panel(finds), html! {
-                @if index == 0 { "The commonest objects that " (soups) " soups left. Each line of the scale is ten times the last or more." }
+                @if index == 0 { "The commonest objects that " (soups) " soups left, on a logarithmic scale." }
                 @else { "The next commonest, on the same scale." }
             }))
         }

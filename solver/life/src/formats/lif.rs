@@ -69,7 +69,8 @@ pub(super) fn read_blocks<'a>(
     for line in lines {
         if let Some(place) = line.after("#P ").or(line.after("#P\t")) {
             at = read_pair(line, place)?;
-        } else if line.is_comment() {
+        } else if !line.is_body() {
+            // An empty row is a dot here, and Golly too passes over an empty line.
             read_comment(line, contents)?;
         } else {
             plaintext::read_row(line, |x| {

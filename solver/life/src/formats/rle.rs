@@ -21,7 +21,9 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     );
     for line in lines.filter(|line| !line.text.is_empty()) {
         let text = line.text.trim_start();
-        let rule = if text.starts_with('#') {
+        let rule = if in_body && text.starts_with("#P ") {
+            return Err(line.error(0, "#P moves to another block, which RLE cannot do"));
+        } else if text.starts_with('#') {
             contents.offer_name(text.strip_prefix("#N ").unwrap_or_default().trim());
             // `#R` gives a position in some files, and a rule in others.
             let is_rule = |rule: &&str| text.starts_with("#r") || rule.parse::<Rule>().is_ok();

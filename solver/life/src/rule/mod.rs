@@ -60,6 +60,16 @@ impl Rule {
                 return Err("is on a bounded grid, and only the open plane is supported");
             }
             _ if text.matches('/').count() > 1 => return Err("has more than two states"),
+            _ if text.contains(|symbol: char| {
+                symbol.is_alphabetic() && !"abceijknqrstwyz".contains(symbol)
+            }) =>
+            {
+                return Err(UNKNOWN);
+            }
+            // Nothing survives.
+            _ if text.len() > 1 && text.starts_with('b') && !text.contains(['s', '/', '_']) => {
+                return Self::parse(&format!("{text}/s"));
+            }
             _ => {}
         }
         let second_letter = || text.rfind(['b', 's']).map(|place| text.split_at(place));
@@ -194,7 +204,13 @@ mod tests {
                 "{text}"
             );
         }
-        assert_eq!("B2/S".parse::<Rule>().unwrap().to_string(), "B2/S");
+        for text in ["B234/S", "B234", "/234", "b234s"] {
+            assert_eq!(
+                text.parse::<Rule>().unwrap().to_string(),
+                "B234/S",
+                "{text}"
+            );
+        }
     }
 
     #[test]
@@ -209,6 +225,8 @@ mod tests {
             ("B2/S34H", "not a Life-like"),
             ("B3/23", "not a Life-like"),
             ("WireWorld", "not a Life-like"),
+            ("Turmite_1n0", "not a Life-like"),
+            ("B", "not a Life-like"),
         ] {
             let error = text.parse::<Rule>().unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
