@@ -42,19 +42,21 @@ impl Reader for Silhouettes {
             )]);
         }
         let text = contents.into_text()?;
-        match Table::find(&text, &[&["wkt"], &["x", "y"]]) {
-            _ if svg::is_one(&text) => Ok(vec![Item::of_file(source, Ok(Outline::Svg(text)))]),
-            _ if geojson::is_one(&text) => geojson::items(source, &text),
-            Ok(Some(table)) if table.column("wkt").is_some() => Ok(tables::wkt_rows(source, table)),
-            Ok(Some(table)) => Ok(tables::vertex_rows(source, table)),
-            Ok(None) if tables::starts_geometry(&text) => Ok(tables::wkt_file(source, &text)),
-            Ok(None) if text.trim().is_empty() => Err("the file is empty".to_owned()),
-            Ok(None) => Err(
+        if svg::is_one(&text) {
+            return Ok(vec![Item::of_file(source, Ok(Outline::Svg(text)))]);
+        } else if geojson::is_one(&text) {
+            return geojson::items(source, &text);
+        }
+        match Table::find(&text, &[&["wkt"], &["x", "y"]])? {
+            Some(table) if table.column("wkt").is_some() => Ok(tables::wkt_rows(source, table)),
+            Some(table) => Ok(tables::vertex_rows(source, table)),
+            None if tables::starts_geometry(&text) => Ok(tables::wkt_file(source, &text)),
+            None if text.trim().is_empty() => Err("the file is empty".to_owned()),
+            None => Err(
                 "this is not well-known text (POLYGON ...), GeoJSON, SVG, PNG or JPEG, \
                 nor a table with a wkt column or x and y columns"
                     .to_owned(),
             ),
-            Err(cause) => Err(cause),
         }
     }
 

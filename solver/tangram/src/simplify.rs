@@ -23,6 +23,7 @@ pub(crate) fn corner_indices(ring: &[Point], allowance: f64) -> Vec<usize> {
     let at = |index: usize| ring[(start + index) % count];
     let mut kept = vec![0];
     let mut pending = vec![count];
+    let mut work = 0;
     while let Some(&end) = pending.last() {
         let begin = kept[kept.len() - 1];
         let chord = Segment {
@@ -36,7 +37,15 @@ pub(crate) fn corner_indices(ring: &[Point], allowance: f64) -> Vec<usize> {
             )
         });
         match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((index, stray)) if stray > allowance * allowance => pending.push(index),
+            Some((index, stray)) if stray > allowance * allowance => {
+                // A zigzag splits off one tooth at a time, which is quadratic unless it is halved.
+                work += end - begin;
+                pending.push(if work > 100 * count {
+                    begin.midpoint(end)
+                } else {
+                    index
+                });
+            }
             _ => kept.extend(pending.pop()),
         }
     }

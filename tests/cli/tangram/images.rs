@@ -188,6 +188,9 @@ fn bad_images_are_refused_with_the_cause() {
         .save(sandbox.path("blank.png"))
         .unwrap();
     RgbaImage::new(1, 1).save(sandbox.path("dot.png")).unwrap();
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let snow = image::GrayImage::from_fn(300, 300, |_, _| [rng.random::<u8>()].into());
+    snow.save(sandbox.path("snow.png")).unwrap();
     let mut png = std::fs::read(sandbox.path("blank.png")).unwrap();
     sandbox
         .write("cut.png", &png[..60])
@@ -203,6 +206,7 @@ fn bad_images_are_refused_with_the_cause() {
         "dot.png: nothing in",
         "200000 by 200000",
         "a GIF image",
+        "snow.png: nothing in",
     ];
     assert_eq!(records.len(), causes.len());
     for (error, cause) in column(&records, "error").into_iter().zip(causes) {

@@ -1,22 +1,25 @@
 //! Figures in several parts: how far apart they are, and whether the pieces can be shared out.
 
-use crate::geometry::{centre, nearest_on, perimeter, sides, signed_area};
+use crate::geometry::{bounds, centre, nearest_on, perimeter, sides, signed_area};
 use crate::simplify::simplify;
-use crate::tolerant::Target;
+use crate::tolerant::{SKETCH_ERROR, Target};
 use crate::{Point, Reason};
 
 /// An outline with its holes, or several of them that no piece could tell apart. In legs.
 struct Part {
     rings: Vec<Vec<Point>>,
+    /// Of the first outline.
+    bounds: [Point; 2],
 }
 
 impl Part {
     fn all(target: &Target) -> Vec<Self> {
         let in_legs = |ring: &[Point]| {
             let ring: Vec<Point> = ring.iter().map(|&at| target.frame.to_legs(at)).collect();
-            simplify(&ring, target.tolerance / 100.0)
+            simplify(&ring, SKETCH_ERROR * target.tolerance)
         };
         let part = |rings: Vec<&[Point]>| Self {
+            bounds: bounds(rings[0].iter().map(|&at| target.frame.to_legs(at))),
             rings: rings.into_iter().map(in_legs).collect(),
         };
         target.silhouette.parts().into_iter().map(part).collect()
@@ -24,6 +27,15 @@ impl Part {
 
     fn sum(&self, measure: fn(&[Point]) -> f64) -> f64 {
         self.rings.iter().map(|ring| measure(ring)).sum()
+    }
+
+    /// Whether the two parts' bounds are no more than `reach` apart.
+    fn is_within(&self, other: &Self, reach: f64) -> bool {
+        let gaps = [
+            self.bounds[0] - other.bounds[1],
+            other.bounds[0] - self.bounds[1],
+        ];
+        gaps.iter().all(|gap| gap.x <= reach && gap.y <= reach)
     }
 
     /// The distance to `other`, and the middle of the gap.
@@ -57,7 +69,9 @@ fn linked(target: &Target) -> Vec<(Part, (f64, Point))> {
     {
         let (part, gap) = waiting.swap_remove(next);
         for (other, least) in &mut waiting {
-            *least = nearer(*least, part.gap(other));
+            if part.is_within(other, least.0) {
+                *least = nearer(*least, part.gap(other));
+            }
         }
         order.push((part, gap));
     }

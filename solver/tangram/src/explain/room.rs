@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use crate::geometry::{bounds, nearest_on};
 use crate::pieces::Tile;
-use crate::tolerant::{self, Target};
+use crate::tolerant::{self, SKETCH_ERROR, Target};
 use crate::{Point, Reason};
 
 /// A range of poses this narrow is not divided further. In legs.
@@ -26,7 +26,7 @@ struct Range {
 
 /// A proof that the largest piece fits nowhere, or that two of them do not fit at once.
 pub(crate) fn no_room(target: &Target) -> Option<Reason> {
-    let (set, tolerance) = (target.set, target.tolerance);
+    let (set, tolerance) = (target.set, target.tolerance * (1.0 + SKETCH_ERROR));
     let needs_two = set.counts()[0] > 1;
     if tolerant::has_room_along_edges(target, needs_two) {
         return None;
@@ -49,7 +49,7 @@ pub(crate) fn no_room(target: &Target) -> Option<Reason> {
     let mut pending: Vec<Range> = (0..faces.len()).map(whole).collect();
     let mut possible: Vec<Tile> = Vec::new();
     let mut roomiest = (f64::MIN, low);
-    for _ in 0..MAX_RANGES.min(MAX_WORK / target.outline().sides().len()) {
+    for _ in 0..MAX_RANGES.min(MAX_WORK / target.sketch().sides().len().max(1)) {
         let Some(range) = pending.pop() else {
             let at = possible.first().map_or(roomiest.1, Tile::centre);
             return Some(Reason::NoRoom {
@@ -63,11 +63,10 @@ pub(crate) fn no_room(target: &Target) -> Option<Reason> {
         // No point of the piece moves further than this within the range.
         let play =
             |at: Point| range.shift * 2f64.sqrt() + range.turn * (at - range.centre).length();
-        let is_out =
-            |at: Point| (target.outline().nearest(at) - at).length() > tolerance + play(at);
+        let is_out = |at: Point| (target.sketch().nearest(at) - at).length() > tolerance + play(at);
         if samples(&tile).any(is_out) {
             if target.holds(range.centre) {
-                let edge = nearest_on(target.outline().sides().iter().copied(), range.centre);
+                let edge = nearest_on(target.sketch().sides().iter().copied(), range.centre);
                 let depth = (edge - range.centre).length();
                 roomiest = if depth > roomiest.0 {
                     (depth, range.centre)

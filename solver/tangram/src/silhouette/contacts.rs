@@ -8,6 +8,8 @@ const HAIR: f64 = 1e-9;
 /// A crossing this shallow is a point contact whose coordinates were rounded.
 const ROUNDING: f64 = 1e-5;
 
+const MAX_CROSSINGS: usize = 20_000;
+
 /// How two sides meet.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Contact {
@@ -33,6 +35,16 @@ pub(super) fn find<T>(
             let (contact, at) = contact(sides[first], sides[second])?;
             visitor([first, second], contact, at)
         })
+    })
+}
+
+/// The first crossing of `sides`, if they cross so often that a union would be too large.
+pub(super) fn tangle(sides: &[Segment]) -> Option<Point> {
+    let (mut first, mut count) = (None, 0);
+    find(sides, |_, contact, at| {
+        count += usize::from(contact == Contact::Cross);
+        first = first.or((contact == Contact::Cross).then_some(at));
+        first.filter(|_| count > MAX_CROSSINGS)
     })
 }
 

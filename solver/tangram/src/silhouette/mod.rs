@@ -5,13 +5,15 @@ mod tidy;
 mod writing;
 
 use crate::exact::{ExactOutline, Surd};
-use crate::geometry::{Frame, bounds, perimeter, signed_area};
+use crate::geometry::{Frame, Segment, bounds, perimeter, sides, signed_area};
 use crate::notation::parse_wkt;
 use crate::overlay::{FillRule, fill};
 use crate::{Coordinate, Point, SyntaxError};
 
 const MAX_VERTICES: usize = 50_000;
 const MAX_RINGS: usize = 1_000;
+/// So few sides cannot cross often enough to matter.
+const FEW_VERTICES: usize = 200;
 /// Keeps areas, which are squares of coordinates, within what a float can hold.
 const MAX_COORDINATE: f64 = 1e100;
 
@@ -60,7 +62,7 @@ pub enum SilhouetteError {
     #[error("the pixels do not fill whole rows of four bytes each")]
     PixelCount,
     /// An image with no figure on its background.
-    #[error("nothing in the image stands out from its background")]
+    #[error("nothing in the image stands out clearly from its background")]
     Blank,
 }
 
@@ -221,8 +223,19 @@ fn checked_frame<'a>(
     let origin = points().next().ok_or(SilhouetteError::Empty)?;
     let [low, high] = bounds(points());
     let unit = (high - low).length();
-    match unit < 1.0 / MAX_COORDINATE {
-        true => Err(SilhouetteError::Flat(origin)),
-        false => Ok(Frame { origin, unit }),
+    if unit < 1.0 / MAX_COORDINATE {
+        return Err(SilhouetteError::Flat(origin));
     }
+    let frame = Frame { origin, unit };
+    if points().count() > FEW_VERTICES {
+        let scaled = |side: Segment| Segment {
+            from: frame.to_legs(side.from),
+            to: frame.to_legs(side.to),
+        };
+        let all: Vec<Segment> = rings.flat_map(|ring| sides(ring)).map(scaled).collect();
+        if let Some(at) = contacts::tangle(&all) {
+            return Err(SilhouetteError::SelfCrossing(frame.to_input(at)));
+        }
+    }
+    Ok(frame)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Answer, Attempt, Options, Reason, Verdict};
+use super::{Answer, Attempt, Halt, Options, Reason, Search, Verdict};
 use crate::geometry::{centre, sides};
 use crate::pieces::Tile;
 use crate::tolerant::{self, Fit};
@@ -12,6 +12,9 @@ use crate::{Placed, Point, Silhouette};
 const SAME_LAYOUT: f64 = 0.3;
 /// A drawing that fits this well is as good as exact. In legs.
 const CLEAN: f64 = 1e-4;
+
+/// Solutions are kept and compared in pairs. The tangram's figures have a few hundred at most.
+const MAX_SOLUTIONS: usize = 20_000;
 
 /// The result of [`count`].
 #[derive(Clone, Debug, PartialEq)]
@@ -36,27 +39,28 @@ impl Solutions {
 /// As [`solve`](crate::solve), but goes on to find every arrangement.
 ///
 /// For an exact figure these are its exact tilings. For a drawing they are the arrangements that
-/// are within the tolerance and fit at worst three times as loosely as the first one found, so
+/// are within the tolerance and fit at worst about twice as loosely as the first one found, so
 /// that a clean drawing has the count of the figure that it shows.
 pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
     let mut attempt = Attempt::new(silhouette, options);
     let mut verdict = attempt.verdict();
     let (mut all, mut reach) = (Vec::new(), 0.0);
     if let Verdict::Feasible(first) = &verdict {
-        let outcome = if attempt.search == super::Search::Tolerant {
+        let outcome = if attempt.search == Search::Tolerant {
             attempt.count_tolerantly(first, &mut all)
         } else {
-            let outcome = attempt.search_exactly(&mut |pieces| {
-                all.push(pieces);
-                ControlFlow::Continue(())
-            });
-            (outcome == Some(ControlFlow::Continue(())))
-                .then(|| silhouette.precision(attempt.target.frame.unit))
+            let outcome = attempt.search_exactly(&mut |pieces| keep(&mut all, pieces));
+            let precision = silhouette.precision(attempt.target.frame.unit);
+            (outcome == Some(ControlFlow::Continue(()))).then_some(precision)
         };
         match outcome {
             Some(tolerance) => reach = (10.0 * tolerance).min(SAME_LAYOUT),
             None => {
-                verdict = Verdict::Undecided(Reason::Budget(options.max_placements));
+                verdict = Verdict::Undecided(match all.len() > MAX_SOLUTIONS {
+                    true => Reason::TooManySolutions(MAX_SOLUTIONS),
+                    false if attempt.budget.spent < attempt.budget.limit => Reason::TooRagged,
+                    false => Reason::Budget(options.max_placements),
+                });
                 (attempt.exact, all) = (false, Vec::new());
             }
         }
@@ -68,16 +72,26 @@ pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
     }
 }
 
+fn keep(all: &mut Vec<Vec<Placed>>, pieces: Vec<Placed>) -> ControlFlow<Halt> {
+    all.push(pieces);
+    match all.len() > MAX_SOLUTIONS {
+        true => ControlFlow::Break(Halt::Satisfied),
+        false => ControlFlow::Continue(()),
+    }
+}
+
 impl Attempt<'_> {
-    /// Returns the tolerance that was counted at, or `None` if the budget ran out.
+    /// Returns the tolerance that was counted at, or `None` if a limit was reached.
     fn count_tolerantly(&mut self, first: &[Placed], all: &mut Vec<Vec<Placed>>) -> Option<f64> {
         let target = &self.target;
         let tiles = target.tiles(first);
         let best = Fit::new(target, &tiles).tightest(
             CLEAN.max(target.silhouette.precision(target.frame.unit)),
-            target.tolerance / 3.0,
+            target.tolerance / 2.0,
         );
-        let counted = target.at_tolerance(best.map_or(target.tolerance, |(_, best)| 3.0 * best));
+        let counted = target.at_tolerance(best.map_or(target.tolerance, |(_, best)| {
+            (2.0 * best + best.min(0.003)).min(target.tolerance)
+        }));
         all.push(first.to_vec());
         let mut known = vec![tiles];
         let outcome = tolerant::search(&counted, &mut self.budget, &mut |tiles| {
@@ -91,7 +105,7 @@ impl Attempt<'_> {
                 && is_new(&counted.tiles(&pieces))
             {
                 known.push(counted.tiles(&pieces));
-                all.push(pieces);
+                keep(all, pieces)?;
             }
             ControlFlow::Continue(())
         });
@@ -103,9 +117,21 @@ impl Attempt<'_> {
 /// symmetries need not be found: congruent arrangements are the alike ones.
 fn first_alike(all: &[Vec<Placed>], reach: f64) -> Vec<usize> {
     let centred: Vec<Vec<Placed>> = all.iter().map(|pieces| about_centroid(pieces)).collect();
+    // No motion about the centroid changes this, so it rules out most pairs at once.
+    let spread = |pieces: &Vec<Placed>| {
+        pieces
+            .iter()
+            .map(|placed| centre(&placed.vertices).length())
+            .sum::<f64>()
+            / pieces.len() as f64
+    };
+    let spreads: Vec<f64> = centred.iter().map(spread).collect();
     let mut firsts: Vec<usize> = Vec::new();
     let classify = |index: usize| {
-        let is_alike = |&first: &usize| is_congruent(&centred[first], &centred[index], reach);
+        let is_alike = |&first: &usize| {
+            (spreads[first] - spreads[index]).abs() <= reach
+                && is_congruent(&centred[first], &centred[index], reach)
+        };
         firsts.iter().copied().find(is_alike).unwrap_or_else(|| {
             firsts.push(index);
             index
@@ -135,13 +161,11 @@ fn is_congruent(a: &[Placed], b: &[Placed], reach: f64) -> bool {
     fn alike<'a>(pieces: &'a [Placed], to: &Placed) -> impl Iterator<Item = &'a Placed> {
         pieces.iter().filter(|placed| placed.piece == to.piece)
     }
-    let radius = |placed: &Placed| centre(&placed.vertices).length();
-    let has_twin = |own| alike(b, own).any(|other| (radius(own) - radius(other)).abs() <= reach);
     let vertices = a
         .iter()
         .flat_map(|own| own.vertices.iter().map(move |&at| (own, at)));
     let outermost = vertices.max_by(|a, b| a.1.squared_length().total_cmp(&b.1.squared_length()));
-    let Some((anchor, from)) = outermost.filter(|_| a.iter().all(has_twin)) else {
+    let Some((anchor, from)) = outermost else {
         return false;
     };
     let matches = |to: Point, hand: f64| {

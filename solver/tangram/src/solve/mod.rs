@@ -13,18 +13,23 @@ pub use options::{Options, OptionsError, Search};
 pub use verdict::{Answer, Reason, Verdict};
 
 use crate::exact::{self, ExactFigure, ExactOutline};
-use crate::tolerant::{self, Fit, LOOSEST, Target};
+use crate::tolerant::{self, Fit, Target};
 use crate::{Placed, Silhouette, explain, verify};
 
 /// A layout that fits within this many times the tolerance might yet be eased into it, so a figure
 /// is infeasible only if none does.
 const MARGIN: f64 = 1.25;
 
+/// Above this tolerance, sides of 1.5 pass for √2 and pieces fit at angles that follow no corner,
+/// so a search that finds nothing shows nothing.
+const LOOSEST_REFUSAL: f64 = 0.06;
+
 /// Why a search ended early.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Halt {
     Satisfied,
     OutOfBudget,
+    TooRagged,
 }
 
 /// Counts the pieces that are laid down.
@@ -109,9 +114,7 @@ impl<'a> Attempt<'a> {
             tolerance,
             ..
         } = self.target;
-        let gap = self
-            .options
-            .touching
+        let gap = (self.options.touching && !self.target.is_too_ragged())
             .then(|| explain::widest_gap(&self.target))
             .flatten();
         if let Some((gap, at)) = gap.filter(|(gap, _)| *gap > 2.0 * tolerance) {
@@ -185,17 +188,28 @@ impl<'a> Attempt<'a> {
         });
         if let Some(pieces) = found {
             return Verdict::Feasible(pieces);
+        } else if target.is_too_ragged() {
+            return Verdict::Undecided(Reason::TooRagged);
         } else if outcome.is_break() {
             return Verdict::Undecided(Reason::Budget(self.budget.limit));
-        } else if target.tolerance > LOOSEST {
-            let no_room = explain::no_room(target).map(Verdict::Infeasible);
-            return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(LOOSEST)));
-        } else if is_close {
-            if self.options.tolerance.is_some() {
-                return Verdict::Undecided(Reason::TooClose(MARGIN * target.tolerance));
+        }
+        let tolerance = target.tolerance;
+        match self.options.tolerance {
+            Some(_) if is_close => return Verdict::Undecided(Reason::TooClose(MARGIN * tolerance)),
+            Some(_) if tolerance > LOOSEST_REFUSAL => {
+                let no_room = explain::no_room(target).map(Verdict::Infeasible);
+                return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(LOOSEST_REFUSAL)));
             }
-            // No tolerance was asked for, so answer for one that is clear of the doubt.
-            self.target.tolerance = (1e3 * target.tolerance / MARGIN).floor() / 1e3;
+            Some(_) => {}
+            // No tolerance was asked for, so answer for one that is clear of all doubt.
+            None => {
+                let clear = if is_close {
+                    (1e3 * tolerance / MARGIN).floor() / 1e3
+                } else {
+                    tolerance
+                };
+                self.target.tolerance = clear.min(LOOSEST_REFUSAL);
+            }
         }
         Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent))
     }

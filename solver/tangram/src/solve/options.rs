@@ -73,7 +73,7 @@ impl Options {
     /// [`verify`](crate::verify) gives the exact meaning.
     ///
     /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. Where the default
-    /// is too close to call, the answer is for a fifth less, and says so.
+    /// would leave a figure undecided, the answer is for a smaller tolerance, and says so.
     pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, OptionsError> {
         if !(0.0..=1.0).contains(&tolerance) {
             return Err(OptionsError::Tolerance(tolerance));

@@ -159,8 +159,14 @@ pub enum Reason {
     /// The search was stopped.
     #[error("the search stopped at its limit of {0} placements")]
     Budget(u64),
+    /// The outline has thousands of corners that the tolerance does not hide.
+    #[error("the outline is too ragged to search in full; simplify it")]
+    TooRagged,
+    /// A count was stopped.
+    #[error("there are more than {0} solutions, which is the limit of a count")]
+    TooManySolutions(usize),
     /// The tolerance is so loose that pieces need not follow the outline's corners.
-    #[error("nothing fits within {0} legs, and a looser tolerance cannot be searched in full")]
+    #[error("no placement was found, but a tolerance above {0} cannot be searched in full")]
     TooLoose(f64),
     /// A placement fits at this slightly looser tolerance, so a better one may exist.
     #[error(

@@ -9,7 +9,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use super::Target;
 use crate::pieces::Tile;
-use crate::{Placed, Point, Violation, verify};
+use crate::{Placed, Point, Violation};
 
 const MAX_OBJECTIONS: usize = 60;
 const MAX_STEPS: usize = 60;
@@ -54,16 +54,14 @@ impl<'a> Fit<'a> {
     /// The layout once the verifier accepts it at `tolerance`, or else an estimate of
     /// the tolerance that it needs.
     pub fn ease(&mut self, tolerance: f64) -> Result<Vec<Placed>, f64> {
-        let Target {
-            silhouette,
-            set,
-            frame,
-            ..
-        } = *self.target;
-        let mut aim = 0;
-        for _ in 0..MAX_OBJECTIONS {
+        let (target, frame, mut aim) = (self.target, self.target.frame, 0);
+        // Verifying is then dear, so it waits until the vertices fit.
+        if self.target.is_detailed() {
+            self.settle(&mut aim, tolerance)?;
+        }
+        for _ in (0..MAX_OBJECTIONS).take_while(|_| !target.is_too_ragged()) {
             let pieces = self.target.placed(&self.tiles);
-            match verify(silhouette, set, &pieces, frame.unit, tolerance) {
+            match self.target.verify(&pieces, tolerance) {
                 Ok(()) => return Ok(pieces),
                 Err(Violation::Outside { piece, at, .. }) => {
                     self.add_probe(piece, frame.to_legs(at), tolerance)
@@ -72,14 +70,20 @@ impl<'a> Fit<'a> {
                 Err(Violation::Overlap { .. }) => {}
                 Err(Violation::WrongPieces | Violation::Misshapen(_)) => return Err(f64::INFINITY),
             }
-            while let Err(needed) = self.relax(AIMS[aim] * tolerance, PASSABLE * tolerance) {
-                aim += 1;
-                if aim == AIMS.len() || needed > 1.1 * tolerance {
-                    return Err(needed.max(tolerance));
-                }
-            }
+            self.settle(&mut aim, tolerance)?;
         }
         Err(tolerance)
+    }
+
+    /// Relaxes towards each of [`AIMS`] from the index `aim` on, until one is reached.
+    fn settle(&mut self, aim: &mut usize, tolerance: f64) -> Result<(), f64> {
+        while let Err(needed) = self.relax(AIMS[*aim] * tolerance, PASSABLE * tolerance) {
+            *aim += 1;
+            if *aim == AIMS.len() || needed > 1.1 * tolerance {
+                return Err(needed.max(tolerance));
+            }
+        }
+        Ok(())
     }
 
     /// The layout at about the least tolerance, from `from` up to `limit`, that it can be eased
@@ -87,7 +91,9 @@ impl<'a> Fit<'a> {
     pub fn tightest(mut self, from: f64, limit: f64) -> Option<(Vec<Placed>, f64)> {
         let mut tolerance = from;
         let mut best = loop {
-            match (tolerance < limit).then(|| self.ease(tolerance))? {
+            match (tolerance < limit && !self.target.is_too_ragged())
+                .then(|| self.ease(tolerance))?
+            {
                 Ok(pieces) => break (pieces, tolerance),
                 Err(needed) => tolerance = (1.02 * needed).min(2.0 * tolerance),
             }
@@ -103,7 +109,7 @@ impl<'a> Fit<'a> {
 
     /// The verifier names any point that is too far out. The worst one near it teaches more.
     fn add_probe(&mut self, piece: usize, at: Point, tolerance: f64) {
-        let (tile, outline) = (&self.tiles[piece], self.target.outline());
+        let (tile, outline) = (&self.tiles[piece], self.target.sketch());
         let worst = climb(at, tolerance, |point| {
             let point = tile.nearest(point);
             (point, (outline.nearest(point) - point).length())
@@ -113,7 +119,7 @@ impl<'a> Fit<'a> {
 
     fn add_mark(&mut self, at: Point, tolerance: f64) {
         self.marks.push(climb(at, tolerance, |point| {
-            let point = self.target.outline().nearest(point);
+            let point = self.target.sketch().nearest(point);
             let nearest = nearest_piece(&self.tiles, point, 0.0);
             (
                 point,
@@ -132,7 +138,8 @@ impl<'a> Fit<'a> {
                 faults.push(Fault { size, at, cures });
             }
         };
-        let (outline, corners) = self.target.guides();
+        let outline = self.target.sketch();
+        self.target.charge(100 + self.probes.len());
         let vertices = (self.tiles.iter().enumerate())
             .flat_map(|(piece, tile)| tile.vertices().map(move |at| (piece, at)));
         let probes = self.probes.iter().map(|&(piece, seen)| {
@@ -142,7 +149,8 @@ impl<'a> Fit<'a> {
         for (piece, at) in vertices.chain(probes) {
             pull(piece, at, outline.nearest(at));
         }
-        for &mark in corners.iter().chain(&self.marks) {
+        let corners = outline.sides().iter().map(|side| &side.from);
+        for &mark in corners.chain(&self.marks) {
             if let Some((piece, nearest)) = nearest_piece(&self.tiles, mark, aim) {
                 pull(piece, nearest, mark);
             }

@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use fit::Fit;
 pub(crate) use partial::{fullest, has_room_along_edges};
-pub(crate) use target::Target;
+pub(crate) use target::{SKETCH_ERROR, Target};
 
 use crate::pieces::Tile;
 use crate::solve::{Budget, Halt};
@@ -23,7 +23,7 @@ use crate::{PieceSet, Point, Reason};
 use corner::Corner;
 use frontier::Frontier;
 
-/// Beyond this tolerance, pieces need not follow the outline's corners at all.
+/// A looser tolerance is searched as if it were this.
 pub(crate) const LOOSEST: f64 = 0.125;
 /// Up to this slack, a piece laid along one edge is already as well placed as it can be.
 const CLEAN: f64 = 0.002;
@@ -46,6 +46,15 @@ fn slacks(tolerance: f64) -> impl Iterator<Item = f64> {
 /// Passes to `visit` each layout that follows the target's outline, or a mended copy of it.
 pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> ControlFlow<Halt> {
     let tolerance = target.tolerance.min(LOOSEST);
+    let within_limits = || match target.is_too_ragged() {
+        true => ControlFlow::Break(Halt::TooRagged),
+        false => ControlFlow::Continue(()),
+    };
+    within_limits()?;
+    let visit: Visit = &mut |tiles| {
+        visit(tiles)?;
+        within_limits()
+    };
     let mut run = |rings: &[Vec<Point>], slack: f64| match start(rings, slack) {
         None => ControlFlow::Continue(()),
         Some((outline, corner)) => {

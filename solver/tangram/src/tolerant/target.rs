@@ -1,12 +1,21 @@
 //! A figure as the tolerant search sees it.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use crate::geometry::Frame;
 use crate::pieces::Tile;
 use crate::simplify::simplify;
 use crate::verify::Outline;
-use crate::{PieceSet, Placed, Point, Silhouette};
+use crate::{PieceSet, Placed, Point, Silhouette, Violation, verify};
+
+/// Up to this many vertices, measuring against the outline is cheap enough to go uncounted.
+const PLAIN_VERTICES: usize = 100;
+/// An outline with more corners than this, at the scale of the tolerance, is not searched.
+const MAX_CORNERS: usize = 5_000;
+/// How many times a detailed outline's edges may be looked at, which takes a second or two.
+const MAX_WORK: usize = 600_000_000;
+/// How far the sketch may be from the outline, as a share of the tolerance.
+pub(crate) const SKETCH_ERROR: f64 = 0.004;
 
 /// A silhouette in legs, with the pieces that should make it.
 pub(crate) struct Target<'a> {
@@ -15,8 +24,11 @@ pub(crate) struct Target<'a> {
     pub frame: Frame,
     pub tolerance: f64,
     pub rings: Vec<Vec<Point>>,
-    /// The boundary, and its main vertices. Most figures fit without them.
-    guides: OnceCell<(Outline, Vec<Point>)>,
+    /// The outline without the detail that the tolerance dwarfs. Most figures fit without it.
+    sketch: OnceCell<Outline>,
+    /// The same as a silhouette, if that is much quicker to verify against.
+    stand_in: OnceCell<Option<Silhouette>>,
+    work: Cell<usize>,
 }
 
 impl<'a> Target<'a> {
@@ -29,7 +41,9 @@ impl<'a> Target<'a> {
             frame,
             tolerance,
             rings: silhouette.rings_in(frame).collect(),
-            guides: OnceCell::new(),
+            sketch: OnceCell::new(),
+            stand_in: OnceCell::new(),
+            work: Cell::new(0),
         }
     }
 
@@ -37,19 +51,71 @@ impl<'a> Target<'a> {
         Self::new(self.silhouette, self.set, self.frame.unit, tolerance)
     }
 
-    pub(super) fn guides(&self) -> &(Outline, Vec<Point>) {
-        self.guides.get_or_init(|| {
-            let main = (self.rings.iter()).flat_map(|ring| simplify(ring, self.tolerance / 20.0));
-            (Outline::new(self.rings.iter().cloned()), main.collect())
-        })
+    fn simplified(&self) -> impl Iterator<Item = Vec<Point>> {
+        (self.rings.iter()).map(|ring| simplify(ring, SKETCH_ERROR * self.tolerance))
     }
 
-    pub fn outline(&self) -> &Outline {
-        &self.guides().0
+    pub fn sketch(&self) -> &Outline {
+        self.sketch.get_or_init(|| Outline::new(self.simplified()))
+    }
+
+    fn stand_in(&self) -> Option<&Silhouette> {
+        let made = self.stand_in.get_or_init(|| {
+            let in_input =
+                |ring: Vec<Point>| ring.into_iter().map(|at| self.frame.to_input(at)).collect();
+            let rings = self
+                .simplified()
+                .filter(|ring| ring.len() > 2)
+                .map(in_input);
+            let is_worthwhile =
+                self.is_detailed() && 2 * self.sketch().sides().len() < self.vertices();
+            is_worthwhile.then(|| Silhouette::from_boundary(rings.collect()).ok())?
+        });
+        made.as_ref()
+    }
+
+    fn vertices(&self) -> usize {
+        self.rings.iter().map(Vec::len).sum()
+    }
+
+    pub fn is_detailed(&self) -> bool {
+        self.vertices() > PLAIN_VERTICES
+    }
+
+    /// Counts `passes` over the edges of the sketch.
+    pub fn charge(&self, passes: usize) {
+        if self.is_detailed() {
+            self.work
+                .update(|work| work.saturating_add(passes * self.sketch().sides().len()));
+        }
+    }
+
+    /// Whether the outline has too much detail to go on with.
+    pub fn is_too_ragged(&self) -> bool {
+        self.is_detailed()
+            && (self.work.get() > MAX_WORK || self.sketch().sides().len() > MAX_CORNERS)
+    }
+
+    pub fn verify(&self, pieces: &[Placed], tolerance: f64) -> Result<(), Violation> {
+        // The stand-in can only refuse. What it accepts still has to pass the true outline.
+        let loose = self
+            .stand_in()
+            .map(|it| (it, tolerance + SKETCH_ERROR * self.tolerance));
+        loose
+            .into_iter()
+            .chain([(self.silhouette, tolerance)])
+            .try_for_each(|(judge, tolerance)| {
+                verify(judge, self.set, pieces, self.frame.unit, tolerance).inspect_err(|_| {
+                    // To refuse, the verifier may look at every edge for each of the others.
+                    let count: usize = judge.rings().iter().map(Vec::len).sum();
+                    let work = usize::from(count > PLAIN_VERTICES) * count * (count + 200);
+                    self.work.update(|done| done.saturating_add(work));
+                })
+            })
     }
 
     pub fn holds(&self, point: Point) -> bool {
-        self.outline().contains(point)
+        self.sketch().contains(point)
     }
 
     /// `tiles` in the silhouette's coordinates.

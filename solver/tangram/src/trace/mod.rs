@@ -28,11 +28,12 @@ impl Silhouette {
         }
         let ink = Ink::new(width, pixels).ok_or(SilhouetteError::Blank)?;
         let area = ink.area() as f64;
-        let mut specks = 0;
+        let (mut specks, mut pinholes) = (0, 0.0);
         let is_solid = |ring: &Vec<Point>| {
             let own = signed_area(ring);
             let is_solid = own > (SPECK * area).max(4.0) || -own > (PINHOLE * area).max(4.0);
             specks += usize::from(!is_solid && own.abs() > 2.0);
+            pinholes -= if is_solid { 0.0 } else { own.min(0.0) };
             is_solid
         };
         let contours: Vec<_> = contour::all(&ink).filter(is_solid).collect();
@@ -40,7 +41,8 @@ impl Silhouette {
         let share = if specks > 10 { DIRTY_FLAW } else { CLEAN_FLAW };
         let flaw = (share * (area / 8.0).sqrt()).max(1.0);
         let rings: Vec<_> = contours.iter().map(|ring| straighten(ring, flaw)).collect();
-        if rings.is_empty() {
+        // Something so full of holes is noise, not a figure.
+        if rings.is_empty() || pinholes > 0.05 * area {
             return Err(SilhouetteError::Blank);
         }
         // Restored tips may overlap a little where parts meet in a point.

@@ -72,6 +72,33 @@ fn a_count_that_is_cut_short_is_undecided() {
 }
 
 #[test]
+fn large_counts_are_right_up_to_a_limit() {
+    // Of 12 squares, 4 are cut along either diagonal.
+    let (half, whole) = ("0 0, 1 0, 0 1", "0 0, 1 0, 1 1, 0 1");
+    let options = at(0.0).with_pieces(set_of(&[[half; 8], [whole; 8]].concat()));
+    assert_eq!(
+        count(&shape("POLYGON ((0 0, 4 0, 4 3, 0 3))"), &options)
+            .all
+            .len(),
+        495 * 16
+    );
+    let pieces = [
+        &[half; 10][..],
+        &[whole; 4],
+        &["0 0, 2 0, 1 1", "0 0, 1 0, 2 1, 1 1"],
+    ]
+    .concat();
+    let found = count(
+        &shape("POLYGON ((0 0, 4 0, 4 2, 3 2, 3 3, 0 3))"),
+        &at(0.0).with_pieces(set_of(&pieces)),
+    );
+    assert_eq!(
+        found.answer.verdict,
+        Verdict::Undecided(Reason::TooManySolutions(20_000))
+    );
+}
+
+#[test]
 fn there_are_53_pentagons_of_which_31_are_off_the_lattice() {
     let all: Vec<Silhouette> = enumerate(Family::Pentagons, &PieceSet::tangram())
         .unwrap()

@@ -21,12 +21,35 @@ fn a_search_that_is_cut_short_is_undecided() {
     );
     let loose = verdict(
         "POLYGON ((0 0, 8 0, 0 8, -8 8, -7 -3), (0 1, 0 5, 5 1))",
-        &at(0.2),
+        &at(0.07),
     );
     assert!(
         matches!(loose, Verdict::Undecided(Reason::TooLoose(_))),
         "{loose:?}"
     );
+}
+
+#[test]
+fn needless_vertices_are_seen_through_but_endless_teeth_are_undecided() {
+    let toothed = |width: f64, depth: f64| {
+        let teeth = (0..=20_000).map(|at| {
+            format!(
+                "{} {}",
+                f64::from(at) * width / 2e4,
+                f64::from(at % 2) * depth
+            )
+        });
+        let (teeth, height) = (teeth.collect::<Vec<_>>().join(", "), 8.0 / width);
+        verdict(
+            &format!("POLYGON (({teeth}, {width} {height}, 0 {height}))"),
+            &at(0.05),
+        )
+    };
+    assert_eq!(
+        [4.0, 3.2].map(|width| toothed(width, 1e-5).name()),
+        ["feasible", "infeasible"]
+    );
+    assert_eq!(toothed(4.0, 0.04), Verdict::Undecided(Reason::TooRagged));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use parlor_tangram::{Point, Silhouette, SilhouetteError};
+use parlor_tangram::{Fill, Point, Silhouette, SilhouetteError};
 
 #[test]
 fn rings_are_read_by_nesting_and_parts_are_joined() {
@@ -35,6 +35,20 @@ fn rings_are_read_by_nesting_and_parts_are_joined() {
         let silhouette = Silhouette::from_wkt(wkt).unwrap();
         assert!((silhouette.area() - area).abs() < 1e-9, "{wkt}");
         assert_eq!(silhouette.rings().len(), rings, "{wkt}");
+    }
+}
+
+#[test]
+fn a_tangle_is_refused_before_its_crossings_fill_the_memory() {
+    let star = (0..20_001)
+        .map(|step| f64::from(step) * 3.1)
+        .map(|angle| Point::new(angle.cos(), angle.sin()));
+    let rings = vec![star.collect::<Vec<_>>()];
+    for read in [
+        Silhouette::from_fills(&[Fill::EvenOdd(rings.clone())]),
+        Silhouette::from_rings(rings),
+    ] {
+        assert!(matches!(read, Err(SilhouetteError::SelfCrossing(_))));
     }
 }
 
