@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use encoding_rs::Encoding;
 use parlor_strategies::Shard;
 
 use crate::commands::{life, merge, spoof, tangram};
-use crate::input::{DEFAULT_MAX_MEGABYTES, set_max_megabytes};
+use crate::input::Reading;
 use crate::output::Format;
 use crate::report;
 use crate::runs::Invocation;
@@ -76,13 +75,8 @@ pub struct Common {
     /// Also write the results there, as a CSV and a web page with pictures
     #[arg(long, global = true, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// The encoding of text input, such as windows-1251, where the guess is wrong
-    #[arg(long, global = true, value_name = "NAME", value_parser = parse_encoding)]
-    pub encoding: Option<&'static Encoding>,
-    /// The most of one input that is held in memory; tables of any size are read a row at a time
-    #[arg(long, global = true, value_name = "MB", default_value_t = DEFAULT_MAX_MEGABYTES)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    max_input_size: u64,
+    #[command(flatten)]
+    pub reading: Reading,
     /// Do part I of N of a batch, tournament or census, and keep it in --out for `parlor merge`
     #[arg(long, global = true, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -91,12 +85,6 @@ pub struct Common {
     pub resume: bool,
     #[arg(skip)]
     pub invocation: Invocation,
-}
-
-fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let find = |name: &str| Encoding::for_label_no_replacement(name.as_bytes());
-    (find(name).or_else(|| find(&name.replace(['-', '_'], ""))))
-        .ok_or("not a known encoding; try utf-8, utf-16, windows-1251 or windows-1252")
 }
 
 /// How a command that ran to its end went.
@@ -137,8 +125,7 @@ impl Cli {
             return Ok(cli);
         };
         let folder = file.parent().unwrap_or(Path::new(""));
-        let flags =
-            spoof::tournament::experiment::flags(&file, folder, given, cli.common.encoding)?;
+        let flags = spoof::tournament::experiment::flags(&file, folder, given, cli.common.reading)?;
         let names_the_bots = !given.contains_id("bots") && !folder.as_os_str().is_empty();
         (cli, _) = Self::from_words(std::env::args_os().filter(|word| word != "--").chain(flags))?;
         if let Some(tournament) = cli.tournament() {
@@ -152,7 +139,6 @@ impl Cli {
         let matches =
             (command.try_get_matches_from_mut(words)).unwrap_or_else(|error| error.exit());
         let mut cli = Self::from_arg_matches(&matches)?;
-        set_max_megabytes(cli.common.max_input_size);
         cli.common.invocation = Invocation::new(&command, &matches);
         Ok((cli, matches))
     }

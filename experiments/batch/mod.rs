@@ -10,7 +10,7 @@ use parlor_strategies::Shard;
 
 use crate::cli::{Common, Status};
 use crate::input::{Item, Reader, files_of, items_in};
-use crate::output::{Gallery, Layout, Printer, Record, progress_bar};
+use crate::output::{Gallery, Layout, Printer, Record, printable, progress_bar};
 use crate::runs::Run;
 pub use in_order::in_order;
 pub use outlet::merge;
@@ -139,7 +139,7 @@ pub fn examine<J: Job>(
         .raw
         .and_then(|raw| job.reader().interpret(raw, &mut name));
     let finding = outcome
-        .and_then(|subject| job.examine(&subject, &name, draw))
+        .and_then(|subject| job.examine(&subject, &printable(&name), draw))
         .unwrap_or_else(|cause| {
             let error = format!("{}{place}: {cause}", item.source);
             Finding {

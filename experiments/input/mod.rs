@@ -2,8 +2,10 @@
 
 mod encoding;
 mod listing;
+mod numbers;
 pub mod patterns;
 mod policy;
+mod reading;
 pub mod silhouettes;
 mod source;
 mod table;
@@ -11,12 +13,12 @@ mod text;
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
 use crate::cli::Common;
 pub use listing::has_extension;
+pub use numbers::parse_decimal;
 pub use policy::{POLICY_COLUMNS, PolicyFile};
-pub use source::{DEFAULT_MAX_MEGABYTES, max_bytes, open, set_max_megabytes, too_large};
+pub use reading::Reading;
+pub use source::open;
 pub use table::Table;
 pub use text::read_text;
 
@@ -68,7 +70,7 @@ impl<Raw> Item<Raw> {
 pub struct Contents<'a> {
     pub source: &'a str,
     pub bytes: Vec<u8>,
-    encoding: Option<&'static Encoding>,
+    pub reading: Reading,
 }
 
 impl Contents<'_> {
@@ -76,12 +78,12 @@ impl Contents<'_> {
         Self {
             source: "built-in",
             bytes: catalogue.into(),
-            encoding: None,
+            reading: Reading::default(),
         }
     }
 
     pub fn into_text(self) -> Result<String, String> {
-        text::decode(self.bytes, self.encoding, self.source)
+        text::decode(self.bytes, self.reading.encoding, self.source)
     }
 }
 
@@ -137,7 +139,7 @@ pub fn items_in<'a, R: Reader>(
             return single(Ok(raw));
         }
         match listed
-            .and_then(|()| lots_of(reader, &path, common.encoding))
+            .and_then(|()| lots_of(reader, &path, common.reading))
             .map(Iterator::peekable)
         {
             Ok(mut lots) => match lots.peek().is_some_and(|first| !first.is_empty()) {
@@ -152,22 +154,25 @@ pub fn items_in<'a, R: Reader>(
 fn lots_of<'a, R: Reader + 'a>(
     reader: &R,
     path: &Path,
-    encoding: Option<&'static Encoding>,
+    reading: Reading,
 ) -> Result<Lots<'a, R::Raw>, String> {
-    let (source, (stream, size)) = (path.to_string_lossy(), source::open_with_size(path)?);
-    if size > SMALL_FILE.min(max_bytes())
-        && let Some(table) = Table::stream(path, encoding, R::SCHEMAS)?
+    let (source, (stream, size)) = (
+        path.to_string_lossy(),
+        source::open_with_size(path, reading)?,
+    );
+    if size > SMALL_FILE.min(reading.max_bytes())
+        && let Some(table) = Table::stream(path, reading, R::SCHEMAS)?
     {
         let mut rows = reader.rows(&source, table).fuse();
         let lot =
             move || Some(Vec::from_iter(rows.by_ref().take(LOT))).filter(|lot| !lot.is_empty());
         return Ok(Box::new(std::iter::from_fn(lot)));
     }
-    let bytes = source::read_all(stream, size)?;
+    let bytes = source::read_all(stream, size, reading)?;
     let items = reader.split(Contents {
         source: &source,
         bytes,
-        encoding,
+        reading,
     })?;
     Ok(Box::new(std::iter::once(items)))
 }

@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use encoding_rs::Encoding;
 use parlor_spoof::{Decision, Policy, PolicyBuilder, PolicyFileError, RowError, Rules};
 
 use super::source::read_bytes;
 use super::table::{Row, Table};
-use super::text;
+use super::{Reading, text};
 
 pub const POLICY_COLUMNS: [&str; 6] = ["tokens", "seat", "hand", "calls", "action", "probability"];
 
@@ -24,17 +23,17 @@ enum Contents {
 }
 
 impl PolicyFile {
-    pub fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
+    pub fn read(path: &Path, reading: Reading) -> Result<Self> {
         let source = path.display().to_string();
         let read = || {
-            if let Some(table) = Table::stream(path, encoding, &[&POLICY_COLUMNS])? {
+            if let Some(table) = Table::stream(path, reading, &[&POLICY_COLUMNS])? {
                 return Ok(Contents::Table(Box::new(table)));
             }
-            let bytes = read_bytes(path)?;
+            let bytes = read_bytes(path, reading)?;
             match Policy::from_bytes(&bytes) {
                 Ok(policy) => Ok(Contents::Saved(policy)),
                 Err(PolicyFileError::NotAPolicy) => {
-                    text::decode(bytes, encoding, &source)?;
+                    text::decode(bytes, reading.encoding, &source)?;
                     let header = POLICY_COLUMNS.join(",");
                     Err(format!(
                         "this is neither a saved policy nor a table with the header {header}"
@@ -96,12 +95,12 @@ fn add_row(
     columns: [Option<usize>; 6],
 ) -> Result<(), String> {
     let [tokens, seat, hand, calls, action, probability] = columns;
-    row.check_width()?;
+    row.check()?;
     let state = row
         .cell(tokens)
         .parse()
         .map_err(|error| format!("tokens: {error}"))?;
-    let calls = row.number(calls);
+    let calls = row.number(calls)?;
     let calls = match &*calls {
         "" => Vec::new(),
         calls => calls
@@ -109,7 +108,7 @@ fn add_row(
             .map(|call| count("a call", call))
             .collect::<Result<_, _>>()?,
     };
-    let decision = match &*row.number(hand) {
+    let decision = match &*row.number(hand)? {
         "" if calls.is_empty() => Decision::Fist,
         "" => {
             return Err(
@@ -122,10 +121,10 @@ fn add_row(
         },
     };
     let (seat, action) = (
-        count("seat", &row.number(seat))?,
-        count("action", &row.number(action))?,
+        count("seat", &row.number(seat)?)?,
+        count("action", &row.number(action)?)?,
     );
-    let probability = chance(&row.number(probability)).ok_or_else(|| {
+    let probability = chance(&row.number(probability)?).ok_or_else(|| {
         format!(
             "the probability {:?} is not a number",
             row.cell(probability)

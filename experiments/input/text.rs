@@ -5,13 +5,18 @@ use std::path::Path;
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
+use super::Reading;
 use super::encoding::detect;
 use super::source::{cause_of, read_bytes};
 use crate::output::tell;
 
 /// The decoded text of a file, or of standard input for `-`.
-pub fn read_text(path: &Path, encoding: Option<&'static Encoding>) -> Result<String, String> {
-    decode(read_bytes(path)?, encoding, &path.to_string_lossy())
+pub fn read_text(path: &Path, reading: Reading) -> Result<String, String> {
+    decode(
+        read_bytes(path, reading)?,
+        reading.encoding,
+        &path.to_string_lossy(),
+    )
 }
 
 pub fn decode(

@@ -14,5 +14,5 @@ pub use folder::Folder;
 pub use gallery::{Gallery, item_stem};
 pub use page::{figure, page};
 pub use printer::{Format, Layout, Printer, data_file};
-pub use record::Record;
+pub use record::{Record, printable};
 pub use terminal::{progress_bar, tell};

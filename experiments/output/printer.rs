@@ -8,9 +8,11 @@ use clap::ValueEnum;
 use comfy_table::{Table, presets};
 use maud::{Markup, html};
 use serde::{Deserialize, Serialize};
+use serde_json::Serializer;
 
 use super::grid::{Grid, grids};
 use super::page::html_table;
+use super::record::SafeJson;
 use super::{AtomicFile, Folder, Record, page};
 use crate::cli::Common;
 
@@ -228,7 +230,7 @@ fn write_json(writer: &mut impl Write, fields: &[&str], record: &Record) -> io::
         .filter(|&&name| name != "error" || !record.get(name).is_null())
     {
         write!(writer, "{separator}\"{name}\":")?;
-        serde_json::to_writer(&mut *writer, record.get(name))?;
+        (record.get(name)).serialize(&mut Serializer::with_formatter(&mut *writer, SafeJson))?;
         separator = ',';
     }
     writer.write_all(b"}\n")

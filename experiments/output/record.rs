@@ -1,8 +1,10 @@
 //! One result, and how its values are spelt in each format.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 use serde_json::{Map, Value};
 
 use super::Layout;
@@ -47,24 +49,59 @@ impl Record {
     pub(super) fn csv_cell(&self, name: &str) -> Cow<'_, str> {
         match self.get(name) {
             Value::Null => "".into(),
-            // A spreadsheet would run such text as a formula. A lone `-` is standard input's name.
-            Value::String(text) if text.len() > 1 && text.starts_with(['=', '+', '-', '@']) => {
+            Value::String(text) if looks_like_formula(text) => {
                 format!("'{}", printable(text)).into()
             }
             Value::String(text) => printable(text),
-            other => other.to_string().into(),
+            other => printable(&other.to_string()).into_owned().into(),
         }
     }
 }
 
-/// `text` with control codes, which could command a terminal, made harmless.
-pub(super) fn printable(text: &str) -> Cow<'_, str> {
-    match text.contains(char::is_control) {
+/// Whether a spreadsheet would run it. A lone `-` is standard input's name.
+fn looks_like_formula(text: &str) -> bool {
+    let starts = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    let is_number = || text.parse::<f64>().is_ok_and(f64::is_finite);
+    text.trim_start().starts_with(starts) && text != "-" && !is_number()
+}
+
+/// Control codes could command a terminal, and these others reorder what follows them on the line.
+pub(super) fn is_unprintable(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text`, made harmless for a terminal and valid in XML.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    match text.contains(is_unprintable) {
         true => text
             .replace(['\n', '\t'], " ")
-            .replace(char::is_control, "\u{fffd}")
+            .replace(is_unprintable, "\u{fffd}")
             .into(),
         false => text.into(),
+    }
+}
+
+/// JSON in which nothing unprintable is left unescaped.
+pub(super) struct SafeJson;
+
+impl Formatter for SafeJson {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        for piece in text.split_inclusive(is_unprintable) {
+            match piece
+                .char_indices()
+                .next_back()
+                .filter(|last| is_unprintable(last.1))
+            {
+                Some((at, last)) => write!(writer, "{}\\u{:04x}", &piece[..at], u32::from(last))?,
+                None => writer.write_all(piece.as_bytes())?,
+            }
+        }
+        Ok(())
     }
 }
 
@@ -81,7 +118,7 @@ pub(super) fn readable(value: &Value) -> String {
         Value::Object(fields) => {
             let entries = fields
                 .iter()
-                .map(|(name, value)| format!("{name}:{}", readable(value)));
+                .map(|(name, value)| format!("{}:{}", printable(name), readable(value)));
             entries.collect::<Vec<_>>().join(" ")
         }
     }

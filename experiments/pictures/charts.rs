@@ -8,6 +8,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use crate::output::printable;
+
 pub(super) const WIDTH: u32 = 440;
 pub(super) const INK: RGBColor = RGBColor(34, 37, 42);
 pub(super) const ACCENT: RGBColor = RGBColor(0, 92, 150);
@@ -43,7 +45,7 @@ pub(super) fn inline(svg: &str) -> Markup {
 
 /// `name`, cut to `length` characters if it is longer.
 pub(super) fn shortened(name: &str, length: usize) -> String {
-    let name = name.replace(char::is_control, " ");
+    let name = printable(name).into_owned();
     match name.chars().count() > length {
         true => name.chars().take(length - 1).chain(['…']).collect(),
         false => name,

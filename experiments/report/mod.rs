@@ -49,7 +49,8 @@ pub fn write(common: &Common) -> Result<Status> {
 
 /// One column of a catalogue.
 fn column(catalogue: &str, name: &str) -> Result<Vec<String>> {
-    let table = Table::find(catalogue, &[&[name]]).map_err(|cause| anyhow!(cause))?;
+    let table =
+        Table::find(catalogue, &[&[name]], Default::default()).map_err(|cause| anyhow!(cause))?;
     let table = table.with_context(|| format!("a built-in catalogue has no {name} column"))?;
     let column = table.column(name);
     Ok(table.map(|row| row.cell(column).to_owned()).collect())

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::cli::Common;
-use crate::input::open;
+use crate::input::{Reading, open};
 use crate::output::Format;
 
 pub(super) const FORMAT: &str = "parlor run";
@@ -99,7 +99,7 @@ impl Heading {
                 .cloned())
             .collect(),
             settings,
-            inputs: digest(files),
+            inputs: digest(files, common.reading),
             shard: common.shard.unwrap_or(Shard::WHOLE),
             prints: common.format,
         }
@@ -137,11 +137,11 @@ impl Heading {
 }
 
 /// Of the files' names and contents. One that cannot be read counts as far as it can be.
-fn digest(files: impl Iterator<Item = PathBuf>) -> String {
+fn digest(files: impl Iterator<Item = PathBuf>, reading: Reading) -> String {
     let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
     for path in files {
         let mut length = 0u64;
-        if let Ok(mut file) = open(&path) {
+        if let Ok(mut file) = open(&path, reading) {
             while let Ok(read @ 1..) = file.read(&mut buffer) {
                 hash.update(&buffer[..read]);
                 length += read as u64;

@@ -181,16 +181,80 @@ fn encodings_are_detected_or_named() {
 
 #[test]
 fn names_stay_text_in_every_output() {
+    let names = [
+        "=1+1",
+        "<script>\u{1b}[2J\u{9b}\u{202e}",
+        "../../up",
+        "-5",
+        "same",
+        "SAME",
+        "same",
+    ];
+    let figure = "\"POLYGON((0 0,4 0,4 2,0 2,0 0))\"";
+    let rows = String::from_iter(names.map(|name| format!("{name},3o!,{figure}\n")));
+    let is_harmless = |text: &str| !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']);
+    for (command, extension) in [("life classify", "gif"), ("tangram solve", "svg")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("names.csv", format!("name,rle,wkt\n{rows}"));
+        for format in ["table", "csv", "json"] {
+            let output = sandbox.run(&format!(
+                "{command} names.csv --out a/out --format {format}"
+            ));
+            assert!(
+                output.status == 0 && is_harmless(&output.stdout),
+                "{command} {format}"
+            );
+        }
+        assert_eq!(
+            column(&sandbox.json(&format!("{command} names.csv"), 0), "name"),
+            names
+        );
+        let saved = csv_rows(&sandbox.read("a/out/results.csv"));
+        assert_eq!([&saved[0]["name"], &saved[3]["name"]], ["'=1+1", "-5"]);
+        let files = std::fs::read_dir(sandbox.path("a/out"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
+        let files: Vec<_> = files
+            .map(|path| (path.extension().unwrap_or_default().to_owned(), path))
+            .collect();
+        assert_eq!(
+            files.iter().filter(|file| file.0 == extension).count(),
+            names.len()
+        );
+        for (_, path) in files
+            .iter()
+            .filter(|file| file.0 == "svg" || file.0 == "html")
+        {
+            let text = std::fs::read_to_string(path).unwrap();
+            assert!(is_harmless(&text) && !text.contains("<script>"), "{path:?}");
+        }
+        assert!(sandbox.read("a/out/index.html").contains("&lt;script&gt;"));
+    }
+}
+
+#[test]
+fn numbers_are_read_in_any_notation_or_refused_with_the_flag_that_settles_it() {
     let sandbox = Sandbox::new();
-    sandbox.write("names.csv", "name,rle\n=1+1,3o!\n<script>\u{1b}[2J,3o!\n");
-    let output = sandbox.run("life classify names.csv --out out");
-    assert!(output.status == 0 && !output.stdout.contains('\u{1b}'));
-    assert_eq!(
-        csv_rows(&sandbox.read("out/results.csv"))[0]["name"],
-        "'=1+1"
+    let triangle = |side: &str, zero: &str| format!("x;y\n{zero};0\n{side};0\n{side};{side}\n");
+    let unit = |flags: &str| {
+        sandbox.json(&format!("tangram solve t.csv --tolerance 0,01 {flags}"), 0)[0]["unit"].clone()
+    };
+    for (side, zero, leg) in [
+        ("1.200,0", "0", 300.0),
+        ("1 200", "0", 300.0),
+        ("1,200", "0,0", 0.3),
+    ] {
+        sandbox.write("t.csv", triangle(side, zero));
+        assert!((unit("").as_f64().unwrap() - leg).abs() < 1e-9, "{side}");
+    }
+    let doubtful = sandbox
+        .write("t.csv", triangle("1,200", "0.0"))
+        .json("tangram solve t.csv", 1);
+    assert!(
+        column(&doubtful, "error")[0]
+            .contains("line 3: 1,200 could be 1.200 or 1200; say which with --decimal")
     );
-    let page = sandbox.read("out/index.html");
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script>") && page.contains("<svg"));
+    assert_eq!(unit("--decimal point --unit 300,0"), 300.0);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! Large tables, and input past the limits.
 
 use std::io::Write;
+use std::path::Path;
+
+use rand::{RngExt, SeedableRng};
 
 use crate::{Sandbox, column};
 
@@ -119,7 +122,7 @@ fn input_past_a_limit_is_refused_by_name() {
                 deep("<g>", "</g>")
             )
             .into(),
-            "deep",
+            "limit",
         ),
         (
             "tangram solve",
@@ -145,4 +148,90 @@ fn input_past_a_limit_is_refused_by_name() {
     ] {
         assert_eq!(sandbox.run(arguments).status, 2, "{arguments}");
     }
+}
+
+#[test]
+fn jumbled_files_each_get_an_answer_or_an_error() {
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    let mut samples: Vec<Vec<u8>> = Vec::new();
+    for folder in ["samples", "life-quirks", "tangram-drawings"] {
+        let files = std::fs::read_dir(data.join(folder)).unwrap();
+        samples.extend(files.map(|file| std::fs::read(file.unwrap().path()).unwrap()));
+    }
+    samples.retain(|sample| sample.len() < 3000);
+    samples.sort();
+    let sandbox = Sandbox::new();
+    for number in 0..600 {
+        let mut bytes = samples[number % samples.len()].clone();
+        for _ in 0..rng.random_range(1..4) {
+            let [from, to] = [(); 2].map(|()| rng.random_range(0..bytes.len()));
+            match rng.random_range(0..4) {
+                0 => bytes[to] = bytes[from],
+                1 => bytes[to] = rng.random(),
+                2 => bytes.truncate(from.max(to) + 1),
+                _ => {
+                    _ = bytes.splice(
+                        to..to,
+                        bytes[from..].iter().take(9).copied().collect::<Vec<_>>(),
+                    )
+                }
+            }
+        }
+        sandbox.write(&format!("in/{number}.csv"), bytes);
+    }
+    for command in [
+        "tangram solve in --max-placements 100",
+        "life run in --generations 1",
+    ] {
+        let records = sandbox.json(command, 1);
+        let sources = std::collections::BTreeSet::from_iter(column(&records, "source"));
+        assert_eq!(sources.len(), 600);
+        assert!(
+            records
+                .iter()
+                .filter(|record| record.get("error").is_none())
+                .count()
+                > 20
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_svg_opens_no_other_file() {
+    let sandbox = Sandbox::new();
+    let other = sandbox.path("other.svg");
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&other)
+            .status()
+            .unwrap()
+            .success()
+    );
+    // Opening a pipe to write waits for a reader, so this thread ends only if parlor opens it.
+    let watcher = std::thread::spawn({
+        let other = other.clone();
+        move || std::fs::File::create(other).map(drop)
+    });
+    let (other, body) = (other.display(), "<path d='M0 0H4V4z'/></svg>");
+    let start = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>";
+    for text in [
+        format!("{start}<image href='{other}' width='1' height='1'/>{body}"),
+        format!("{start}<use href='{other}#a'/><style>@import '{other}';</style>{body}"),
+        format!(
+            "{start}<filter id='f'><feImage href='{other}'/></filter><g filter='url(#f)'/>{body}"
+        ),
+        format!("<!DOCTYPE svg SYSTEM '{other}' [<!ENTITY e SYSTEM '{other}'>]>{start}&e;{body}"),
+    ] {
+        assert!(
+            sandbox
+                .write("a.svg", text)
+                .run("tangram solve a.svg")
+                .status
+                < 2
+        );
+    }
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert!(!watcher.is_finished());
 }

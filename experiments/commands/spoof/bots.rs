@@ -32,7 +32,7 @@ pub fn enter(
     for spec in specs {
         let (label, bot) = split_label(spec.as_ref());
         entrants.push(if let Some(path) = bot.strip_prefix("policy:") {
-            let policy = PolicyFile::read(&flags.folder().join(Path::new(path)), common.encoding)?;
+            let policy = PolicyFile::read(&flags.folder().join(Path::new(path)), common.reading)?;
             Entrant::from_policy(label, policy.into_policy(rules)?, rules)
                 .context(path.to_owned())?
         } else if let Some(command) = bot.strip_prefix("exec:") {

@@ -9,6 +9,7 @@ use super::outside::ProgramFlags;
 use super::rules::RuleFlags;
 use super::tournament::ContestFlags;
 use crate::cli::{Common, Status, Usage};
+use crate::input::parse_decimal;
 use crate::output::{Layout, Printer, Record, progress_bar};
 
 /// Is one bot better than another? Play until a sequential test (SPRT) can tell
@@ -28,16 +29,20 @@ pub struct Compare {
     /// The lead in Elo that counts as not better
     #[arg(long, value_name = "ELO", allow_negative_numbers = true)]
     #[arg(default_value_t = SequentialTest::default().elo0)]
+    #[arg(value_parser = parse_decimal)]
     elo0: f64,
     /// The lead in Elo that counts as better
     #[arg(long, value_name = "ELO", allow_negative_numbers = true)]
     #[arg(default_value_t = SequentialTest::default().elo1)]
+    #[arg(value_parser = parse_decimal)]
     elo1: f64,
     /// The chance of a wrong "better"
     #[arg(long, value_name = "P", default_value_t = SequentialTest::default().alpha)]
+    #[arg(value_parser = parse_decimal)]
     alpha: f64,
     /// The chance of a wrong "not-better"
     #[arg(long, value_name = "P", default_value_t = SequentialTest::default().beta)]
+    #[arg(value_parser = parse_decimal)]
     beta: f64,
     /// Games at each table of one trial; bots forget everything between trials
     #[arg(long, value_name = "N", default_value_t = SequentialTest::default().trial.games)]

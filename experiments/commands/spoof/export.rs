@@ -28,7 +28,7 @@ const LAYOUT: Layout = Layout {
 
 impl Export {
     pub fn run(self, common: &Common) -> Result<Status> {
-        let policy = PolicyFile::read(&self.policy, common.encoding)?.into_saved()?;
+        let policy = PolicyFile::read(&self.policy, common.reading)?.into_saved()?;
         let format = if common.format == Format::Json {
             Format::Json
         } else {

@@ -9,6 +9,7 @@ use parlor_strategies::{Check, Program};
 
 use super::rules::RuleFlags;
 use crate::cli::{Common, Status, Usage};
+use crate::input::parse_decimal;
 use crate::output::{Layout, Printer, Record, tell};
 
 #[derive(Args)]
@@ -23,10 +24,7 @@ pub struct ProgramFlags {
 }
 
 fn parse_timeout(text: &str) -> Result<f64, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (1e-3..=1e6).contains(seconds));
+    let seconds = Some(parse_decimal(text)?).filter(|seconds| (1e-3..=1e6).contains(seconds));
     seconds.ok_or("expected from 0.001 to 1000000 seconds")
 }
 

@@ -44,7 +44,7 @@ const LAYOUT: Layout = Layout {
 
 impl Replay {
     pub fn run(self, common: &Common) -> Result<Status> {
-        let games = log::read(&self.log)?;
+        let games = log::read(&self.log, common.reading)?;
         let mut printer = Printer::new(&LAYOUT, common)?;
         let mut shown = 0;
         // What came before a damaged line is still shown.

@@ -53,7 +53,7 @@ impl RuleFlags {
     pub fn with_policy(&self, path: &Path, common: &Common) -> Result<(Rules, Policy)> {
         // A wrong flag is the first thing to report, whatever the state of the file.
         self.rules(None)?;
-        let file = PolicyFile::read(path, common.encoding)?;
+        let file = PolicyFile::read(path, common.reading)?;
         let rules = self.rules(file.rules())?;
         Ok((rules, file.into_policy(&rules)?))
     }

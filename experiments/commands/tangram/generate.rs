@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::listing::Listing;
 use super::{Pieces, placement};
 use crate::cli::{Common, Status, Usage};
+use crate::input::parse_decimal;
 use crate::output::{Layout, Record};
 
 /// Figures are made this many at a time, on all threads.
@@ -77,6 +78,7 @@ pub struct Arguments {
         default_value_t = 0.0,
         allow_negative_numbers = true
     )]
+    #[arg(value_parser = parse_decimal)]
     noise: f64,
     #[command(flatten)]
     pieces: Pieces,

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{Pieces, placement};
 use crate::batch::{self, Finding, Job};
 use crate::cli::{Common, Status, Usage};
+use crate::input::parse_decimal;
 use crate::input::silhouettes::{Figure, Silhouettes};
 use crate::output::{Layout, Record};
 use crate::pictures::tangram::{Album, Drawing};
@@ -23,10 +24,12 @@ pub struct Arguments {
     /// How far the pieces may be from the silhouette, in legs of the small triangle [default: 0.05,
     /// or up to a pixel more for an image]
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
+    #[arg(value_parser = parse_decimal)]
     tolerance: Option<f64>,
     /// The small triangle's leg in the input's units, such as 40 or 'sqrt(2)' [default: from the
     /// area]
     #[arg(long, value_name = "L", allow_negative_numbers = true)]
+    #[arg(value_parser = parse_unit)]
     unit: Option<Coordinate>,
     #[command(flatten)]
     pieces: Pieces,
@@ -49,6 +52,14 @@ pub struct Arguments {
     /// Call a figure undecided after laying down this many pieces [default: 1000000]
     #[arg(long, value_name = "N")]
     max_placements: Option<u64>,
+}
+
+/// A coordinate keeps its digits exactly, so only a decimal comma is changed.
+fn parse_unit(text: &str) -> Result<Coordinate, String> {
+    if text.contains(',') {
+        parse_decimal(text)?;
+    }
+    (text.replace(',', ".").parse()).map_err(|error| format!("{error}"))
 }
 
 impl Arguments {

@@ -10,8 +10,9 @@ use parlor_life::{Pattern, Rule, Symmetry};
 
 pub use catalogue::{common_name, pattern_called};
 
+use super::reading::too_large;
 use super::table::{Row, Table};
-use super::{Contents, Item, Reader, has_extension, max_bytes, too_large};
+use super::{Contents, Item, Reader, has_extension};
 
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
 
@@ -39,12 +40,13 @@ impl Reader for Patterns {
     const SCHEMAS: &[&[&str]] = &[&["rle"], &["apgcode"]];
 
     fn split(&self, mut contents: Contents) -> Result<Vec<Item<RawPattern>>, String> {
+        let reading = contents.reading;
         if contents.bytes.starts_with(GZIP_MARK) {
-            contents.bytes = unpack(&contents.bytes)?;
+            contents.bytes = unpack(&contents.bytes, reading.max_bytes())?;
         }
         let (source, text) = (contents.source, contents.into_text()?);
         let unzipped = source.strip_suffix(".gz").unwrap_or(source);
-        let Some(table) = Table::find(&text, Self::SCHEMAS)? else {
+        let Some(table) = Table::find(&text, Self::SCHEMAS, reading)? else {
             if has_extension(Path::new(unzipped), &["csv", "tsv"]) && Pattern::parse(&text).is_err()
             {
                 return Err("the table has no rle or apgcode column".to_owned());
@@ -77,7 +79,7 @@ impl Reader for Patterns {
                 &source,
                 row.line,
                 row.cell(name),
-                row.check_width().and(text).map(raw),
+                row.check().and(text).map(raw),
             )
         };
         table.map(item)
@@ -130,13 +132,13 @@ impl Reader for Patterns {
     }
 }
 
-fn unpack(packed: &[u8]) -> Result<Vec<u8>, String> {
+fn unpack(packed: &[u8], limit: u64) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     match MultiGzDecoder::new(packed)
-        .take(max_bytes().saturating_add(1))
+        .take(limit + 1)
         .read_to_end(&mut bytes)
     {
-        Ok(size) if size as u64 > max_bytes() => Err(too_large("the file unpacks to", max_bytes())),
+        Ok(size) if size as u64 > limit => Err(too_large("the file unpacks to", limit)),
         Ok(_) => Ok(bytes),
         Err(error) => Err(format!("the gzip file is damaged or cut short: {error}")),
     }

@@ -36,7 +36,7 @@ impl Reader for Silhouettes {
     const SCHEMAS: &[&[&str]] = &[&["wkt"], &["x", "y"]];
 
     fn split(&self, contents: Contents) -> Result<Vec<Item<Outline>>, String> {
-        let source = contents.source;
+        let (source, reading) = (contents.source, contents.reading);
         if image::is_one(&contents.bytes)? {
             return Ok(vec![Item::of_file(
                 source,
@@ -49,7 +49,7 @@ impl Reader for Silhouettes {
         } else if geojson::is_one(&text) {
             return geojson::items(source, &text);
         }
-        match Table::find(&text, Self::SCHEMAS)? {
+        match Table::find(&text, Self::SCHEMAS, reading)? {
             Some(table) => Ok(self.rows(source, table).collect()),
             None if tables::starts_geometry(&text) => Ok(tables::wkt_file(source, &text)),
             None if text.trim().is_empty() => Err("the file is empty".to_owned()),

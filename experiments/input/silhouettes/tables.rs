@@ -42,9 +42,7 @@ pub(super) fn wkt_file(source: &str, text: &str) -> Vec<Item<Outline>> {
 pub(super) fn wkt_rows(source: String, table: Table) -> impl Iterator<Item = Item<Outline>> {
     let [name, wkt] = ["name", "wkt"].map(|column| table.column(column));
     let item = move |row: Row| {
-        let outline = row
-            .check_width()
-            .map(|()| Outline::Wkt(row.cell(wkt).to_owned()));
+        let outline = row.check().map(|()| Outline::Wkt(row.cell(wkt).to_owned()));
         Item::of_line(&source, row.line, row.cell(name), outline)
     };
     table.map(item)

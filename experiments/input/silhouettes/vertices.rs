@@ -78,10 +78,10 @@ impl Figures {
             ));
         }
         let coordinate = |label, column| {
-            (row.number(column).parse()).map_err(|error| format!("{label}, {error}"))
+            (row.number(column)?.parse()).map_err(|error| format!("{label}, {error}"))
         };
         match row
-            .check_width()
+            .check()
             .and_then(|()| Ok([coordinate("x", x)?, coordinate("y", y)?]))
         {
             _ if figure.error.is_some() => {}

@@ -3,12 +3,14 @@
 mod tidy;
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::{BufRead, Cursor, Read};
 use std::path::Path;
 
 use csv::StringRecord;
-use encoding_rs::Encoding;
 
+use super::Reading;
+use super::numbers::Notation;
 use super::source::{Stream, open};
 use super::text::{Text, tell_of_guess};
 use tidy::Tidy;
@@ -17,18 +19,23 @@ use tidy::Tidy;
 const MAX_TITLE_LINES: usize = 50;
 /// A longer line is no title or header.
 const MAX_HEADER_BYTES: u64 = 1 << 20;
+/// About so much of a table is read ahead, to see how it writes numbers.
+const PREVIEW_BYTES: usize = 1 << 18;
 /// Stands for the delimiter of a table with one column, whose cells may hold bare commas.
 const NO_DELIMITER: u8 = 0x1f;
 
 pub struct Table {
     header: Vec<String>,
     records: csv::StringRecordsIntoIter<Tidy<Stream>>,
+    first_rows: VecDeque<Row>,
+    notation: Notation,
 }
 
 pub struct Row {
     pub line: u64,
     cells: StringRecord,
     width: usize,
+    notation: Notation,
     /// Why the table ends here, before its time.
     fault: Option<String>,
 }
@@ -41,16 +48,14 @@ impl Row {
             .unwrap_or_default()
     }
 
-    /// A cell that holds a number, with a decimal comma turned into a point.
-    pub fn number(&self, column: Option<usize>) -> Cow<'_, str> {
-        match self.cell(column) {
-            cell if cell.contains(',') && !cell.contains('.') => cell.replace(',', ".").into(),
-            cell => cell.into(),
-        }
+    /// A cell that holds a number, with a decimal point as its only mark.
+    pub fn number(&self, column: Option<usize>) -> Result<Cow<'_, str>, String> {
+        self.notation.read(self.cell(column))
     }
 
-    /// Cells past the header mean that the row has slipped, so none of it can be trusted.
-    pub fn check_width(&self) -> Result<(), String> {
+    /// Whether the row is whole. Cells past the header mean that it has slipped, so none of it can
+    /// be trusted.
+    pub fn check(&self) -> Result<(), String> {
         self.fault.clone().map_or(Ok(()), Err)?;
         match self.cells.iter().skip(self.width).all(str::is_empty) {
             true => Ok(()),
@@ -76,39 +81,51 @@ fn reader<R: std::io::Read>(source: R, delimiter: u8) -> csv::Reader<R> {
 
 impl Table {
     /// Looks for a header that has all the columns of one of `schemas`, in any case and order.
-    pub fn find(text: &str, schemas: &[&[&str]]) -> Result<Option<Self>, String> {
+    pub fn find(text: &str, schemas: &[&[&str]], reading: Reading) -> Result<Option<Self>, String> {
         let mut rest = text.as_bytes();
         let header = find_header(&mut rest, schemas)?;
-        Ok(header.map(|header| Self::under(header, Box::new(Cursor::new(rest.to_vec())))))
+        Ok(header.map(|header| Self::under(header, Box::new(Cursor::new(rest.to_vec())), reading)))
     }
 
     /// The same in a file, which is read only as the rows are taken. `None` if it is no text.
     pub fn stream(
         path: &Path,
-        encoding: Option<&'static Encoding>,
+        reading: Reading,
         schemas: &[&[&str]],
     ) -> Result<Option<Self>, String> {
         // The start alone says whether there is a table, before all is read for its encoding.
-        let start = || open(path).map(|stream| stream.take(MAX_HEADER_BYTES));
-        let Ok(mut text) = Text::new(start()?, start()?, encoding) else {
+        let start = || open(path, reading).map(|stream| stream.take(MAX_HEADER_BYTES));
+        let Ok(mut text) = Text::new(start()?, start()?, reading.encoding) else {
             return Ok(None);
         };
         if find_header(&mut text, schemas)?.is_none() {
             return Ok(None);
         }
-        let mut text = Text::new(open(path)?, open(path)?, encoding)?;
+        let mut text = Text::new(open(path, reading)?, open(path, reading)?, reading.encoding)?;
         text.guess
             .inspect(|guess| tell_of_guess(&path.to_string_lossy(), guess));
         let header = find_header(&mut text, schemas)?;
-        Ok(header.map(|header| Self::under(header, Box::new(text))))
+        Ok(header.map(|header| Self::under(header, Box::new(text), reading)))
     }
 
-    fn under(header: Header, body: Stream) -> Self {
-        let body = Tidy::new(body, header.delimiter, header.line);
-        Self {
+    fn under(header: Header, body: Stream, reading: Reading) -> Self {
+        let body = Tidy::new(body, header.delimiter, header.line, reading.max_bytes());
+        let mut table = Self {
             header: header.names,
             records: reader(body, header.delimiter).into_records(),
+            first_rows: VecDeque::new(),
+            notation: Notation::new(reading.decimal, header.delimiter == b','),
+        };
+        let mut bytes = 0;
+        while bytes < PREVIEW_BYTES
+            && let Some(row) = table.read_row()
+        {
+            bytes += row.cells.as_slice().len() + size_of::<Row>();
+            (header.wanted.iter())
+                .for_each(|&column| table.notation.notice(row.cell(Some(column))));
+            table.first_rows.push_back(row);
         }
+        table
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -129,6 +146,16 @@ impl Iterator for Table {
     type Item = Row;
 
     fn next(&mut self) -> Option<Row> {
+        let row = self.first_rows.pop_front().or_else(|| self.read_row())?;
+        Some(Row {
+            notation: self.notation,
+            ..row
+        })
+    }
+}
+
+impl Table {
+    fn read_row(&mut self) -> Option<Row> {
         loop {
             // The text is valid, rows may be ragged and faults are kept aside, so this cannot fail.
             let cells = self.records.next().and_then(Result::ok);
@@ -139,6 +166,7 @@ impl Iterator for Table {
                     line,
                     cells: StringRecord::new(),
                     width,
+                    notation: self.notation,
                     fault: Some(fault),
                 });
             };
@@ -148,6 +176,7 @@ impl Iterator for Table {
                     line,
                     cells,
                     width,
+                    notation: self.notation,
                     fault: None,
                 });
             }
@@ -159,6 +188,8 @@ struct Header {
     line: u64,
     delimiter: u8,
     names: Vec<String>,
+    /// The columns that some schema has.
+    wanted: Vec<usize>,
 }
 
 /// Reads up to the end of the header, if there is one.
@@ -180,6 +211,9 @@ fn find_header(text: &mut impl BufRead, schemas: &[&[&str]]) -> Result<Option<He
                 None => Ok(Some(Header {
                     line: number,
                     delimiter,
+                    wanted: (0..names.len())
+                        .filter(|&column| schemas.concat().contains(&names[column].as_str()))
+                        .collect(),
                     names,
                 })),
             };
@@ -195,10 +229,13 @@ fn read_header(line: &str, schemas: &[&[&str]]) -> Option<(u8, Vec<String>)> {
         return None;
     }
     let fits = |delimiter: u8| {
-        let cells = reader(Tidy::new(lowercase.as_bytes(), delimiter, 0), delimiter)
-            .into_records()
-            .next()?
-            .ok()?;
+        let cells = reader(
+            Tidy::new(lowercase.as_bytes(), delimiter, 0, u64::MAX),
+            delimiter,
+        )
+        .into_records()
+        .next()?
+        .ok()?;
         let is_schema = |schema: &&[&str]| {
             schema
                 .iter()
@@ -222,14 +259,16 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Vec<(u64, String, String)> {
-        let table = Table::find(text, &[&["x"]]).unwrap().unwrap();
+        let table = Table::find(text, &[&["x"]], Default::default())
+            .unwrap()
+            .unwrap();
         let (name, x) = (table.column("name"), table.column("x"));
         table
             .map(|row| {
                 (
                     row.line,
                     row.cell(name).to_owned(),
-                    row.number(x).into_owned(),
+                    row.number(x).unwrap().into_owned(),
                 )
             })
             .collect()
@@ -256,16 +295,22 @@ mod tests {
 
     #[test]
     fn doubtful_tables_are_refused() {
-        let error = |text| Table::find(text, &[&["x"]]).err().unwrap();
-        let unclosed = Table::find("name,x\na,1\n\"b,2\nc,3\n", &[&["x"]])
+        let error = |text| {
+            Table::find(text, &[&["x"]], Default::default())
+                .err()
+                .unwrap()
+        };
+        let unclosed = Table::find("name,x\na,1\n\"b,2\nc,3\n", &[&["x"]], Default::default())
             .unwrap()
             .unwrap();
         let rows: Vec<_> = unclosed
-            .map(|row| (row.line, row.check_width().is_ok()))
+            .map(|row| (row.line, row.check().is_ok()))
             .collect();
         assert_eq!(rows, [(2, true), (3, false)]);
         assert!(error("x,X\n1,2\n").contains("two columns called x"));
-        let mut slipped = Table::find("name,x\na,0,5\n", &[&["x"]]).unwrap().unwrap();
-        assert!(slipped.next().unwrap().check_width().is_err());
+        let mut slipped = Table::find("name,x\na,0,5\n", &[&["x"]], Default::default())
+            .unwrap()
+            .unwrap();
+        assert!(slipped.next().unwrap().check().is_err());
     }
 }

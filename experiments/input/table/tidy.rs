@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Cursor, Read};
 
-use crate::input::source::{cause_of, max_bytes, too_large};
+use crate::input::reading::too_large;
+use crate::input::source::cause_of;
 
 /// Passes on whole records. It drops blank lines, and the spaces that people put before an opening
 /// quote, which would make it part of the cell. It ends at a quote that is never closed, which
@@ -11,6 +12,7 @@ use crate::input::source::{cause_of, max_bytes, too_large};
 pub(super) struct Tidy<R> {
     text: R,
     delimiter: u8,
+    max_bytes: u64,
     record: Cursor<Vec<u8>>,
     /// The last line read.
     pub line: u64,
@@ -23,10 +25,11 @@ pub(super) struct Tidy<R> {
 
 impl<R: BufRead> Tidy<R> {
     /// `text` starts after this `line`.
-    pub fn new(text: R, delimiter: u8, line: u64) -> Self {
+    pub fn new(text: R, delimiter: u8, line: u64, max_bytes: u64) -> Self {
         Self {
             text,
             delimiter,
+            max_bytes,
             record: Cursor::default(),
             line,
             starts: VecDeque::new(),
@@ -40,13 +43,13 @@ impl<R: BufRead> Tidy<R> {
         let (mut record, mut line, mut opened) = (Vec::new(), Vec::new(), None);
         loop {
             line.clear();
-            let room = max_bytes().saturating_sub(record.len() as u64);
+            let room = self.max_bytes.saturating_sub(record.len() as u64);
             let read = (&mut self.text).take(room).read_until(b'\n', &mut line);
             self.line += 1;
             let start = opened.unwrap_or(self.line);
             match (read.map_err(|error| (self.line, cause_of(&error)))?, opened) {
                 (read, _) if read as u64 == room => {
-                    return Err((start, too_large("the row is", max_bytes())));
+                    return Err((start, too_large("the row is", self.max_bytes)));
                 }
                 (0, Some(_)) => {
                     return Err((

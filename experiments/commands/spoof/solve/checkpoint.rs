@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::was_interrupted;
 use crate::cli::{Common, Usage};
-use crate::input::PolicyFile;
+use crate::input::{PolicyFile, Reading};
 use crate::output::{AtomicFile, Folder, tell};
 use crate::runs::Run;
 
@@ -33,6 +33,7 @@ pub struct Checkpoint {
     /// Where the best policy is kept: in `--out`, then at `--save`.
     best: Vec<PathBuf>,
     run: Option<(Run, Folder)>,
+    reading: Reading,
 }
 
 impl Checkpoint {
@@ -49,7 +50,11 @@ impl Checkpoint {
             run.map(|run| (run, folder.clone()))
         };
         let run = folder.map(begin).transpose()?;
-        Ok(Self { best, run })
+        Ok(Self {
+            best,
+            run,
+            reading: common.reading,
+        })
     }
 
     pub fn keep(&self, solver: &Solver) -> Result<()> {
@@ -89,7 +94,7 @@ impl Checkpoint {
             if let Some(snapshot) = run.snapshot::<Snapshot>()? {
                 let whole = folder.path(&policy_name(snapshot.sweeps));
                 let policy = best.filter(|_| is_timed).unwrap_or(&whole);
-                return go_on(solver, policy, snapshot.into_progress()?);
+                return go_on(solver, policy, snapshot.into_progress()?, self.reading);
             }
             if !is_timed && folder.path(BEST).exists() {
                 return Ok(solver);
@@ -102,12 +107,12 @@ impl Checkpoint {
             return Ok(solver);
         };
         progress.sweeps = 1;
-        go_on(solver, best, progress)
+        go_on(solver, best, progress, self.reading)
     }
 }
 
-fn go_on(solver: Solver, path: &Path, progress: Progress) -> Result<Solver> {
-    let policy = PolicyFile::read(path, None)?.into_saved()?;
+fn go_on(solver: Solver, path: &Path, progress: Progress, reading: Reading) -> Result<Solver> {
+    let policy = PolicyFile::read(path, reading)?.into_saved()?;
     (solver.resume(policy, progress))
         .map_err(|error| Usage::error(format!("{}: {error}", path.display())))
 }

@@ -14,6 +14,7 @@ use parlor_spoof::{CfrVariant, Method, SolveOptions};
 use super::evaluate::{charts, describe};
 use super::rules::{RuleFlags, after_rules, one_of};
 use crate::cli::{Common, Status};
+use crate::input::parse_decimal;
 use crate::output::{Layout, Printer, tell};
 use checkpoint::Checkpoint;
 pub use run::solve;
@@ -61,11 +62,10 @@ pub struct Solve {
 }
 
 fn not_negative(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && *number >= 0.0);
-    number.ok_or("expected a number that is 0 or more")
+    let number = parse_decimal(text)?;
+    (number >= 0.0)
+        .then_some(number)
+        .ok_or("expected a number that is 0 or more")
 }
 
 const LAYOUT: Layout = Layout {

@@ -6,11 +6,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory};
-use encoding_rs::Encoding;
 use toml::de::{DeTable, DeValue};
 
 use crate::cli::{Cli, Usage};
-use crate::input::read_text;
+use crate::input::{Reading, read_text};
 
 /// The flags that the file stands for, less those in `given`, which override it.
 /// Paths in the file are relative to `folder`.
@@ -18,9 +17,9 @@ pub fn flags(
     path: &Path,
     folder: &Path,
     given: &ArgMatches,
-    encoding: Option<&'static Encoding>,
+    reading: Reading,
 ) -> Result<Vec<OsString>> {
-    let text = read_text(path, encoding).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
+    let text = read_text(path, reading).map_err(|cause| anyhow!("{}: {cause}", path.display()))?;
     let fault = |offset: usize, cause: &str| {
         let line = 1 + text
             .bytes()

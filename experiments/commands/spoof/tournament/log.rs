@@ -9,13 +9,11 @@ use parlor_strategies::{Entrant, Game, Results, Round, Tournament};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::input::open;
+use crate::input::{Reading, open};
 use crate::output::AtomicFile;
 
 const FORMAT: &str = "parlor spoof log";
 const VERSION: u64 = 1;
-/// A game of 10,000 rounds among six takes about a megabyte.
-const LONGEST_LINE: u64 = 1 << 28;
 
 #[derive(Serialize, Deserialize)]
 pub struct LoggedGame {
@@ -133,12 +131,12 @@ impl LogWriter {
 }
 
 /// The games of a log, a line at a time.
-pub fn read(path: &Path) -> Result<impl Iterator<Item = Result<LoggedGame>>> {
+pub fn read(path: &Path, reading: Reading) -> Result<impl Iterator<Item = Result<LoggedGame>>> {
     let source = path.display().to_string();
-    let mut file = open(path).map_err(|cause| anyhow!("{source}: {cause}"))?;
+    let mut file = open(path, reading).map_err(|cause| anyhow!("{source}: {cause}"))?;
     let lines = std::iter::from_fn(move || {
         let mut line = Vec::new();
-        let read = std::io::Read::take(&mut file, LONGEST_LINE).read_until(b'\n', &mut line);
+        let read = std::io::Read::take(&mut file, reading.max_bytes()).read_until(b'\n', &mut line);
         read.map(|length| (length > 0).then_some(line)).transpose()
     });
     let mut lines = (1u64..)

@@ -1,0 +1,26 @@
+//! Saved policies and policy tables.
+#![no_main]
+
+use parlor_fuzz::input::{PolicyFile, Reading};
+use parlor_spoof::{Policy, Rules, evaluate};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    // The checksum is made right, or nothing past it would be tried.
+    let (body, mut checksum) = (&bytes[..bytes.len().saturating_sub(4)], flate2::Crc::new());
+    checksum.update(body);
+    if let Ok(policy) = Policy::from_bytes(&[body, &checksum.sum().to_le_bytes()].concat()) {
+        _ = policy.for_each_row(|_| Ok::<(), ()>(()));
+        if policy.rules().start.total() < 7 {
+            _ = evaluate(policy.rules(), &policy);
+        }
+    }
+    let (file, rules) = (
+        tempfile::NamedTempFile::new().unwrap(),
+        Rules::new(&[1, 2]).unwrap(),
+    );
+    std::fs::write(&file, bytes).unwrap();
+    let read = PolicyFile::read(file.path(), Reading::default());
+    if let Ok(policy) = read.and_then(|file| file.into_policy(&rules)) {
+        _ = evaluate(&rules, &policy);
+    }
+});
