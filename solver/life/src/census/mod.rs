@@ -3,6 +3,7 @@
 //! A steady population only prompts the test. A soup is counted once it has been taken apart into
 //! periodic parts that provably never meet, by the same code as in the classifier.
 
+mod escapees;
 mod soup;
 mod tally;
 
@@ -13,9 +14,12 @@ pub use tally::{Count, Lifespan, Tally};
 use crate::classify::{Orbits, Parts};
 use crate::engine::{Budget, Kernel, Tiles};
 use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
+use escapees::Escapees;
 
 /// The population is noted this often, which is a period of nearly all that soups leave.
 const SAMPLE: u64 = 12;
+/// Ships that have left are looked for at every so many samples.
+const RELEASE_EVERY: usize = 3;
 /// A soup that takes more generations or tile steps than this goes to the classifier.
 const QUICK_GENERATIONS: u64 = 12_000;
 const QUICK_WORK: u64 = 1 << 22;
@@ -152,43 +156,48 @@ impl Census {
         let (mut generation, mut work, mut not_before) = (0, 0, 0);
         // What the orbits remember makes tests cheaper, so their work must not decide anything.
         let budget = Budget::unlimited();
+        let (tiles, orbits, mut escapees) =
+            (&mut self.tiles, &mut self.orbits, Escapees::default());
         while generation < QUICK_GENERATIONS && work < QUICK_WORK {
             work += (0..SAMPLE / 2)
-                .map(|_| self.tiles.step(&self.orbits.kernel, true))
+                .map(|_| tiles.step(&orbits.kernel, true))
                 .sum::<u64>();
             generation += SAMPLE;
             self.populations
-                .push(self.tiles.population(&self.orbits.kernel));
+                .push(tiles.population(&orbits.kernel) + escapees.population(generation));
             // Pentadecathlons and figure eights come back only after ten samples.
             let window = match () {
-                () if generation < not_before => continue,
-                () if self.tiles.is_asleep() || self.is_steady(1, 2) => 2,
-                () if self.is_steady(10, 10) => 32,
-                () => continue,
+                () if generation < not_before => 0,
+                () if tiles.is_asleep() || is_steady(&self.populations, 1, 2) => 2,
+                () if is_steady(&self.populations, 10, 10) => 32,
+                () => 0,
             };
-            let shape = self.tiles.shape();
-            let parts =
-                Parts::find(&shape, &mut self.tiles, window, &mut self.orbits, &budget).ok()?;
-            let wait = match parts {
-                Some(parts) => match parts.first_meeting(0, self.rule, &budget).ok()? {
-                    None => return Some((parts, generation)),
-                    Some(wait) => wait as u64,
-                },
+            escapees.recall(tiles, generation, window + SAMPLE);
+            if window == 0 {
+                if self.populations.len().is_multiple_of(RELEASE_EVERY) {
+                    escapees.release(tiles, generation, SAMPLE, self.rule, orbits);
+                }
+                continue;
+            }
+            let wait = match Parts::find(&tiles.shape(), tiles, window, orbits, &budget).ok()? {
+                Some(mut parts) => {
+                    parts.0.extend(escapees.parts(generation, orbits)?);
+                    match parts.first_meeting(0, self.rule, &budget).ok()? {
+                        None => return Some((parts, generation)),
+                        Some(wait) => wait as u64,
+                    }
+                }
                 None => 8 * window,
             };
             (not_before, generation) = (generation + wait, generation + window);
         }
         None
     }
+}
 
-    /// Whether each of the last `count` populations equals the one `lag` samples before it.
-    fn is_steady(&self, lag: usize, count: usize) -> bool {
-        let mut pairs = self
-            .populations
-            .iter()
-            .rev()
-            .zip(self.populations.iter().rev().skip(lag))
-            .take(count);
-        pairs.len() == count && pairs.all(|(now, before)| now == before)
-    }
+/// Whether each of the last `count` populations equals the one `lag` samples before it.
+fn is_steady(populations: &[u64], lag: usize, count: usize) -> bool {
+    let latest = populations.iter().rev();
+    let mut pairs = latest.clone().zip(latest.skip(lag)).take(count);
+    pairs.len() == count && pairs.all(|(now, before)| now == before)
 }

@@ -17,7 +17,7 @@ mod timeline;
 
 pub use fate::{Cycle, Fate, Growth, Kind, Rotor, Seen};
 pub(crate) use objects::Object;
-pub(crate) use parts::{Orbits, Parts, recurrence};
+pub(crate) use parts::{Orbits, Part, Parts, recurrence};
 pub use period::Period;
 
 use crate::Pattern;

@@ -161,8 +161,10 @@ impl Universe {
                 self.tiles = None;
                 self.tree.get_or_insert_with(Tree::new).adopt(tree);
             }
-            // Scattered cells would take a tile each.
-            (Board::Listed(shape), _) if shape.words().len() > self.memory / BYTES_PER_TILE => {
+            // Thinly spread cells take far more room on tiles.
+            (Board::Listed(shape), _)
+                if Tiles::needed_for(shape) > self.memory / BYTES_PER_TILE =>
+            {
                 self.tiles = None;
                 self.tree.get_or_insert_with(Tree::new).load(shape);
             }

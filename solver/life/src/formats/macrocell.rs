@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::{Contents, Line, Lines, MAX_WORDS, ParseError};
+use super::{Contents, Line, Lines, ParseError};
 use crate::Pattern;
 use crate::board::Board;
 use crate::engine::hashlife::leaf::{self, LEAF_LEVEL, Leaf};
@@ -13,6 +13,7 @@ use crate::engine::hashlife::{EMPTY, MAX_LEVEL, Tree};
 
 /// The file's own leaves are 2^3 cells across, a quarter of ours.
 const PATCH_LEVEL: u8 = 3;
+const MAX_NODES: usize = 1 << 23;
 
 /// A line of the file: its level, and its cells by rows if it is a patch, or else our node.
 type Entry = (u8, u64);
@@ -30,7 +31,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
             contents.read_rule(line, rule)?;
         } else if let Some(name) = line.after("#N ") {
             contents.offer_name(name);
-        } else if entries.len() == MAX_WORDS / 2 {
+        } else if entries.len() == MAX_NODES {
             return Err(line.error(0, "the tree has more than 2^23 nodes"));
         } else if !line.is_comment() {
             let entry = match line.text.trim_start().starts_with(['.', '*', '$']) {

@@ -10,9 +10,10 @@ use crate::board::Board;
 use crate::shape::{Run, Shape};
 use crate::{OutOfRoom, Pattern, Rule};
 
-/// A list of cells is read up to this many cells, and this many words, which take 400 MB.
-const MAX_CELLS: i64 = 1 << 28;
-const MAX_WORDS: usize = 1 << 24;
+/// A list of cells is read up to this many cells, and this many words. Either engine can load that
+/// within its memory.
+const MAX_CELLS: i64 = 1 << 26;
+const MAX_WORDS: usize = 1 << 22;
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ fn the_census_agrees_with_classifying_each_soup() {
     for (symmetry, rule, soups) in [
         ("C1", "B3/S23", 300),
         ("D8_1", "B3/S23", 100),
+        ("D2_x", "B36/S23", 60),
         ("C2_4", "B3/S2-i34q", 30),
     ] {
         let (symmetry, rule) = (symmetry.parse().unwrap(), rule.parse().unwrap());

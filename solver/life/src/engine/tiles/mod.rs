@@ -5,6 +5,7 @@
 //! lifes and blinkers, which are nearly all that a reaction leaves, cost nothing.
 
 mod block;
+mod editing;
 mod grid;
 mod step;
 
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
-use crate::{Cell, OutOfRoom};
+use crate::{Bounds, Cell, OutOfRoom};
 use block::{Block, CORE, Marks, SIGHTS};
 use grid::{Grid, TileSet, VOID};
 
@@ -46,6 +47,17 @@ impl Tiles {
         let mut tiles = Self::default();
         tiles.load(shape);
         tiles
+    }
+
+    /// About the most tiles that `shape` can take.
+    pub fn needed_for(shape: &Shape) -> usize {
+        let [across, down] = shape
+            .bounds()
+            .map_or([0; 2], Bounds::size)
+            .map(|side| side / CORE as u64 + 3);
+        across
+            .saturating_mul(down)
+            .min(3 * shape.words().len() as u64) as usize
     }
 
     /// Starts again from `shape`.
