@@ -185,6 +185,13 @@ fn every_catalogue_entry_is_canonical_and_found_by_name() {
         (&json!(20), &json!("c/2 orthogonal"))
     );
     assert_eq!(records[4]["settles_at"], 29_055);
+    let turned = &sandbox
+        .write("r.rle", "bo$3o$2bo!")
+        .json("life classify r.rle", 0)[0];
+    assert_eq!(
+        (&turned["common_name"], &turned["width"], &turned["height"]),
+        (&json!("R-pentomino"), &json!(525), &json!(501))
+    );
     // A file wins over a name, and a name belongs to Life alone.
     assert_eq!(
         sandbox

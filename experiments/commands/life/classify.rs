@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{MemoryFlag, RuleFlag, big_number, parse_count};
 use crate::batch::{self, Finding, Job};
 use crate::cli::{Common, Status};
-use crate::input::patterns::{Patterns, common_name};
+use crate::input::patterns::{Patterns, common_name, name_of_start};
 use crate::output::{Layout, Record};
 use crate::pictures::life::{Album, Portrait};
 
@@ -171,10 +171,18 @@ fn describe(pattern: &Pattern, fate: &Fate) -> Record {
         .with("growth_rate", fate.growth.map(|growth| growth.rate))
         .with("growth_exponent", fate.growth.map(|growth| growth.exponent))
         .with("reason", fate.seen.as_ref().map(ToString::to_string));
-    match &fate.cycle {
-        Some(cycle) => describe_cycle(record, pattern, cycle),
-        None => record,
+    if let Some(cycle) = &fate.cycle {
+        return describe_cycle(record, pattern, cycle);
     }
+    let scattered = fate
+        .settled
+        .as_ref()
+        .filter(|_| fate.kind == Kind::Scatters);
+    let size = scattered.and_then(|settled| Some(settled.bounds().ok()??.size()));
+    record
+        .with("common_name", name_of_start(pattern))
+        .with("width", size.map(|size| size[0]))
+        .with("height", size.map(|size| size[1]))
 }
 
 fn describe_cycle(record: Record, pattern: &Pattern, cycle: &Cycle) -> Record {

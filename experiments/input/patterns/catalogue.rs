@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use parlor_life::Rule;
+use parlor_life::{Pattern, Rule};
 
 const CATALOGUE: &str = include_str!("../../../data/life-objects.csv");
 
@@ -45,6 +45,22 @@ pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
     static BY_CODE: LazyLock<HashMap<&str, &str>> =
         LazyLock::new(|| entries().map(|entry| (entry.text, entry.name)).collect());
     BY_CODE.get(apgcode).copied().filter(|_| rule == Rule::LIFE)
+}
+
+/// The usual name of a pattern that has no apgcode, such as a methuselah or a gun, as it starts.
+pub fn name_of_start(pattern: &Pattern) -> Option<&'static str> {
+    static STARTS: LazyLock<Vec<(Pattern, &str)>> = LazyLock::new(|| {
+        let starts = entries().filter(|entry| !Pattern::is_apgcode(entry.text));
+        starts
+            .filter_map(|entry| Some((Pattern::parse(entry.text).ok()?, entry.name)))
+            .collect()
+    });
+    let is_same =
+        |start: &Pattern| start.rule() == pattern.rule() && start.is_congruent(pattern) == Ok(true);
+    STARTS
+        .iter()
+        .find(|start| is_same(&start.0))
+        .map(|start| start.1)
 }
 
 fn plain(name: &str) -> String {

@@ -8,7 +8,7 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 use parlor_life::{Pattern, Rule, Symmetry};
 
-pub use catalogue::{common_name, pattern_called};
+pub use catalogue::{common_name, name_of_start, pattern_called};
 
 use super::table::{Row, Table};
 use super::{Contents, Item, Reader, has_extension};

@@ -116,7 +116,7 @@ impl Reel {
         let axis = |name, span: f64| Axis {
             name,
             label: brief,
-            step: round_step(span / 4.0),
+            step: round_step(span / 6.0),
         };
         let lines = Lines {
             title: "Population",

@@ -93,6 +93,12 @@ impl Pattern {
         self.board.bounds()
     }
 
+    /// Whether `other` has the same cells, perhaps moved, turned or mirrored.
+    pub fn is_congruent(&self, other: &Self) -> Result<bool, OutOfRoom> {
+        Ok(self.population() == other.population()
+            && self.board.shape()?.is_congruent(&*other.board.shape()?))
+    }
+
     /// The births and deaths that lead to the next generation.
     pub fn next_move(&self) -> Result<Move, OutOfRoom> {
         let now = self.cells()?;

@@ -1,6 +1,6 @@
 //! Describing parts that keep pace, without running their joint period.
 
-use super::measure::{Flips, is_congruent, rotor};
+use super::measure::{Flips, rotor};
 use super::parts::{Part, Parts};
 use super::period::lcm;
 use super::{Cycle, Fate, Kind, LAST_GENERATION, Period};
@@ -79,7 +79,7 @@ pub(super) fn cycle(fate: &Fate) -> Option<Cycle> {
     Some(Cycle {
         apgcode: None,
         modulus: shorter
-            .find(|time| is_congruent(&first, &after(parts, time)))
+            .find(|time| first.is_congruent(&after(parts, time)))
             .unwrap_or(period.clone()),
         heat: parts.0.iter().map(|part| flips(part).heat()).sum(),
         populations: populations(1).zip(populations(-1)).map(Into::into),

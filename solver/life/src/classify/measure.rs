@@ -3,7 +3,7 @@
 use super::period::prime_factors;
 use super::{Cycle, Fate, Kind, Period, Rotor, joint};
 use crate::apgcode::{self, Speller};
-use crate::cells::Orientation;
+
 use crate::engine::{Kernel, Tiles};
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell, Symmetry};
@@ -137,11 +137,6 @@ pub(super) fn rotor(cells: &[(Word, u64)], period: &Period) -> Rotor {
     }
 }
 
-pub(super) fn is_congruent(a: &Shape, b: &Shape) -> bool {
-    a.population() == b.population()
-        && Orientation::all().any(|orientation| a.turns_into(orientation, b))
-}
-
 /// The phases of the settled pattern and then the first again, unless they are too many.
 fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
     let (settled, period) = (fate.settled.as_ref()?, fate.period.as_ref()?.get()?);
@@ -176,7 +171,7 @@ pub(super) fn cycle(fate: &Fate) -> Option<Cycle> {
         // A turn or a reflection comes back to itself in two or four repeats.
         if (time * 4 == period || time * 2 == period)
             && time < modulus
-            && is_congruent(&first, &phase)
+            && first.is_congruent(&phase)
         {
             modulus = time;
         }

@@ -240,8 +240,13 @@ impl Shape {
         })
     }
 
+    pub fn is_congruent(&self, other: &Self) -> bool {
+        self.population() == other.population()
+            && Orientation::all().any(|orientation| self.turns_into(orientation, other))
+    }
+
     /// Whether `other` is these cells in `orientation`, anywhere.
-    pub fn turns_into(&self, orientation: Orientation, other: &Self) -> bool {
+    fn turns_into(&self, orientation: Orientation, other: &Self) -> bool {
         let (Some(from), Some(to)) = (self.bounds(), other.bounds()) else {
             return self == other;
         };
