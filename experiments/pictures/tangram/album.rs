@@ -3,14 +3,13 @@
 use anyhow::Result;
 use maud::{Markup, PreEscaped, html};
 
-use super::Drawing;
 use super::sheets::Sheets;
-use crate::output::{Folder, Gallery, Record};
+use super::{Drawing, inline};
+use crate::output::{Folder, Gallery, Record, page};
 
-/// The page shows this many figures of each verdict, so that a rare one is never crowded out.
-const MAX_CARDS: usize = 10_000;
-/// Cards come in blocks, and a browser lays out only the blocks that are in sight.
-const BLOCK: usize = 120;
+/// A page shows this many figures of one verdict, so that it stays quick however many there are.
+const PER_PAGE: usize = 240;
+const STYLE: PreEscaped<&str> = PreEscaped(include_str!("album.css"));
 const VERDICTS: [&str; 4] = ["feasible", "infeasible", "undecided", "error"];
 
 #[derive(Default)]
@@ -20,17 +19,72 @@ pub struct Album {
     sheets: Sheets,
 }
 
+/// The figures of one verdict. The first page of them is in the index, and each later one is
+/// written as it fills.
 #[derive(Default)]
 struct Shelf {
     count: usize,
-    cards: Vec<Markup>,
+    first: Vec<Markup>,
+    later: Vec<Markup>,
+}
+
+fn page_file(verdict: &str, number: usize) -> String {
+    match number {
+        1 => "index.html".to_owned(),
+        _ => format!("{verdict}-{number}.html"),
+    }
+}
+
+impl Shelf {
+    fn pages(&self) -> usize {
+        self.count.div_ceil(PER_PAGE)
+    }
+
+    fn add(&mut self, folder: &Folder, verdict: &str, card: Markup) -> Result<()> {
+        if self.later.len() == PER_PAGE {
+            self.write_page(folder, verdict, true)?;
+        }
+        let cards = if self.count < PER_PAGE {
+            &mut self.first
+        } else {
+            &mut self.later
+        };
+        cards.push(html! { figure.silhouette { (card) } });
+        self.count += 1;
+        Ok(())
+    }
+
+    fn write_page(&mut self, folder: &Folder, verdict: &str, has_next: bool) -> Result<()> {
+        let (number, cards) = (self.pages(), std::mem::take(&mut self.later));
+        let title = format!(
+            "Figures {} to {}: {verdict}",
+            self.count - cards.len() + 1,
+            self.count
+        );
+        let links = html! {
+            nav {
+                a href="index.html" { "Index" }
+                a href=(page_file(verdict, number - 1)) { "Previous" }
+                @if has_next { a href=(page_file(verdict, number + 1)) { "Next" } }
+            }
+        };
+        let body = html! {
+            style { (STYLE) }
+            h1 { (title) }
+            (links)
+            div.album { div.gallery.(verdict) { @for card in &cards { (card) } } }
+            (links)
+        };
+        folder.write(&page_file(verdict, number), page(&title, body).as_bytes())
+    }
 }
 
 impl Album {
     /// Writes the drawing's files, and returns its card.
     fn draw(&mut self, folder: &Folder, stem: &str, drawing: &Drawing) -> Result<Markup> {
         let file = format!("{stem}.svg");
-        folder.write(&file, drawing.file([1, 1], drawing.answer()).as_bytes())?;
+        let answer = drawing.answer();
+        folder.write(&file, drawing.file([1, 1], answer.clone()).as_bytes())?;
         // A stem has no dot, so this name cannot be another item's.
         let all_file = format!("{stem}.all.svg");
         let all = drawing.all_solutions();
@@ -39,7 +93,7 @@ impl Album {
         }
         self.sheets.add(drawing);
         Ok(html! {
-            a href=(file) { img src=(file) alt=(drawing.name) loading="lazy"; }
+            a href=(file) { (inline(&drawing.name, answer)) }
             figcaption {
                 (drawing.caption())
                 @if let Some(solutions) = drawing.solutions.as_ref().filter(|it| !it.all.is_empty()) {
@@ -74,15 +128,17 @@ impl Gallery<Drawing> for Album {
             .zip(&mut self.shelves)
             .filter(|(name, _)| **name == verdict)
         {
-            shelf.count += 1;
-            shelf
-                .cards
-                .extend((shelf.count <= MAX_CARDS).then(|| html! { figure.silhouette { (card) } }));
+            shelf.add(folder, verdict, card.clone())?;
         }
         Ok(())
     }
 
-    fn finish(self, folder: &Folder) -> Result<Markup> {
+    fn finish(mut self, folder: &Folder) -> Result<Markup> {
+        for (verdict, shelf) in VERDICTS.iter().zip(&mut self.shelves) {
+            if !shelf.later.is_empty() {
+                shelf.write_page(folder, verdict, false)?;
+            }
+        }
         let sheets = self.sheets.write(folder)?;
         let shelves = || {
             VERDICTS
@@ -92,7 +148,7 @@ impl Gallery<Drawing> for Album {
         };
         let total: usize = shelves().map(|(_, shelf)| shelf.count).sum();
         Ok(html! {
-            style { (PreEscaped(include_str!("album.css"))) }
+            style { (STYLE) }
             (sheets)
             div.album {
                 input #all type="radio" name="verdict" checked;
@@ -103,13 +159,16 @@ impl Gallery<Drawing> for Album {
                 }
                 @for (verdict, shelf) in shelves() {
                     section class=(verdict) {
-                        h3 {
-                            (verdict)
-                            @if shelf.count > MAX_CARDS { ": the first " (MAX_CARDS) " of " (shelf.count) }
+                        h3 { (verdict) }
+                        @if shelf.pages() > 1 {
+                            p.pages {
+                                "The first " (PER_PAGE) " of " (shelf.count) ". More on page"
+                                @for number in 2..=shelf.pages() {
+                                    " " a href=(page_file(verdict, number)) { (number) }
+                                }
+                            }
                         }
-                        @for block in shelf.cards.chunks(BLOCK) {
-                            div.gallery.full[block.len() == BLOCK] { @for card in block { (card) } }
-                        }
+                        div.gallery { @for card in &shelf.first { (card) } }
                     }
                 }
             }

@@ -141,6 +141,24 @@ fn wrong_settings_are_usage_errors() {
 }
 
 #[test]
+fn a_large_gallery_is_split_into_linked_pages() {
+    let sandbox = Sandbox::new();
+    sandbox.json("tangram generate --figures 481 --out out", 0);
+    let pages =
+        ["index", "feasible-2", "feasible-3"].map(|it| sandbox.read(&format!("out/{it}.html")));
+    assert_eq!(
+        pages.each_ref().map(|page| page.matches("<figure").count()),
+        [240, 240, 1]
+    );
+    assert!(
+        pages[..2]
+            .iter()
+            .all(|page| page.contains("\"feasible-3.html\""))
+    );
+    assert!(pages[2].contains("\"feasible-2.html\"") && !pages[2].contains("Next"));
+}
+
+#[test]
 fn out_holds_pictures_a_gallery_and_sheets() {
     let sandbox = Sandbox::new();
     sandbox.write("in.csv", "name,wkt\n../<b>\u{1},\"POLYGON ((0 0, 4 0, 4 4))\"\nsharp,\"POLYGON ((0 0, 8 0, 8 2))\"\nbad,POINT\n");
