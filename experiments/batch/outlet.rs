@@ -87,8 +87,8 @@ impl<G> Outlet<G> {
         if !is_answered {
             self.status = Status::Incomplete;
         }
-        if let Some(card) = card.filter(|_| self.printer.folder().is_some()) {
-            self.gallery.add(card);
+        if let Some((folder, card)) = self.printer.folder().zip(card) {
+            self.gallery.add(folder, card)?;
         }
         self.printer.print(record)
     }

@@ -22,7 +22,7 @@ pub trait Gallery<Picture> {
     ) -> Result<Option<Self::Card>>;
 
     /// Cards come in input order.
-    fn add(&mut self, card: Self::Card);
+    fn add(&mut self, folder: &Folder, card: Self::Card) -> Result<()>;
 
     /// What goes on the page above the table of records.
     fn finish(self, folder: &Folder) -> Result<Markup>;

@@ -39,7 +39,7 @@ impl Listing {
             let verdict = verdict(&silhouette);
             let drawing = Drawing::new(name, silhouette, verdict);
             let card = Album::draw(folder, &item_stem(self.count, name), &record, Some(drawing))?;
-            card.into_iter().for_each(|card| self.album.add(card));
+            card.map(|card| self.album.add(folder, card)).transpose()?;
         }
         self.printer.print(&record)
     }

@@ -145,8 +145,9 @@ impl Gallery<Portrait> for Album {
         ))
     }
 
-    fn add(&mut self, card: String) {
+    fn add(&mut self, _: &Folder, card: String) -> Result<()> {
         self.0.push(maud::PreEscaped(card));
+        Ok(())
     }
 
     fn finish(self, _: &Folder) -> Result<Markup> {

@@ -4,14 +4,13 @@ use anyhow::Result;
 use maud::{Markup, PreEscaped, html};
 use serde::{Deserialize, Serialize};
 
-use super::Drawing;
 use super::sheets::{Puzzle, Sheets};
-use crate::output::{Folder, Gallery, Record};
+use super::{Drawing, inline};
+use crate::output::{Folder, Gallery, Record, page};
 
-/// The page shows this many figures of each verdict, so that a rare one is never crowded out.
-const MAX_CARDS: usize = 10_000;
-/// Cards come in blocks, and a browser lays out only the blocks that are in sight.
-const BLOCK: usize = 120;
+/// A page shows this many figures of one verdict, so that it stays quick however many there are.
+const PER_PAGE: usize = 240;
+const STYLE: PreEscaped<&str> = PreEscaped(include_str!("album.css"));
 const VERDICTS: [&str; 4] = ["feasible", "infeasible", "undecided", "error"];
 
 #[derive(Default)]
@@ -21,10 +20,64 @@ pub struct Album {
     sheets: Sheets,
 }
 
+/// The figures of one verdict. The first page of them is in the index, and each later one is
+/// written as it fills.
 #[derive(Default)]
 struct Shelf {
     count: usize,
-    cards: Vec<Markup>,
+    first: Vec<Markup>,
+    later: Vec<Markup>,
+}
+
+fn page_file(verdict: &str, number: usize) -> String {
+    match number {
+        1 => "index.html".to_owned(),
+        _ => format!("{verdict}-{number}.html"),
+    }
+}
+
+impl Shelf {
+    fn pages(&self) -> usize {
+        self.count.div_ceil(PER_PAGE)
+    }
+
+    fn add(&mut self, folder: &Folder, verdict: &str, card: Markup) -> Result<()> {
+        if self.later.len() == PER_PAGE {
+            self.write_page(folder, verdict, true)?;
+        }
+        let cards = if self.count < PER_PAGE {
+            &mut self.first
+        } else {
+            &mut self.later
+        };
+        cards.push(html! { figure.silhouette { (card) } });
+        self.count += 1;
+        Ok(())
+    }
+
+    fn write_page(&mut self, folder: &Folder, verdict: &str, has_next: bool) -> Result<()> {
+        let (number, cards) = (self.pages(), std::mem::take(&mut self.later));
+        let title = format!(
+            "Figures {} to {}: {verdict}",
+            self.count - cards.len() + 1,
+            self.count
+        );
+        let links = html! {
+            nav {
+                a href="index.html" { "Index" }
+                a href=(page_file(verdict, number - 1)) { "Previous" }
+                @if has_next { a href=(page_file(verdict, number + 1)) { "Next" } }
+            }
+        };
+        let body = html! {
+            style { (STYLE) }
+            h1 { (title) }
+            (links)
+            div.album { div.gallery.(verdict) { @for card in &cards { (card) } } }
+            (links)
+        };
+        folder.write(&page_file(verdict, number), page(&title, body).as_bytes())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +91,8 @@ impl Album {
     /// Writes the drawing's files, and returns what links to them.
     fn write(folder: &Folder, stem: &str, drawing: &Drawing) -> Result<Markup> {
         let file = format!("{stem}.svg");
-        folder.write(&file, drawing.file([1, 1], drawing.answer()).as_bytes())?;
+        let answer = drawing.answer();
+        folder.write(&file, drawing.file([1, 1], answer.clone()).as_bytes())?;
         // A stem has no dot, so this name cannot be another item's.
         let all_file = format!("{stem}.all.svg");
         let all = drawing.all_solutions();
@@ -46,7 +100,7 @@ impl Album {
             folder.write(&all_file, all.as_bytes())?;
         }
         Ok(html! {
-            a href=(file) { img src=(file) alt=(drawing.name) loading="lazy"; }
+            a href=(file) { (inline(&drawing.name, answer)) }
             figcaption {
                 (drawing.caption())
                 @if let Some(solutions) = drawing.solutions.as_ref().filter(|it| !it.all.is_empty()) {
@@ -88,19 +142,22 @@ impl Gallery<Drawing> for Album {
         }))
     }
 
-    fn add(&mut self, card: Card) {
-        if let Some(shelf) = VERDICTS.iter().position(|&verdict| verdict == card.verdict) {
-            let shelf = &mut self.shelves[shelf];
-            shelf.count += 1;
-            let figure = || html! { figure.silhouette { (PreEscaped(&card.html)) } };
-            shelf.cards.extend((shelf.count <= MAX_CARDS).then(figure));
-        }
+    fn add(&mut self, folder: &Folder, card: Card) -> Result<()> {
         if let Some(puzzle) = card.puzzle {
             self.sheets.add(puzzle);
         }
+        match VERDICTS.iter().position(|&verdict| verdict == card.verdict) {
+            Some(shelf) => self.shelves[shelf].add(folder, VERDICTS[shelf], PreEscaped(card.html)),
+            None => Ok(()),
+        }
     }
 
-    fn finish(self, folder: &Folder) -> Result<Markup> {
+    fn finish(mut self, folder: &Folder) -> Result<Markup> {
+        for (verdict, shelf) in VERDICTS.iter().zip(&mut self.shelves) {
+            if !shelf.later.is_empty() {
+                shelf.write_page(folder, verdict, false)?;
+            }
+        }
         let sheets = self.sheets.write(folder)?;
         let shelves = || {
             VERDICTS
@@ -110,7 +167,7 @@ impl Gallery<Drawing> for Album {
         };
         let total: usize = shelves().map(|(_, shelf)| shelf.count).sum();
         Ok(html! {
-            style { (PreEscaped(include_str!("album.css"))) }
+            style { (STYLE) }
             (sheets)
             div.album {
                 input #all type="radio" name="verdict" checked;
@@ -121,13 +178,16 @@ impl Gallery<Drawing> for Album {
                 }
                 @for (verdict, shelf) in shelves() {
                     section class=(verdict) {
-                        h3 {
-                            (verdict)
-                            @if shelf.count > MAX_CARDS { ": the first " (MAX_CARDS) " of " (shelf.count) }
+                        h3 { (verdict) }
+                        @if shelf.pages() > 1 {
+                            p.pages {
+                                "The first " (PER_PAGE) " of " (shelf.count) ". More on page"
+                                @for number in 2..=shelf.pages() {
+                                    " " a href=(page_file(verdict, number)) { (number) }
+                                }
+                            }
                         }
-                        @for block in shelf.cards.chunks(BLOCK) {
-                            div.gallery.full[block.len() == BLOCK] { @for card in block { (card) } }
-                        }
+                        div.gallery { @for card in &shelf.first { (card) } }
                     }
                 }
             }
