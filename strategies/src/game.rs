@@ -60,7 +60,11 @@ impl Round {
 
     pub(crate) fn winning_position(&self) -> Option<usize> {
         let total = self.total();
-        self.calls().iter().position(|&call| call == total)
+        // No early exit, since who wins is the least predictable thing in the game.
+        let hits = (0..MAX_PLAYERS).fold(0u32, |hits, place| {
+            hits | u32::from(self.calls[place] == total) << place
+        });
+        Some(hits.trailing_zeros() as usize).filter(|&place| place < self.state.players())
     }
 }
 

@@ -96,6 +96,7 @@ impl Calls {
     ///
     /// # Panics
     /// If `seat` is not at the table or cannot hold `hand`.
+    #[inline]
     pub fn legal(self, state: State, seat: usize, hand: u8, taken: CallSet) -> CallSet {
         let kept_back = state.tokens()[seat]
             .checked_sub(hand)
@@ -180,6 +181,7 @@ impl Rules {
     ///
     /// # Panics
     /// If `winner` is not at the table.
+    #[inline]
     pub fn after_round(&self, state: State, winner: Option<usize>) -> Transition {
         let players = state.players();
         let Some(winner) = winner else {
@@ -198,17 +200,20 @@ impl Rules {
 }
 
 /// Takes a token from `winner` and seats those still in, starting from the seat `first`.
+#[inline]
 fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
-    let left = |seat: usize| state.tokens()[seat] - u8::from(winner == Some(seat));
-    let still_in = (first..state.players())
-        .chain(0..first)
-        .filter(|&seat| left(seat) > 0);
-    let mut fates = [Fate::Done(1.0); MAX_PLAYERS];
-    for (new_seat, seat) in still_in.clone().enumerate() {
-        fates[seat] = Fate::Seat(new_seat);
+    let players = state.players();
+    let (mut fates, mut counts, mut seated) = ([Fate::Done(1.0); MAX_PLAYERS], [0; MAX_PLAYERS], 0);
+    for step in first..first + players {
+        let seat = if step < players { step } else { step - players };
+        let left = state.tokens()[seat] - u8::from(winner == Some(seat));
+        if left > 0 {
+            (fates[seat], counts[seated]) = (Fate::Seat(seated), left);
+            seated += 1;
+        }
     }
     Transition {
-        next: Some(State::from_counts(still_in.map(left))),
+        next: Some(State::from_counts(counts, seated)),
         fates,
     }
 }

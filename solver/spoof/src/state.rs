@@ -1,6 +1,7 @@
 //! The tokens at the table when a round begins.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 /// The most players at a table.
@@ -14,7 +15,7 @@ pub const MAX_TOTAL: u8 = 60;
 pub(crate) type BySeat = [f64; MAX_PLAYERS];
 
 /// The tokens of the players still in, in calling order from the opener. Written like `3-2-3`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct State {
     players: u8,
     tokens: [u8; MAX_PLAYERS],
@@ -51,23 +52,20 @@ impl State {
         if total > usize::from(MAX_TOTAL) {
             return Err(StateError::Total(total));
         }
-        Ok(Self::from_counts(tokens.iter().copied()))
+        let counts = std::array::from_fn(|seat| *tokens.get(seat).unwrap_or(&0));
+        Ok(Self::from_counts(counts, tokens.len()))
     }
 
-    /// For counts that come from a valid state by losing tokens or players.
-    pub(crate) fn from_counts(counts: impl Iterator<Item = u8>) -> Self {
-        let mut state = Self {
-            players: 0,
-            tokens: [0; MAX_PLAYERS],
-        };
-        for count in counts {
-            state.tokens[usize::from(state.players)] = count;
-            state.players += 1;
+    /// For counts that come from a valid state by losing tokens or players, padded with 0.
+    pub(crate) fn from_counts(tokens: [u8; MAX_PLAYERS], players: usize) -> Self {
+        Self {
+            players: players as u8,
+            tokens,
         }
-        state
     }
 
     /// Each seat's tokens, opener first.
+    #[inline]
     pub fn tokens(&self) -> &[u8] {
         &self.tokens[..self.players()]
     }
@@ -78,6 +76,7 @@ impl State {
     }
 
     /// The tokens in play, which is also the highest call.
+    #[inline]
     pub fn total(&self) -> u8 {
         self.tokens.iter().sum()
     }
@@ -85,6 +84,15 @@ impl State {
     /// How many different fists `seat` can make.
     pub(crate) fn hands(&self, seat: usize) -> usize {
         usize::from(self.tokens[seat]) + 1
+    }
+}
+
+/// As one word, since a bot looks its state up at every move.
+impl Hash for State {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        // The seats past the last hold 0, which no player does.
+        hasher.write_u64((self.tokens.iter()).fold(0, |word, &count| word << 8 | u64::from(count)));
     }
 }
 

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use parlor_spoof::{Policy, RoundPolicy};
+use rand::RngExt;
 
-use crate::thinking::{any_call, draw};
+use crate::thinking::any_call;
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 pub(crate) struct PolicyBot(pub Arc<Policy>);
@@ -18,16 +19,13 @@ impl PolicyBot {
 
 impl Bot for PolicyBot {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        let chances = self.round(view)?.fist_chances(view.position);
-        Ok(draw((0..).zip(chances.iter().copied()), rng))
+        Ok(self.round(view)?.pick_fist(view.position, rng.random()))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
-        Ok(
-            match self.round(&turn.view)?.call_chances(turn.hand, turn.calls) {
-                Some(chances) => draw(chances, rng),
-                None => any_call(turn.legal, rng),
-            },
-        )
+        let call = self
+            .round(&turn.view)?
+            .pick_call(turn.hand, turn.calls, rng.random());
+        Ok(call.unwrap_or_else(|| any_call(turn.legal, rng)))
     }
 }

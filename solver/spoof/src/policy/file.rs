@@ -53,7 +53,8 @@ impl Policy {
             write_counted(&mut out, name.as_bytes());
         }
         out.push(rules.single_round.into());
-        for (state, round) in &self.rounds {
+        for round in self.rounds_in_order() {
+            let state = &round.state();
             write_counted(&mut out, state.tokens());
             round
                 .fists

@@ -4,7 +4,7 @@ mod file;
 mod round;
 mod table;
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 pub use file::PolicyFileError;
 pub(crate) use round::Node;
@@ -20,7 +20,7 @@ use crate::{Calls, Rules, State, TooLarge};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Policy {
     rules: Rules,
-    rounds: BTreeMap<State, RoundPolicy>,
+    rounds: FxHashMap<State, RoundPolicy>,
 }
 
 /// Why a policy cannot be used in a game.
@@ -65,8 +65,16 @@ impl Policy {
     }
 
     /// The play in one state, if the policy's game can reach it.
+    #[inline]
     pub fn round(&self, state: State) -> Option<&RoundPolicy> {
         self.rounds.get(&state)
+    }
+
+    /// In the order of their states.
+    fn rounds_in_order(&self) -> impl DoubleEndedIterator<Item = &RoundPolicy> {
+        let mut rounds: Vec<&RoundPolicy> = self.rounds.values().collect();
+        rounds.sort_by_key(|round| round.state());
+        rounds.into_iter()
     }
 
     /// Checks that the policy can play a game under `rules`, which need not be its own.

@@ -79,6 +79,7 @@ impl Node {
     }
 
     /// The next seat's play after `call`.
+    #[inline]
     pub fn reply(&self, call: u8) -> Option<&Node> {
         self.reply_by_rank(self.calls.rank(call)?)
     }
@@ -103,6 +104,18 @@ impl Node {
         }
         Ok(())
     }
+}
+
+/// The last action with a chance that starts at or below `luck`. It has no branch on `luck`, which
+/// a processor could only mispredict.
+#[inline]
+fn pick(chances: impl Iterator<Item = (u8, f64)>, luck: f64) -> u8 {
+    let (mut picked, mut below) = (0, 0.0);
+    for (action, chance) in chances {
+        picked = std::hint::select_unpredictable((below <= luck) & (chance > 0.0), action, picked);
+        below += chance;
+    }
+    picked
 }
 
 impl RoundPolicy {
@@ -135,12 +148,36 @@ impl RoundPolicy {
     /// Each call that the next seat may make holding `hand` after `calls`, with its chance.
     /// `None` means that every legal call is equally likely.
     pub fn call_chances(&self, hand: u8, calls: &[u8]) -> Option<impl Iterator<Item = (u8, f64)>> {
-        let node =
-            (calls.iter()).try_fold(self.opening.as_ref()?, |node, &call| node.reply(call))?;
-        Some(node.branches().filter_map(move |(call, by_hand, _)| {
-            let chance = *by_hand.get(usize::from(hand))?;
-            (chance > 0.0).then_some((call, chance))
-        }))
+        Some(
+            self.node(calls)?
+                .branches()
+                .filter_map(move |(call, by_hand, _)| {
+                    let chance = *by_hand.get(usize::from(hand))?;
+                    (chance > 0.0).then_some((call, chance))
+                }),
+        )
+    }
+
+    /// The fist that `seat` makes, where `luck` is drawn evenly from 0 up to 1.
+    ///
+    /// # Panics
+    /// If `seat` is not at the table.
+    #[inline]
+    pub fn pick_fist(&self, seat: usize, luck: f64) -> u8 {
+        pick((0..).zip(self.fists[seat].iter().copied()), luck)
+    }
+
+    /// The same for the call of [`call_chances`](Self::call_chances).
+    #[inline]
+    pub fn pick_call(&self, hand: u8, calls: &[u8], luck: f64) -> Option<u8> {
+        let (node, hands) = (self.node(calls)?, self.state.hands(calls.len()));
+        let chances = node.chances.get(usize::from(hand)..)?.iter().step_by(hands);
+        Some(pick(node.calls.iter().zip(chances.copied()), luck))
+    }
+
+    #[inline]
+    fn node(&self, calls: &[u8]) -> Option<&Node> {
+        (calls.iter()).try_fold(self.opening.as_ref()?, |node, &call| node.reply(call))
     }
 
     /// Whether every call that has a chance is legal under `rule`.

@@ -122,7 +122,8 @@ pub struct RowError {
 impl Policy {
     /// Passes every row of positive probability to `visitor`, and stops at its first error.
     pub fn for_each_row<E>(&self, mut visitor: impl FnMut(Row) -> Result<(), E>) -> Result<(), E> {
-        for (&state, round) in self.rounds.iter().rev() {
+        for round in self.rounds_in_order().rev() {
+            let state = round.state();
             for (seat, fist) in round.fists.iter().enumerate() {
                 for (hidden, &chance) in (0..).zip(fist).filter(|(_, chance)| **chance > 0.0) {
                     visitor(Row::new(state, seat, Decision::Fist, hidden, chance))?;

@@ -75,3 +75,24 @@ fn bad_rows_are_refused_with_their_number_and_cause() {
         assert!(error.row == 7 && error.cause.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn picks_fall_as_the_chances_say() {
+    const STEPS: u32 = 1000;
+    let rules = Rules::new(&[2, 3, 1]).unwrap();
+    let policy = random_policy(&rules, &mut ChaCha8Rng::seed_from_u64(5));
+    let check = |row: Row| {
+        let round = policy.round(row.state).unwrap();
+        let pick = |luck| match row.decision {
+            Decision::Fist => Some(round.pick_fist(row.seat, luck)),
+            Decision::Call { hand, calls } => round.pick_call(hand, calls, luck),
+        };
+        let lucks = (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        let picked = lucks.filter(|&luck| pick(luck) == Some(row.action)).count();
+        match (picked as f64 - row.probability * f64::from(STEPS)).abs() <= 1.01 {
+            true => Ok(()),
+            false => Err(format!("{row:?}")),
+        }
+    };
+    assert_eq!(policy.for_each_row(check), Ok(()));
+}

@@ -46,7 +46,6 @@ pub const HABITS: &[Habit] = &[
         forgets_between_games: true,
         fist: |spot| spot.mostly(0.8 * f64::from(spot.memory[1]), spot.memory[0]),
         call: Asked::guardedly,
-        ..PLAIN
     },
     Habit {
         name: "copies two rounds late",
