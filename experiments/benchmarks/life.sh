@@ -6,14 +6,7 @@
 #
 # Needs Debian's golly, GNU time, hyperfine and Python. PARLOR names a binary to use in place of a
 # fresh release build. With PARLOR_CORPUS, LifeWiki's files are classified too.
-set -euo pipefail
-cd "$(dirname "$0")/../.."
-if [ -z "${PARLOR:-}" ]; then
-    cargo build --release --quiet
-    PARLOR=target/release/parlor
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/prelude.sh"
 golly=/usr/share/golly/Patterns/Life
 
 # The mean CPU milliseconds of a command.

@@ -4,14 +4,7 @@
 #   experiments/benchmarks/spoof.sh [PLAYERS...]     all of 2 to 6 by default
 #
 # Needs GNU time. PARLOR names a binary to use in place of a fresh release build.
-set -euo pipefail
-cd "$(dirname "$0")/../.."
-if [ -z "${PARLOR:-}" ]; then
-    cargo build --release --quiet
-    PARLOR=target/release/parlor
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/prelude.sh"
 
 # Takes the players, target, seconds allowed, ending, after-draw rule and calls rule.
 row() {

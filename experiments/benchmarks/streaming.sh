@@ -2,14 +2,7 @@
 # Prints the time and peak memory of both batches on tables of 10,000 to a million rows.
 #
 # Needs GNU time. PARLOR names a binary to use in place of a fresh release build.
-set -euo pipefail
-cd "$(dirname "$0")/../.."
-if [ -z "${PARLOR:-}" ]; then
-    cargo build --release --quiet
-    PARLOR=target/release/parlor
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/prelude.sh"
 
 echo "| Command | Rows | File MB | Seconds | Peak MB |"
 echo "| --- | --- | --- | --- | --- |"
