@@ -74,13 +74,18 @@ impl View<'_> {
     fn shadow(&self, shade: &str) -> Markup {
         let rings = self.drawing.silhouette.rings().iter();
         let outline: String = rings.map(|ring| self.path(ring)).collect();
-        html! { path d=(outline) fill=(shade) stroke=(shade) stroke-width="0.3" stroke-linejoin="round" {} }
+        html! {
+            path d=(outline) fill=(shade) stroke=(shade) stroke-width="0.3"
+                stroke-linejoin="round" {}
+        }
     }
 
     fn pieces(&self, pieces: &[Placed]) -> Markup {
         html! {
             g stroke="#fff" stroke-width="0.7" stroke-linejoin="round" {
-                @for placed in pieces { path d=(self.path(&placed.vertices)) fill=(colour(placed)) {} }
+                @for placed in pieces {
+                    path d=(self.path(&placed.vertices)) fill=(colour(placed)) {}
+                }
             }
         }
     }
@@ -112,13 +117,17 @@ impl Drawing {
     /// The pieces in place, or the silhouette with its nearest miss and the spot that fails ringed.
     fn answer(&self) -> Markup {
         let view = self.view();
+        let spot = self.verdict.reason().and_then(Reason::place);
         html! {
             @match (&self.verdict, &self.miss) {
                 (Verdict::Feasible(pieces), _) => (view.pieces(pieces)),
-                (_, Some(miss)) => { (view.shadow(INK)) g opacity="0.85" { (view.pieces(&miss.pieces)) } }
+                (_, Some(miss)) => {
+                    (view.shadow(INK))
+                    g opacity="0.85" { (view.pieces(&miss.pieces)) }
+                }
                 (_, None) => (view.shadow(INK)),
             }
-            @if let Some([x, y]) = self.verdict.reason().and_then(Reason::place).map(|at| view.place(at)) {
+            @if let Some([x, y]) = spot.map(|at| view.place(at)) {
                 circle cx=(x) cy=(y) r="5" fill="none" stroke="#ff6a13" stroke-width="1.6" {}
             }
         }

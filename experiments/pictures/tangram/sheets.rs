@@ -74,7 +74,9 @@ impl Sheets {
             @if self.count > 0 {
                 nav {
                     "Sheets to print"
-                    @if self.count > MAX_PUZZLES { ", of the first " (MAX_PUZZLES) " figures that can be made" }
+                    @if self.count > MAX_PUZZLES {
+                        ", of the first " (MAX_PUZZLES) " figures that can be made"
+                    }
                     ": "
                     @for [file, title, _] in KINDS { a href=(file) { (title) } }
                 }

@@ -2,6 +2,10 @@
 //!
 //! A [`Silhouette`] may have holes and several parts, at any position, angle and scale. [`solve`]
 //! searches for a placement, and calls the figure feasible only once [`verify`] has accepted one.
+//! Otherwise it gives a [`Reason`], and [`nearest_miss`] shows how close the pieces come.
+//!
+//! [`count`] finds every solution, [`enumerate`] every figure of a [`Family`], and a [`Generator`]
+//! random ones. All of them work with any [`PieceSet`].
 //!
 //! ```
 //! use parlor_tangram::{Options, Silhouette, Verdict, solve};

@@ -161,7 +161,11 @@ fn a_large_gallery_is_split_into_linked_pages() {
 #[test]
 fn out_holds_pictures_a_gallery_and_sheets() {
     let sandbox = Sandbox::new();
-    sandbox.write("in.csv", "name,wkt\n../<b>\u{1},\"POLYGON ((0 0, 4 0, 4 4))\"\nsharp,\"POLYGON ((0 0, 8 0, 8 2))\"\nbad,POINT\n");
+    sandbox.write(
+        "in.csv",
+        "name,wkt\n../<b>\u{1},\"POLYGON ((0 0, 4 0, 4 4))\"\n\
+         sharp,\"POLYGON ((0 0, 8 0, 8 2))\"\nbad,POINT\n",
+    );
     let records = sandbox.json("tangram solve in.csv Cat --count --nearest --out out", 1);
     assert_eq!(
         column(&records, "verdict"),

@@ -32,11 +32,14 @@ fn an_svg_is_the_union_of_its_fills_in_its_own_coordinates() {
         svg(&format!("{canvas} style='background-color:#eee'"), plain),
         svg(
             canvas,
-            "<g transform='translate(50 10)'><path transform='rotate(90) scale(2)' d='m0 0h10v20h-10z'/></g>",
+            "<g transform='translate(50 10)'>\
+             <path transform='rotate(90) scale(2)' d='m0 0h10v20h-10z'/></g>",
         ),
         svg(
             canvas,
-            "<defs><rect id='a' width='20' height='20'/></defs><use href='#a' x='10' y='10'/><use href='#a' transform='matrix(-1 0 0 1 50 10)'/>",
+            "<defs><rect id='a' width='20' height='20'/></defs>\
+             <use href='#a' x='10' y='10'/>\
+             <use href='#a' transform='matrix(-1 0 0 1 50 10)'/>",
         ),
         svg(canvas, "<path d='M10 10H50V30H10z M20 15H30V25H20z'/>"),
         svg(
@@ -50,8 +53,11 @@ fn an_svg_is_the_union_of_its_fills_in_its_own_coordinates() {
         svg(
             canvas,
             &format!(
-                "<style>.no{{fill:none}}</style><clipPath id='c'><rect width='60' height='40'/></clipPath><g clip-path='url(#c)'>{plain}</g>\
-             <circle class='no' r='9' stroke='red'/><circle r='9' opacity='0'/><circle r='9' display='none'/><line x2='9' y2='9'/><image href='other.svg' width='9' height='9'/>"
+                "<style>.no{{fill:none}}</style><clipPath id='c'><rect width='60' height='40'/></clipPath>\
+                 <g clip-path='url(#c)'>{plain}</g>\
+             <circle class='no' r='9' stroke='red'/><circle r='9' opacity='0'/>\
+                 <circle r='9' display='none'/><line x2='9' y2='9'/>\
+                 <image href='other.svg' width='9' height='9'/>"
             ),
         ),
     ] {
@@ -86,7 +92,8 @@ fn bad_svgs_are_refused_with_the_cause() {
         (
             svg(
                 "",
-                "<clipPath id='c'><circle r='5'/></clipPath><rect width='9' height='9' clip-path='url(#c)'/>",
+                "<clipPath id='c'><circle r='5'/></clipPath>\
+                 <rect width='9' height='9' clip-path='url(#c)'/>",
             ),
             "clip path",
         ),
@@ -107,14 +114,17 @@ fn bad_svgs_are_refused_with_the_cause() {
 #[test]
 fn each_geojson_feature_is_an_item() {
     let sandbox = Sandbox::new();
-    sandbox.write("all.geojson", r#"{"type": "FeatureCollection", "features": [
+    sandbox.write(
+        "all.geojson",
+        r#"{"type": "FeatureCollection", "features": [
         {"type": "Feature", "properties": {"Name": "half"}, "geometry":
-            {"type": "Polygon", "coordinates": [[[0, 0, 9], [0.3, 0, 9], [0.3, 0.3, 9], [0, 0, 9]]]}},
+            {"type": "Polygon", "coordinates": [[[0,0,9], [0.3,0,9], [0.3,0.3,9], [0,0,9]]]}},
         {"type": "Feature", "id": 7, "properties": null, "geometry": {"type": "MultiPolygon",
             "coordinates": [[[[0,0],[3,0],[3,3],[0,3]], [[1,1],[2,1],[2,2],[1,2]]]]}},
         {"type": "Feature", "geometry": {"type": "Point", "coordinates": [0, 0]}},
         {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[[0, "1"]]]}},
-        {"type": "Feature", "geometry": null}]}"#);
+        {"type": "Feature", "geometry": null}]}"#,
+    );
     sandbox.write(
         "bare.json",
         r#"{"type": "Polygon", "coordinates": [[[0,0],[2,2],[2,0],[0,2]]]}"#,

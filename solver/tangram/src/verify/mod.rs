@@ -62,11 +62,11 @@ pub enum Violation {
 
 /// Checks that `pieces` make `silhouette`, with the small triangle's leg `unit` long.
 ///
-/// They must be the true shapes of `set`, to 0.001 legs. With a `tolerance` of T legs, any two can be
-/// parted by a move of 2T, no point of a piece is more than T from the silhouette, and no point of
-/// the silhouette is more than T from a piece. Whole regions are checked, not samples. A placement
-/// within a thousandth of T of the limit may be refused; one beyond it is never accepted. A
-/// tolerance below 1e-9, or below what the coordinates can express, is raised to that.
+/// They must be the true shapes of `set`, to 0.001 legs. With a `tolerance` of T legs, any two can
+/// be parted by a move of 2T, no point of a piece is more than T from the silhouette, and no point
+/// of the silhouette is more than T from a piece. Whole regions are checked, not samples. A
+/// placement within a thousandth of T of the limit may be refused; one beyond it is never accepted.
+/// A tolerance below 1e-9, or below what the coordinates can express, is raised to that.
 pub fn verify(
     silhouette: &Silhouette,
     set: &PieceSet,

@@ -30,7 +30,8 @@ fn each_cause_is_named_with_its_place() {
             Some([4.25, 0.25]),
         ),
         (
-            "MULTIPOLYGON (((0 0, 1 0, 0 1)), ((2 0, 3 0, 2 1)), ((4 0, 5 0, 4 1)), ((0 2, 3.25 2, 3.25 4, 0 4)))",
+            "MULTIPOLYGON (((0 0, 1 0, 0 1)), ((2 0, 3 0, 2 1)), ((4 0, 5 0, 4 1)), \
+             ((0 2, 3.25 2, 3.25 4, 0 4)))",
             "the other parts need",
             None,
         ),
@@ -86,9 +87,8 @@ fn a_wrong_unit_is_blamed_on_the_area() {
 fn touching_demands_one_figure() {
     let touching = Options::default().with_touching(true);
     assert_eq!(verdict(SEPARATE, &Options::default()).name(), "feasible");
-    assert!(
-        matches!(refusal(SEPARATE, &touching), Reason::Apart { at, gap, .. } if gap == 0.5 && at.x == 2.25)
-    );
+    let apart = refusal(SEPARATE, &touching);
+    assert!(matches!(apart, Reason::Apart { at, gap, .. } if gap == 0.5 && at.x == 2.25));
     let nearly = solve(&shape(&SEPARATE.replace(".5", ".01")), &touching);
     assert_eq!((nearly.verdict.name(), nearly.exact), ("feasible", false));
     for figure in figures(Generator::new(4).with_point_contact(true), 100) {
