@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Prints the CPU time on one thread, and the peak memory, of the tangram's commands.
+#
+#   experiments/benchmarks/tangram.sh
+#
+# Needs GNU time. PARLOR names a binary to use in place of a fresh release build, and PARLOR_CORPUS
+# adds a row for the real figures.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+if [ -z "${PARLOR:-}" ]; then
+    cargo build --release --quiet
+    PARLOR=target/release/parlor
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Takes a label and the arguments of `parlor tangram`, and reports the best of RUNS runs.
+row() {
+    local label=$1
+    shift
+    for _ in $(seq "${RUNS:-3}"); do
+        /usr/bin/time --quiet -f '%U %S %M' "$PARLOR" tangram "$@" --threads 1 --format json \
+            2>&1 >"$scratch/records" | tail -n 1
+    done | awk '{ print $1 + $2, $3 }' | sort -n | sed -n 1p >"$scratch/usage"
+    read -r seconds kilobytes <"$scratch/usage"
+    echo "| $label | $(wc -l <"$scratch/records") | $seconds | $((kilobytes / 1000)) |"
+}
+
+make() { "$PARLOR" tangram generate --format csv "$@"; }
+make --figures 10000 >"$scratch/mixed.csv"
+make --figures 10000 --style lattice >"$scratch/lattice.csv"
+make --figures 10000 --noise 0.02 >"$scratch/noisy.csv"
+# Figures of other pieces have the tangram's area and angles. Those that it cannot make are kept.
+make --figures 3000 --style lattice --pieces sei-shonagon >"$scratch/other.csv"
+"$PARLOR" tangram solve "$scratch/other.csv" --format csv |
+    awk -F, 'NR == FNR { if ($3 == "infeasible") keep[$2]; next } FNR == 1 || $1 in keep' \
+        - "$scratch/other.csv" >"$scratch/near.csv"
+
+echo "| Work | Records | CPU seconds | Peak MB |"
+echo "| --- | --- | --- | --- |"
+if [ -n "${PARLOR_CORPUS:-}" ]; then
+    real=$PARLOR_CORPUS/tangram/real.csv
+    row "Real figures, five times over" solve "$real" "$real" "$real" "$real" "$real"
+fi
+row "Generated figures" solve "$scratch/mixed.csv"
+row "The same on the lattice" solve "$scratch/lattice.csv"
+row "The same with noise of 0.02" solve "$scratch/noisy.csv"
+row "Near misses" solve "$scratch/near.csv"
+row "Near misses, exactly" solve "$scratch/near.csv" --tolerance 0
+row "Counting on the lattice" solve "$scratch/lattice.csv" --count
+row "Pentagons" enumerate pentagons
+RUNS=1 row "Snug figures, the total" enumerate snug --total
