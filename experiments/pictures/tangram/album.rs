@@ -96,7 +96,7 @@ impl Album {
             a href=(file) { (inline(&drawing.name, answer)) }
             figcaption {
                 (drawing.caption())
-                @if let Some(solutions) = &drawing.solutions && !solutions.all.is_empty() {
+                @if let Some(solutions) = drawing.solutions.as_ref().filter(|it| !it.all.is_empty()) {
                     @if all.is_some() {
                         " " a href=(all_file) { (solutions.all.len()) " solutions" }
                         ", " (solutions.distinct()) " distinct."
@@ -120,9 +120,7 @@ impl Gallery<Drawing> for Album {
             Some(drawing) => (drawing.verdict.name(), self.draw(folder, stem, drawing)?),
             None => (
                 "error",
-                html! {
-                    figcaption { b { (text("name")) } " could not be read. " (text("error")) }
-                },
+                html! { figcaption { b { (text("name")) } " could not be read. " (text("error")) } },
             ),
         };
         for (_, shelf) in VERDICTS
