@@ -5,14 +5,7 @@
 #
 # Needs GNU time. PARLOR names a binary to use in place of a fresh release build, and PARLOR_CORPUS
 # adds a row for the real figures.
-set -euo pipefail
-cd "$(dirname "$0")/../.."
-if [ -z "${PARLOR:-}" ]; then
-    cargo build --release --quiet
-    PARLOR=target/release/parlor
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+source "$(dirname "$0")/prelude.sh"
 
 # Takes a label and the arguments of `parlor tangram`, and reports the best of RUNS runs.
 row() {

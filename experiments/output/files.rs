@@ -45,9 +45,14 @@ impl AtomicFile {
         Ok(Self { path, draft, file })
     }
 
-    pub fn commit(mut self) -> Result<()> {
+    pub fn commit(self) -> Result<()> {
+        (self.file.sync_all()).with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.commit_unsynced()
+    }
+
+    /// Safe against a kill but not a power cut, and far quicker where there are thousands of files.
+    pub(super) fn commit_unsynced(mut self) -> Result<()> {
         let cannot = || format!("cannot write {}", self.path.display());
-        self.file.sync_all().with_context(cannot)?;
         if let Some(draft) = &self.draft {
             std::fs::rename(draft, &self.path).with_context(cannot)?;
         }

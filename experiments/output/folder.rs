@@ -86,8 +86,11 @@ impl Folder {
         AtomicFile::begin(&self.claim(name)?)
     }
 
+    /// For what is cheap to make again, such as a picture.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.begin(name)?.commit_with(bytes)
+        let mut file = self.begin(name)?;
+        file.write_all(bytes)?;
+        file.commit_unsynced()
     }
 
     /// Copies those of parlor's files in `other` whose names start with `prefix`.

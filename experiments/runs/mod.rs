@@ -130,7 +130,7 @@ impl Run {
 
     pub fn save_finished(&self, snapshot: &impl Serialize) -> Result<()> {
         let lines = [line(&self.heading)?, line(snapshot)?, END.to_vec()];
-        self.folder.write(&self.name, &lines.concat())
+        self.folder.begin(&self.name)?.commit_with(&lines.concat())
     }
 
     /// For a shard that has nothing to print.
@@ -151,7 +151,7 @@ impl Run {
             Some(part) => part.bytes_read(),
             None => {
                 let heading = line(&self.heading)?;
-                self.folder.write(&self.name, &heading)?;
+                self.folder.begin(&self.name)?.commit_with(&heading)?;
                 heading.len() as u64
             }
         };

@@ -66,7 +66,7 @@ impl Checkpoint {
         // Going on from half a sweep would not end as an unbroken solve does.
         if let Some((run, folder)) = self.run.as_ref().filter(|_| !was_interrupted()) {
             let name = policy_name(progress.sweeps);
-            folder.write(&name, &bytes)?;
+            folder.begin(&name)?.commit_with(&bytes)?;
             run.save(&Snapshot {
                 sweeps: progress.sweeps,
                 methods: progress.methods.iter().map(ToString::to_string).collect(),
