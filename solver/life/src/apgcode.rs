@@ -36,7 +36,8 @@ impl Bitmap {
         self.words.resize(self.width.div_ceil(64) * self.height, 0);
     }
 
-    /// The 64 columns from `64 * word` of the five rows from `top`, counted from below if `flipped`.
+    /// The 64 columns from `64 * word` of the five rows from `top`, counted from below if
+    /// `flipped`.
     fn strip(&self, top: usize, word: usize, flipped: bool) -> [u64; STRIP] {
         std::array::from_fn(|row| match top + row {
             y if y >= self.height => 0,

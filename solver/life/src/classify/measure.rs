@@ -146,7 +146,8 @@ fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
         .then(|| settled.board.shape().ok())??;
     let (kernel, mut tiles) = (Kernel::new(settled.rule), None);
     let shift = fate.shift?;
-    is_affordable(first.words().len() as u64).then(|| {
+    let fits = period == 1 || Tiles::is_within_limit(&first);
+    (fits && is_affordable(first.words().len() as u64)).then(|| {
         (0..=period).map(move |time| {
             if time == 0 || time == period {
                 let mut phase = Shape::clone(&first);

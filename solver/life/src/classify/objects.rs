@@ -4,7 +4,7 @@
 //! each other only by crowding a dead cell, where some of them alone would cause a birth. So a set
 //! of islands stands alone exactly if it causes no birth in any such crowd.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::parts::{Orbit, Orbits, Parts, recurrence};
 use super::{Fate, Kind, Period};
@@ -68,7 +68,7 @@ pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
             let mut orbits = Orbits::new(Kernel::new(settled.rule));
             found = match Parts::find(
                 &shape,
-                &mut Tiles::new(&shape),
+                &mut Tiles::within_limit(&shape).ok()?,
                 period,
                 &mut orbits,
                 &budget,
@@ -208,19 +208,28 @@ fn separate(mut crowds: Vec<Crowd>, rule: Rule, groups: &mut Groups) {
         };
         (1..1 << crowd.len()).any(|subset| rule.lives(false, bits(subset)))
     });
-    while let Some(start) = crowds.first().map(|crowd| crowd[0].0) {
-        // The islands that are linked to `start`, each with the crowds that it is the last of.
+    let mut crowds_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (index, crowd) in crowds.iter().enumerate() {
+        (crowd.iter()).for_each(|share| crowds_of.entry(share.0).or_default().push(index));
+    }
+    let mut met = BTreeSet::new();
+    // A crowd is left empty once its cluster has been gathered.
+    for first in 0..crowds.len() {
+        let Some(&(start, _)) = crowds[first].first() else {
+            continue;
+        };
+        met.insert(start);
         let (mut linked, mut cluster, mut done) = (vec![start], Vec::new(), 0);
-        while let Some(&island) = linked.get(done) {
-            for crowd in crowds.extract_if(.., |crowd| crowd.iter().any(|share| share.0 == island))
-            {
-                let new: Vec<_> = crowd
-                    .iter()
-                    .map(|share| share.0)
-                    .filter(|other| !linked.contains(other))
-                    .collect();
-                linked.extend(new);
-                cluster.push(crowd);
+        while let Some(island) = linked.get(done) {
+            for &index in &crowds_of[island] {
+                let crowd = std::mem::take(&mut crowds[index]);
+                linked.extend(
+                    crowd
+                        .iter()
+                        .map(|share| share.0)
+                        .filter(|&other| met.insert(other)),
+                );
+                cluster.extend((!crowd.is_empty()).then_some(crowd));
             }
             done += 1;
         }

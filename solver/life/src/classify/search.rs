@@ -224,7 +224,7 @@ impl<'a> Search<'a> {
                 while window <= longest.max(2) && !matches!(best, Some((_, None))) {
                     if let Some(parts) = Parts::find(
                         &shape,
-                        &mut Tiles::new(&shape),
+                        &mut Tiles::within_limit(&shape)?,
                         window,
                         &mut self.orbits,
                         budget,

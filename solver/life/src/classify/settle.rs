@@ -130,11 +130,11 @@ pub(super) fn growth(
         Some((settles_at, _)) => proved(Kind::Grows, settles_at, timeline, budget)?,
         None => Fate::new(Kind::Grows),
     };
-    let (period, shift) = pump.engine(timeline, budget)?;
+    let engine = pump.engine(timeline, budget)?;
     Ok(Fate {
         proven: true,
-        period: Some(Period::joint([period])),
-        shift,
+        period: engine.map(|(period, _)| Period::joint([period])),
+        shift: engine.and_then(|(_, shift)| shift),
         growth: Some(Growth {
             rate: onset.map_or(pump.rate, |(_, rate)| rate),
             exponent: 1.0,

@@ -119,7 +119,8 @@ impl<C: Counting> Circuit for C {
     #[inline(always)]
     fn generation<S: Simd>(&self, simd: S, rows: Rows<S>) -> Rows<S> {
         let unset = Sum::of_two(rows[0], rows[0]);
-        // Each cell's two neighbours in its row, and each run of three with one row more at either end.
+        // Each cell's two neighbours in its row, and each run of three with one row more at either
+        // end.
         let (mut beside, mut across) = ([unset; 4], [unset; 6]);
         for group in 0..4 {
             beside[group] = Sum::of_two(rows[group] << 1, rows[group] >> 1);

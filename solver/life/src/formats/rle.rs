@@ -143,7 +143,8 @@ impl Body {
         Ok(false)
     }
 
-    /// The end mark is optional, but without it nothing else may suggest that the file is cut short.
+    /// The end mark is optional, but without it nothing else may suggest that the file is cut
+    /// short.
     fn check_unmarked_end(&self) -> Result<(), String> {
         let rows = self.at.y as u64 + u64::from(self.at.x > 0);
         match self.height {

@@ -129,3 +129,31 @@ fn growth_with_no_proof_says_so() {
     assert_eq!(acorn.kind, Kind::Undecided);
     assert!(acorn.seen.unwrap().cause.contains("work"));
 }
+
+#[test]
+fn an_oscillator_that_stands_by_is_no_part_of_the_engine() {
+    let puffer = "3bo12bo$bo3bo9bobo$o$o4bo$5o10b3o$15b3o$16bo2$b2o$2ob3o10bo$b4o10b3o$2b2o11b3o2$\
+        5b2o$3bo4bo6bobo$2bo13bo$2bo5bo$2b6o!";
+    let gun = placed(&[(GUN, 0, 0), ("3o$3o$3o$3b3o$3b3o$3b3o!", 45, 40)]);
+    for (pattern, engine, speed) in [(parse(puffer), 8, Some("c/2 orthogonal")), (gun, 30, None)] {
+        let fate = fate(&pattern);
+        assert_eq!((fate.proven, period(&fate)), (true, Some(engine)));
+        assert_eq!(fate.speed().as_deref(), speed);
+    }
+}
+
+#[test]
+fn a_vast_sparse_pattern_is_answered_without_its_statistics() {
+    let nodes = (7..=16).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    let start = "[M2]\n$***$\n4 1 0 0 0\n5 2 0 0 0\n6 3 0 0 0\n";
+    let fate = fate(&parse(&(start.to_owned() + &String::from_iter(nodes))));
+    assert_eq!((fate.kind, period(&fate)), (Kind::Oscillator, Some(2)));
+    assert!(fate.cycle.is_none() && fate.objects().is_none());
+}
+
+#[test]
+fn a_large_lattice_of_blocks_splits_into_its_blocks() {
+    let row = "2ob".repeat(200) + "$";
+    let objects = fate(&parse(&(format!("{row}{row}$").repeat(200) + "!"))).objects();
+    assert_eq!(objects, Some([("xs4_33".to_owned(), 40_000)].into()));
+}

@@ -9,14 +9,13 @@
 //! the last one moved by that shift, and so the next is too. If that is so everywhere from period
 //! `n` on, and periods `n` and `n + 1` are as the model says, then by induction all later ones are.
 
+mod engine;
 mod model;
 mod separation;
 
-use super::period::{lcm, prime_factors};
 use super::timeline::Timeline;
+use crate::OutOfRoom;
 use crate::engine::{Budget, Tiles};
-use crate::shape::Shape;
-use crate::{Cell, OutOfRoom};
 use model::Model;
 
 /// The most populations that are searched for a rhythm.
@@ -43,7 +42,8 @@ pub(super) fn rhythm(populations: &[u128]) -> Option<u64> {
 
 pub(super) enum Outcome {
     Proved(Pump),
-    /// The growth is regular so far, but heads towards something that it reaches by this generation.
+    /// The growth is regular so far, but heads towards something that it reaches by this
+    /// generation.
     NotBefore(u64),
     Failed,
 }
@@ -184,7 +184,7 @@ impl Pump {
         let (period, last) = (self.period as usize, self.generation + 3 * self.period);
         budget.spend(last.saturating_mul(4))?;
         // Blinkers sleep only through steps of two, so odd and even generations run apart.
-        let even = Tiles::new(&*timeline.at(0, budget)?.shape()?);
+        let even = Tiles::within_limit(&*timeline.at(0, budget)?.shape()?)?;
         let mut runs = [even.clone(), even];
         runs[1].step(&timeline.kernel, false);
         let mut populations = Vec::new();
@@ -199,89 +199,5 @@ impl Pump {
             .map_or(0, |time| time + 1);
         let total: i64 = (steady..steady + period).map(gain).sum();
         Ok((onset as u64, total as f64 / (period * period) as f64))
-    }
-
-    /// The joint period of the engines, and their shift in it if they keep pace. A line's engine is
-    /// the end with the longer period: the gun and not the first glider, the puffer and not its
-    /// first block.
-    pub fn engine(
-        &self,
-        timeline: &mut Timeline,
-        budget: &Budget,
-    ) -> Result<(u64, Option<Cell>), OutOfRoom> {
-        let start = timeline
-            .at(self.generation - self.periods * self.period, budget)?
-            .shape()?;
-        let trail = Tiles::new(&start).trace(&timeline.kernel, self.period, budget)?;
-        let (islands, mut engines) = (start.islands(&trail), Vec::new());
-        for line in self.model.lines() {
-            // An oscillator that merely stands by is no part of the engine.
-            let is_on_line = |island: &&Shape| {
-                island
-                    .cells()
-                    .any(|cell| line.cells.binary_search(&cell).is_ok())
-            };
-            let joined = Shape::union(
-                islands
-                    .iter()
-                    .filter(is_on_line)
-                    .flat_map(Shape::words)
-                    .copied(),
-            );
-            let mut ends = Vec::new();
-            for shift in line.shifts {
-                let cells = self
-                    .model
-                    .cells_with(shift)
-                    .filter(|&cell| joined.contains(cell));
-                let end = cells
-                    .map(|cell| cell.plus(shift.times(self.periods as i64)))
-                    .collect();
-                ends.push((
-                    self.period_of(&end, shift, timeline, budget)?,
-                    shift != Cell::default(),
-                    shift,
-                ));
-            }
-            engines.extend(ends.into_iter().max());
-        }
-        let period = engines.iter().map(|engine| engine.0).fold(1, lcm);
-        let shift = engines
-            .first()
-            .map(|engine| engine.2)
-            .filter(|&shift| engines.iter().all(|engine| engine.2 == shift));
-        let scaled = |length: i64| length * period as i64 / self.period as i64;
-        Ok((
-            period,
-            shift.map(|shift| Cell::new(scaled(shift.x), scaled(shift.y))),
-        ))
-    }
-
-    /// The least period of the surroundings of `end`, which moves by `shift` in the model's period.
-    fn period_of(
-        &self,
-        end: &Shape,
-        shift: Cell,
-        timeline: &mut Timeline,
-        budget: &Budget,
-    ) -> Result<u64, OutOfRoom> {
-        let now = timeline.at(self.generation, budget)?.shape()?;
-        let (mut period, mut shift) = (self.period, shift);
-        for prime in prime_factors(self.period) {
-            let step = Cell::new(shift.x / prime as i64, shift.y / prime as i64);
-            if step.times(prime as i64) != shift {
-                continue;
-            }
-            let later = timeline
-                .at(self.generation + period / prime, budget)?
-                .shape()?;
-            let mut rows = end
-                .cells()
-                .flat_map(|cell| (-2..=2).map(move |down| cell.plus(Cell::new(-2, down))));
-            if rows.all(|row| (now.window(row) ^ later.window(row.plus(step))) & 0x1f == 0) {
-                (period, shift) = (period / prime, step);
-            }
-        }
-        Ok(period)
     }
 }

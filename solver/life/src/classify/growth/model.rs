@@ -40,7 +40,8 @@ impl Model {
                 n == own || shapes[n].contains(cell.plus(shift.times(n as i64 - own as i64)))
             })
         };
-        // The cells of the first two periods with no known future, and of the last two with no past.
+        // The cells of the first two periods with no known future, and of the last two with no
+        // past.
         let mut loose = shapes.each_ref().map(|shape| Vec::from_iter(shape.cells()));
         let mut shifts = Vec::new();
         while loose.iter().any(|cells| !cells.is_empty()) {
@@ -140,7 +141,8 @@ impl Model {
             );
         }
         for line in self.lines() {
-            // The line of any other cell is covered by that of the next, but for its own first place.
+            // The line of any other cell is covered by that of the next, but for its own first
+            // place.
             let [first, second] = line.shifts;
             for cell in line.ends() {
                 cells.extend((0..=periods).map(|share| {

@@ -23,8 +23,8 @@ const MAX_JOINT_PERIOD: u64 = 1 << 14;
 pub(crate) struct Parts(pub Vec<Part>);
 
 impl Parts {
-    /// Takes apart `shape`, which `tiles` holds, by the trails that it leaves in `window` generations.
-    /// The tiles are run on by that many. `None` if some piece is not periodic.
+    /// Takes apart `shape`, which `tiles` holds, by the trails that it leaves in `window`
+    /// generations. The tiles are run on by that many. `None` if some piece is not periodic.
     pub fn find(
         shape: &Shape,
         tiles: &mut Tiles,
@@ -48,7 +48,8 @@ impl Parts {
         Self(parts).join_neighbours(orbits, budget)
     }
 
-    /// Makes one part of any that keep pace and come near each other, if they are periodic together.
+    /// Makes one part of any that keep pace and come near each other, if they are periodic
+    /// together.
     fn join_neighbours(
         mut self,
         orbits: &mut Orbits,

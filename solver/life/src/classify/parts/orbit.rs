@@ -21,7 +21,7 @@ pub(crate) fn recurrence(
     limit: u64,
     budget: &Budget,
 ) -> Result<Option<(u64, Cell)>, OutOfRoom> {
-    let (mut tiles, population) = (Tiles::new(shape), shape.population());
+    let (mut tiles, population) = (Tiles::within_limit(shape)?, shape.population());
     for period in 1..=limit {
         budget.spend(tiles.step(kernel, false))?;
         if tiles.population(kernel) == population {
@@ -58,7 +58,8 @@ impl Orbit {
         let Some((period, shift)) = recurrence(shape, kernel, limit, budget)? else {
             return Ok(None);
         };
-        let (mut tiles, mut phases, mut words) = (Tiles::new(shape), vec![shape.clone()], 0);
+        let (mut tiles, mut phases, mut words) =
+            (Tiles::within_limit(shape)?, vec![shape.clone()], 0);
         for _ in 1..period {
             let work = tiles.step(kernel, false);
             let phase = tiles.shape();

@@ -11,7 +11,8 @@ use crate::{Bounds, Cell};
 pub(crate) struct TileId(usize);
 
 impl Tiles {
-    /// The tiles that are awake and have from 1 to `most` live cells, with none in the tiles around.
+    /// The tiles that are awake and have from 1 to `most` live cells, with none in the tiles
+    /// around.
     pub fn loners(&self, most: u32) -> Vec<TileId> {
         let is_lonely = |index: usize| {
             self.grid.neighbours[index]

@@ -49,6 +49,18 @@ impl Tiles {
         tiles
     }
 
+    /// For work on the side, such as measuring, which must not take more memory than the run.
+    pub fn within_limit(shape: &Shape) -> Result<Self, crate::OutOfRoom> {
+        match Self::is_within_limit(shape) {
+            true => Ok(Self::new(shape)),
+            false => Err(crate::OutOfRoom::Memory),
+        }
+    }
+
+    pub fn is_within_limit(shape: &Shape) -> bool {
+        Self::needed_for(shape) <= (1 << 28) / BYTES_PER_TILE
+    }
+
     /// About the most tiles that `shape` can take.
     pub fn needed_for(shape: &Shape) -> usize {
         let [across, down] = shape

@@ -1,0 +1,235 @@
+//! The period and shift of whatever drives a proved growth.
+
+use super::Pump;
+use super::model::Line;
+use crate::classify::parts::recurrence;
+use crate::classify::period::{lcm, prime_factors};
+use crate::classify::timeline::Timeline;
+use crate::engine::{Budget, Kernel, Tiles};
+use crate::shape::Shape;
+use crate::{Cell, OutOfRoom};
+
+/// The longest period of the usual ships and debris, which is the pentadecathlon's.
+const LONGEST_IDLE_PERIOD: u64 = 15;
+/// A piece that has not come back by then is not taken for a bystander.
+const LONGEST_BYSTANDER: u64 = 256;
+/// An oscillator may be in several pieces, which its trail over one of these times joins.
+const WINDOWS: [u64; 6] = [1, 2, 4, 8, 16, 32];
+
+/// An oscillator or ship that is near a line of growth, and has no effect on it.
+struct Bystander {
+    /// At the model's first period.
+    cells: Shape,
+    period: u64,
+    shift: Cell,
+}
+
+fn run(
+    shape: &Shape,
+    generations: u64,
+    kernel: &Kernel,
+    budget: &Budget,
+) -> Result<Shape, OutOfRoom> {
+    let mut tiles = Tiles::within_limit(shape)?;
+    (0..generations).try_for_each(|_| budget.spend(tiles.step(kernel, false)))?;
+    Ok(tiles.shape())
+}
+
+fn without(shape: &Shape, removed: &Shape) -> Shape {
+    shape
+        .cells()
+        .filter(|&cell| !removed.contains(cell))
+        .collect()
+}
+
+impl Line {
+    fn touches(&self, shape: &Shape) -> bool {
+        shape
+            .cells()
+            .any(|cell| self.cells.binary_search(&cell).is_ok())
+    }
+
+    /// The cells of those `islands` that have some of this line's.
+    fn surroundings(&self, islands: &[Shape]) -> Shape {
+        let near = islands.iter().filter(|island| self.touches(island));
+        Shape::union(near.flat_map(Shape::words).copied())
+    }
+}
+
+impl Pump {
+    /// The joint period of the engines, and their shift in it if they keep pace. A line's engine is
+    /// the end with the longer period: the gun and not the first glider, the puffer and not its
+    /// first block. `None` if both ends are busy, as in a slide gun, since then either may only be
+    /// answering the other.
+    pub fn engine(
+        &self,
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<Option<(u64, Option<Cell>)>, OutOfRoom> {
+        let start = timeline
+            .at(self.generation - self.periods * self.period, budget)?
+            .shape()?;
+        let (lines, kernel) = (self.model.lines(), &timeline.kernel);
+        let islands_of = |shape: &Shape| {
+            Ok(shape.islands(&Tiles::within_limit(shape)?.trace(kernel, self.period, budget)?))
+        };
+        let mut islands = islands_of(&start)?;
+        let bystanders = budget.attempt(budget.left() / 2, |budget| {
+            self.bystanders(&start, &islands, &lines, kernel, budget)
+        })?;
+        let Some(bystanders) = bystanders else {
+            return Ok(None);
+        };
+        if !bystanders.is_empty() {
+            islands = islands_of(&without(&start, &cells_of(&bystanders, 0, kernel, budget)?))?;
+        }
+        let mut engines = Vec::new();
+        for line in &lines {
+            let (joined, mut ends) = (line.surroundings(&islands), Vec::new());
+            for shift in line.shifts {
+                let cells = self
+                    .model
+                    .cells_with(shift)
+                    .filter(|&cell| joined.contains(cell));
+                let end = cells
+                    .map(|cell| cell.plus(shift.times(self.periods as i64)))
+                    .collect();
+                let period = self.period_of(&end, shift, &bystanders, timeline, budget)?;
+                ends.push((period, shift != Cell::default(), shift));
+            }
+            ends.sort_unstable();
+            if ends[0].0 > LONGEST_IDLE_PERIOD && ends[1].0 % ends[0].0 != 0 {
+                return Ok(None);
+            }
+            engines.push(ends[1]);
+        }
+        let period = engines.iter().map(|engine| engine.0).fold(1, lcm);
+        let shift = (engines.first().map(|engine| engine.2))
+            .filter(|&shift| engines.iter().all(|engine| engine.2 == shift));
+        let scaled = |length: i64| length * period as i64 / self.period as i64;
+        Ok(Some((
+            period,
+            shift.map(|shift| Cell::new(scaled(shift.x), scaled(shift.y))),
+        )))
+    }
+
+    /// The pieces near a line that are periodic alone, and without which the rest does the same.
+    fn bystanders(
+        &self,
+        start: &Shape,
+        islands: &[Shape],
+        lines: &[Line],
+        kernel: &Kernel,
+        budget: &Budget,
+    ) -> Result<Vec<Bystander>, OutOfRoom> {
+        let is_on_a_line = |shape: &Shape| lines.iter().any(|line| line.touches(shape));
+        let near = Shape::union(
+            islands
+                .iter()
+                .filter(|island| is_on_a_line(island))
+                .flat_map(Shape::words)
+                .copied(),
+        );
+        let (mut rest, mut later) = (start.clone(), run(start, self.period, kernel, budget)?);
+        let (mut found, mut tried) = (Vec::new(), Vec::new());
+        for window in WINDOWS {
+            for cells in rest.islands(&Tiles::within_limit(&rest)?.trace(kernel, window, budget)?) {
+                if !cells.cells().all(|cell| near.contains(cell))
+                    || is_on_a_line(&cells)
+                    || tried.contains(&cells)
+                {
+                    continue;
+                }
+                tried.push(cells.clone());
+                // A still life changes no period.
+                let Some((period @ 2.., shift)) =
+                    recurrence(&cells, kernel, self.period.min(LONGEST_BYSTANDER), budget)?
+                else {
+                    continue;
+                };
+                let others = without(&rest, &cells);
+                let apart = [
+                    run(&others, self.period, kernel, budget)?,
+                    run(&cells, self.period, kernel, budget)?,
+                ];
+                if Shape::union(apart.iter().flat_map(Shape::words).copied()) == later {
+                    [later, _] = apart;
+                    rest = others;
+                    found.push(Bystander {
+                        cells,
+                        period,
+                        shift,
+                    });
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    /// The least period of the surroundings of `end`, which moves by `shift` in the model's period.
+    fn period_of(
+        &self,
+        end: &Shape,
+        shift: Cell,
+        bystanders: &[Bystander],
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<u64, OutOfRoom> {
+        let mut after = |lag: u64| {
+            let shape = timeline.at(self.generation + lag, budget)?.shape()?;
+            if bystanders.is_empty() {
+                return Ok(shape);
+            }
+            let age = self.periods * self.period + lag;
+            Ok::<_, OutOfRoom>(
+                without(
+                    &shape,
+                    &cells_of(bystanders, age, &timeline.kernel, budget)?,
+                )
+                .into(),
+            )
+        };
+        let now = after(0)?;
+        let (mut period, mut shift) = (self.period, shift);
+        for prime in prime_factors(self.period) {
+            let step = Cell::new(shift.x / prime as i64, shift.y / prime as i64);
+            if step.times(prime as i64) != shift {
+                continue;
+            }
+            let later = after(period / prime)?;
+            let mut rows = end
+                .cells()
+                .flat_map(|cell| (-2..=2).map(move |down| cell.plus(Cell::new(-2, down))));
+            if rows.all(|row| (now.window(row) ^ later.window(row.plus(step))) & 0x1f == 0) {
+                (period, shift) = (period / prime, step);
+            }
+        }
+        Ok(period)
+    }
+}
+
+/// Where `bystanders` are after `generations`.
+fn cells_of(
+    bystanders: &[Bystander],
+    generations: u64,
+    kernel: &Kernel,
+    budget: &Budget,
+) -> Result<Shape, OutOfRoom> {
+    let mut words = Vec::new();
+    for bystander in bystanders {
+        let phase = run(
+            &bystander.cells,
+            generations % bystander.period,
+            kernel,
+            budget,
+        )?;
+        words.extend(
+            phase.words_at(
+                bystander
+                    .shift
+                    .times((generations / bystander.period) as i64),
+            ),
+        );
+    }
+    Ok(Shape::union(words))
+}
