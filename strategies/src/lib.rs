@@ -16,6 +16,7 @@
 
 mod bot;
 mod bots;
+mod circuit;
 mod entrant;
 mod game;
 mod outside;

@@ -8,7 +8,7 @@ use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 /// A bot at a table.
 pub(crate) struct Player {
     bot: Box<dyn Bot>,
-    rng: BotRng,
+    pub rng: BotRng,
     pub identity: usize,
 }
 

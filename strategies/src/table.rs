@@ -9,7 +9,7 @@ use crate::{Entrant, Game, Round, Tournament, TournamentError};
 pub struct Table {
     rules: Rules,
     /// By seat.
-    players: Vec<Player>,
+    pub(crate) players: Vec<Player>,
     pub(crate) max_rounds: u64,
     games: usize,
 }

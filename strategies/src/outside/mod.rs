@@ -1,4 +1,5 @@
-//! Bots that are other programs, spoken to in lines of JSON. `docs/writing-a-bot.md` has the protocol.
+//! Bots that are other programs, spoken to in lines of JSON. `docs/writing-a-bot.md` has the
+//! protocol.
 
 mod check;
 mod player;

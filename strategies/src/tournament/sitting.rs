@@ -6,6 +6,7 @@ use parlor_spoof::MAX_PLAYERS;
 
 use super::tally::{BATCHES, SHARES, Tally, shares};
 use super::{Tournament, schedule};
+use crate::circuit::Circuit;
 use crate::{Game, Table};
 
 /// The contests of bots with no memory are shared out in sittings of this many.
@@ -78,17 +79,16 @@ impl Tournament {
             sitting.contests.start,
             sitting.repeat,
         ];
-        let mut table = Table::seat(
-            self.rules,
-            entrants.iter().map(|&entrant| &self.entrants[entrant]),
-            key,
-        );
+        let bots = entrants.iter().map(|&entrant| &self.entrants[entrant]);
+        let mut table = Table::seat(self.rules, bots.clone(), key);
         table.max_rounds = self.options.max_rounds;
         let mut seated = Seated {
             tournament: self,
             sitting,
             audience,
             table,
+            // A log needs every round, which only the referee has.
+            circuit: Circuit::new(self.rules, bots).filter(|_| audience.log.is_none()),
             tally: Tally::new(entrants.len()),
             is_stopped: false,
         };
@@ -102,6 +102,7 @@ struct Seated<'a> {
     sitting: &'a Sitting,
     audience: &'a Audience<'a>,
     table: Table,
+    circuit: Option<Circuit<'a>>,
     tally: Tally,
     is_stopped: bool,
 }
@@ -154,10 +155,18 @@ impl Seated<'_> {
 
     fn play_game(&mut self, opener: usize) -> ByPlace {
         let (mut rounds, is_logged) = (Vec::new(), self.audience.log.is_some());
-        let outcome = self.table.play_from(opener, |round| {
-            self.tally.rounds += 1;
-            rounds.extend(is_logged.then_some(*round));
-        });
+        let Table {
+            players,
+            max_rounds,
+            ..
+        } = &mut self.table;
+        let outcome = match &mut self.circuit {
+            Some(circuit) => circuit.play(players, opener, *max_rounds, &mut self.tally.rounds),
+            None => self.table.play_from(opener, |round| {
+                self.tally.rounds += 1;
+                rounds.extend(is_logged.then_some(*round));
+            }),
+        };
         let mut result = ByPlace::default();
         for (seat, place) in self.table.identities().enumerate() {
             let account = &mut self.tally.accounts[place];

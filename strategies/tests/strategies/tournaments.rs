@@ -207,3 +207,23 @@ fn illegal_moves_forfeit_and_stalling_scores_nothing() {
             .all(|standing| standing.score.value == 0.0 && standing.forfeits == 0)
     );
 }
+
+/// A log needs the referee, so `run_logged` is the plain twin of the fast path for policies.
+#[test]
+fn a_table_of_policies_plays_as_it_would_before_the_referee() {
+    for (seed, tokens) in (0..).zip([&[3, 2][..], &[2, 1, 2], &[1, 2, 1, 1]].repeat(4)) {
+        let mut rules = Rules::new(tokens).unwrap();
+        (rules.ending, rules.single_round) = (Ending::ALL[seed as usize % 2], seed > 8);
+        rules.after_draw = parlor_spoof::AfterDraw::ALL[seed as usize / 2 % 2];
+        rules.calls = parlor_spoof::Calls::ALL[seed as usize / 4 % 2];
+        let flat = Entrant::from_policy("flat", Policy::uniform(&rules).unwrap(), &rules);
+        let entrants = [Entrant::built_in("nash", &rules).unwrap(), flat.unwrap()];
+        let tournament = tournament(rules, &entrants, |options| {
+            (options.seed, options.max_rounds) = (seed, 9)
+        });
+        assert_eq!(
+            tournament.run_logged(|_| {}, |_| Ok::<(), ()>(())),
+            Ok(tournament.run(|_| {}))
+        );
+    }
+}
