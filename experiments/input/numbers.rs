@@ -87,7 +87,8 @@ impl Notation {
             _ => {
                 let [small, large] = [".", ""].map(|new| cell.replace(mark, new));
                 return Err(format!(
-                    "{cell} could be {small} or {large}; say which with --decimal point or --decimal comma"
+                    "{cell} could be {small} or {large}; \
+                     say which with --decimal point or --decimal comma"
                 ));
             }
         };

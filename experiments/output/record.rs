@@ -68,7 +68,8 @@ fn looks_like_formula(text: &str) -> bool {
 /// Control codes could command a terminal, and these others reorder what follows them on the line.
 pub(super) fn is_unprintable(letter: char) -> bool {
     letter.is_control()
-        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(letter, '\u{fffe}' | '\u{ffff}')
 }
 
 /// `text`, made harmless for a terminal and valid in XML.

@@ -103,7 +103,9 @@ impl<Picture: Render> Survey<Picture> {
     {
         html! {
             div.gallery {
-                @for picture in findings.filter_map(|finding| finding.picture.as_ref()) { (picture) }
+                @for picture in findings.filter_map(|finding| finding.picture.as_ref()) {
+                    (picture)
+                }
             }
             p.data { "Data: " (self.data) }
         }

@@ -61,6 +61,7 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             .context("the book's game has this state")
     };
     let (level, ahead) = (round(rules.start)?, round(State::new(&[2, 3])?)?);
+    let replies = strategy::replies(policy, ahead, [commonest_opening(ahead)].into_iter());
     let sheet = crib_sheet(policy, evaluation).context("the book's game fits a crib sheet")?;
     folder.write("spoof-crib-sheet.html", sheet.as_bytes())?;
     Ok(html! {
@@ -78,7 +79,7 @@ fn best_play(rules: &Rules, folder: &Folder) -> Result<Markup> {
             (strategy::opening_calls(policy, level).figure(policy_data.clone())?)
             (strategy::fists(ahead).figure(policy_data.clone())?)
             (strategy::opening_calls(policy, ahead).figure(policy_data.clone())?)
-            (strategy::replies(policy, ahead, [commonest_opening(ahead)].into_iter()).figure(policy_data)?)
+            (replies.figure(policy_data)?)
             (strategy::state_values(evaluation).figure(values_data)?)
         }
         p { "All of it fits on " a href="spoof-crib-sheet.html" { "a crib sheet to print" } "." }
@@ -140,7 +141,8 @@ fn contest(rules: Rules, folder: &Folder, seed: u64) -> Result<Markup> {
             (standings)
             dl.chart {
                 @for standing in &results.standings {
-                    dt { b { (standing.bot) } ", rated " (format!("{:+.0}", standing.elo.value)) " Elo" }
+                    dt { b { (standing.bot) } ", rated " (format!("{:+.0}", standing.elo.value))
+                        " Elo" }
                     @for bot in BUILT_IN.iter().filter(|bot| bot.name == standing.bot) {
                         dd { (bot.description.replace('`', "")) "." }
                     }

@@ -58,7 +58,8 @@ pub struct Run {
 }
 
 impl Run {
-    /// The run is known by the contents of `files`, and by the settings whose names `matters` picks.
+    /// The run is known by the contents of `files`, and by the settings whose names `matters`
+    /// picks.
     pub fn begin(
         folder: Folder,
         common: &Common,

@@ -267,7 +267,8 @@ fn soups_are_catagolues_and_the_census_counts_their_objects() {
     assert_eq!(
         rare,
         [
-            json!({"apgcode": "xs14_g88m952z121", "count": 1, "name": "half-bakery", "sample": "parlor3"})
+            json!({"apgcode": "xs14_g88m952z121", "count": 1, "name": "half-bakery", "sample":
+                "parlor3"})
         ]
     );
     let longest = sandbox.json("life census --soups 5 --list longest-lived", 0);

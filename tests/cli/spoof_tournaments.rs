@@ -50,7 +50,8 @@ fn an_experiment_file_means_what_its_flags_do() {
     sandbox.write(
         "lab/e.toml",
         "\u{feff}bots = ['flat=policy:flat.csv', 'cycle:step=2', 'honest']\r\ngames = 1_20\r\n\
-         seed = 4\r\nlog = 'games.jsonl'\r\n[rules]\r\ntokens = [2, 1, 2]\r\nAfter_Draw = 'next'\r\n\
+         seed = 4\r\nlog = 'games.jsonl'\r\n[rules]\r\ntokens = [2, 1, 2]\r\n\
+         After_Draw = 'next'\r\n\
          single-round = false\r\n",
     );
     let typed = |flags: &str| {

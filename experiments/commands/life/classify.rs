@@ -21,9 +21,9 @@ const CODE_WIDTH: usize = 28;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Files or folders: RLE, plaintext, Life 1.05 or 1.06, macrocell, or CSV with an rle or apgcode
-    /// column, any of them gzipped; or an apgcode, a name such as acorn, or soup:ID; - is standard
-    /// input
+    /// Files or folders: RLE, plaintext, Life 1.05 or 1.06, macrocell, or CSV with an rle or
+    /// apgcode column, any of them gzipped; or an apgcode, a name such as acorn, or soup:ID; - is
+    /// standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]

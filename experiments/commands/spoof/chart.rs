@@ -94,9 +94,9 @@ impl Draw {
         printer.add_section(html! { p {
             "The play of " b { (split_label(&self.subject).0) } ". Grey squares cannot occur. "
             @if let Some(portrait) = &portrait {
-                "These are its frequencies in " (portrait.rounds()) " rounds against " (self.against)
-                ". Rare situations are noisy, which overstates the leaks, and those that never \
-                 arose are drawn as even play. "
+                "These are its frequencies in " (portrait.rounds()) " rounds against "
+                (self.against) ". Rare situations are noisy, which overstates the leaks, and those \
+                 that never arose are drawn as even play. "
             }
             @if crib_sheet.is_some() { a href="crib-sheet.html" { "A crib sheet to print." } }
         } });

@@ -63,7 +63,10 @@ impl Figures {
         self.line = row.line;
         let figure = self.open.entry(name.clone()).or_insert_with(|| {
             self.order.push_back(name.clone());
-            let scattered = format!("this figure began more than {WINDOW} lines earlier, and was judged without these rows; sort the table by name");
+            let scattered = format!(
+                "this figure began more than {WINDOW} lines earlier, \
+                and was judged without these rows; sort the table by name"
+            );
             Figure {
                 name: name.clone(),
                 line: row.line,

@@ -50,7 +50,8 @@ pub fn frequencies(finds: &[Find], soups: u64) -> Markup {
     let panel = |finds: &[Find]| {
         let bottom = ROW_HEIGHT * finds.len();
         html! {
-            svg viewBox={"0 0 440 " (bottom + 26)} role="img" aria-label="How many of each object" font-family="sans-serif" font-size="14" fill=(INK) {
+            svg viewBox={"0 0 440 " (bottom + 26)} role="img" aria-label="How many of each object"
+                font-family="sans-serif" font-size="14" fill=(INK) {
                 @for power in (0..=decades).step_by(decades as usize / 7 + 1) {
                     @let x = format!("{:.1}", place(power.into()));
                     path d={"M" (x) " 0V" (bottom + 4)} stroke=(GRID) stroke-width="0.6" {}
@@ -60,12 +61,16 @@ pub fn frequencies(finds: &[Find], soups: u64) -> Markup {
                 }
                 @for (top, find) in (0..).step_by(ROW_HEIGHT).zip(finds) {
                     @if let Some((paint, view)) = find.drawing() {
-                        svg y=(top + 1) width="38" height="38" viewBox={"0 0 " (view.side) " " (view.side)} { (paint) }
+                        svg y=(top + 1) width="38" height="38"
+                            viewBox={"0 0 " (view.side) " " (view.side)} { (paint) }
                     }
-                    text x=(BAR_START) y=(top + 16) stroke="#fff" stroke-width="4" paint-order="stroke" {
-                        (find.label()) ": " (find.count) (format!(" ({:.2}%)", 100.0 * find.count as f64 / total as f64))
+                    text x=(BAR_START) y=(top + 16) stroke="#fff" stroke-width="4"
+                        paint-order="stroke" {
+                        (find.label()) ": " (find.count)
+                            (format!(" ({:.2}%)", 100.0 * find.count as f64 / total as f64))
                     }
-                    rect x=(BAR_START) y=(top + 22) height="12" fill="#0072b2" width=(format!("{:.1}", place((find.count as f64).log10()) - BAR_START)) {}
+                    rect x=(BAR_START) y=(top + 22) height="12" fill="#0072b2"
+                        width=(format!("{:.1}", place((find.count as f64).log10()) - BAR_START)) {}
                 }
             }
         }
@@ -73,7 +78,8 @@ pub fn frequencies(finds: &[Find], soups: u64) -> Markup {
     html! {
         @for (index, finds) in finds.chunks(ROWS).take(2).enumerate() {
             (figure("chart", panel(finds), html! {
-                @if index == 0 { "The commonest objects that " (soups) " soups left, on a logarithmic scale." }
+                @if index == 0 { "The commonest objects that " (soups)
+                    " soups left, on a logarithmic scale." }
                 @else { "The next commonest, on the same scale." }
             }))
         }

@@ -137,7 +137,8 @@ impl Game {
         let [width, height] = self.size;
         let stripes = (0..height).map(|y| format!("M{} {y}.5H{width}", y % 2));
         let disc = |x: usize, y: usize, lift: f64, fill: &str, rim: &str| {
-            html! { circle cx={(x) ".5"} cy=(format!("{:.2}", y as f64 + 0.5 - lift)) r="0.36" fill=(fill) stroke=(rim) stroke-width="0.05" {} }
+            html! { circle cx={(x) ".5"} cy=(format!("{:.2}", y as f64 + 0.5 - lift)) r="0.36"
+            fill=(fill) stroke=(rim) stroke-width="0.05" {} }
         };
         html! {
             rect width=(width) height=(height) fill="#f0e2c8" {}
@@ -146,7 +147,9 @@ impl Game {
                 @match piece {
                     Piece::Black => (disc(x, y, 0.0, INK, INK)),
                     Piece::White => (disc(x, y, 0.0, "#fff", INK)),
-                    Piece::Pile => { (disc(x, y, -0.11, INK, INK)) (disc(x, y, 0.11, INK, "#fff")) },
+                    Piece::Pile => {
+                        (disc(x, y, -0.11, INK, INK)) (disc(x, y, 0.11, INK, "#fff"))
+                    },
                 }
             }
         }
@@ -157,16 +160,22 @@ impl Game {
         self.moves.iter().enumerate().map(|(generation, played)| {
             let boards = html! {
                 div.stages { @for (stage, (heading, action)) in STAGES.iter().enumerate() { div {
-                    svg viewBox={"0 0 " (self.size[0]) " " (self.size[1])} role="img" aria-label=(heading) {
+                    svg viewBox={"0 0 " (self.size[0]) " " (self.size[1])} role="img"
+                        aria-label=(heading) {
                         (self.board(played, stage))
                     }
                     (stage + 1) ". " (action)
                 } } }
             };
-            figure("whole", boards, html! {
-                b { "Generation " (generation) " to " (generation + 1) "." }
-                " Survivors: " (played.survivors.len()) ". Deaths: " (played.deaths.len()) ". Births: " (played.births.len()) "."
-            })
+            figure(
+                "whole",
+                boards,
+                html! {
+                    b { "Generation " (generation) " to " (generation + 1) "." }
+                    " Survivors: " (played.survivors.len()) ". Deaths: " (played.deaths.len())
+                        ". Births: " (played.births.len()) "."
+                },
+            )
         })
     }
 
@@ -179,15 +188,19 @@ impl Game {
             row_height * self.moves.len() as u64,
         );
         let drawing = html! {
-            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={"0 0 " (width) " " (height)} font-family="sans-serif" font-size="14" {
+            svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height)
+                viewBox={"0 0 " (width) " " (height)} font-family="sans-serif" font-size="14" {
                 rect width=(width) height=(height) fill="#fff" {}
                 @for (generation, played) in (0..).zip(&self.moves) {
                     @let top = generation * row_height;
-                    text x=(GAP) y=(top + 20) font-weight="bold" { "Generation " (generation) " to " (generation + 1) }
+                    text x=(GAP) y=(top + 20) font-weight="bold"
+                        { "Generation " (generation) " to " (generation + 1) }
                     @for (stage, (heading, _)) in STAGES.iter().enumerate() {
                         @let left = GAP + stage as u64 * (BOARD_WIDTH + GAP);
                         text x=(left) y=(top + 40) { (stage + 1) ". " (heading) }
-                        svg x=(left) y=(top + HEADING) width=(BOARD_WIDTH) height=(board_height) viewBox={"0 0 " (self.size[0]) " " (self.size[1])} preserveAspectRatio="xMinYMin" {
+                        svg x=(left) y=(top + HEADING) width=(BOARD_WIDTH) height=(board_height)
+                            viewBox={"0 0 " (self.size[0]) " " (self.size[1])}
+                            preserveAspectRatio="xMinYMin" {
                             (self.board(played, stage))
                         }
                     }

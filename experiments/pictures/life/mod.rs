@@ -97,12 +97,14 @@ impl Portrait {
         })
     }
 
-    /// The filmstrip across the page, then the rest. `gif` names the animation's file, if it has one.
+    /// The filmstrip across the page, then the rest. `gif` names the animation's file, if it has
+    /// one.
     pub fn figures(&self, gif: Option<&str>) -> Markup {
         html! {
             (figure("whole", self.frames.clone(), self.caption.clone()))
             @if let Some(file) = gif {
-                (figure("third", html! { img src=(file) alt="The pattern running" loading="lazy"; }, html! { "The run as " a href=(file) { "a GIF" } "." }))
+                (figure("third", html! { img src=(file) alt="The pattern running" loading="lazy"; },
+                    html! { "The run as " a href=(file) { "a GIF" } "." }))
             }
             @if let Some(map) = &self.period_map { (map) }
             @if let Some(curve) = &self.curve {

@@ -68,7 +68,8 @@ impl Reel {
             (0..count).map(|index| &frames[index * (frames.len() - 1) / (count - 1).max(1)]);
         html! {
             div.frames { @for (generation, cells) in picked { div {
-                (view.board(&format!("generation {generation}"), view.paint(cells.iter().copied(), INK)))
+                (view.board(&format!("generation {generation}"),
+                    view.paint(cells.iter().copied(), INK)))
                 @if *generation < 100_000_000 { (generation) } @else { (brief(*generation as f64)) }
             } } }
         }

@@ -75,7 +75,8 @@ impl View {
         html! {
             svg viewBox={"0 0 " (side) " " (side)} role="img" aria-label=(label) {
                 (layers)
-                @if self.has_grid() { path d=(String::from_iter(grid)) stroke=(GRID) stroke-width="0.07" {} }
+                @if self.has_grid() { path d=(String::from_iter(grid)) stroke=(GRID)
+                    stroke-width="0.07" {} }
             }
         }
     }

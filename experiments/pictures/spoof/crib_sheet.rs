@@ -28,7 +28,9 @@ pub fn crib_sheet(policy: &Policy, evaluation: &Evaluation) -> Option<String> {
         }
         div.boxes {
             @for entry in states {
-                @if let Some(round) = policy.round(entry.state) { (state_box(policy, round, entry)) }
+                @if let Some(round) = policy.round(entry.state) {
+                    (state_box(policy, round, entry))
+                }
             }
         }
     };

@@ -103,7 +103,8 @@ impl Album {
             a href=(file) { (inline(&drawing.name, answer)) }
             figcaption {
                 (drawing.caption())
-                @if let Some(solutions) = drawing.solutions.as_ref().filter(|it| !it.all.is_empty()) {
+                @if let Some(solutions) = drawing.solutions.as_ref().filter(|it| !it.all.is_empty())
+                {
                     @if all.is_some() {
                         " " a href=(all_file) { (solutions.all.len()) " solutions" }
                         ", " (solutions.distinct()) " distinct."

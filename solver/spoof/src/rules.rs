@@ -143,11 +143,13 @@ pub struct Transition {
 
 impl Transition {
     /// The next round's state, unless the game is over.
+    #[inline]
     pub fn next(&self) -> Option<State> {
         self.next
     }
 
     /// What becomes of the player who had `seat` in the round just played.
+    #[inline]
     pub fn fate(&self, seat: usize) -> Fate {
         self.fates[seat]
     }

@@ -53,7 +53,8 @@ fn an_svg_is_the_union_of_its_fills_in_its_own_coordinates() {
         svg(
             canvas,
             &format!(
-                "<style>.no{{fill:none}}</style><clipPath id='c'><rect width='60' height='40'/></clipPath>\
+                "<style>.no{{fill:none}}</style>\
+                 <clipPath id='c'><rect width='60' height='40'/></clipPath>\
                  <g clip-path='url(#c)'>{plain}</g>\
              <circle class='no' r='9' stroke='red'/><circle r='9' opacity='0'/>\
                  <circle r='9' display='none'/><line x2='9' y2='9'/>\

@@ -238,9 +238,12 @@ impl Survey {
         let objects: u64 = finds.iter().map(|find| find.count).sum();
         Ok(html! {
             p {
-                (soups) " soups of symmetry " (self.symmetry) " under " (self.rule) " left " (objects)
+                (soups) " soups of symmetry " (self.symmetry) " under " (self.rule)
+                " left " (objects)
                 " objects of " (finds.len()) " kinds. "
-                @if unsettled > 0 { (unsettled) " never settled, and what they leave is not counted. " }
+                @if unsettled > 0 {
+                    (unsettled) " never settled, and what they leave is not counted. "
+                }
                 "To see a soup again, run "
                 code { "parlor life classify soup:" (self.symmetry) ":ID --rule " (self.rule) } "."
             }
@@ -253,10 +256,13 @@ impl Survey {
             table {
                 thead { tr { th { "soup" } th { "settles at" } } }
                 tbody { @for life in lifespans { tr {
-                    td { (life.get("soup").as_str().unwrap_or_default()) } td { (life.get("settles_at")) }
+                    td { (life.get("soup").as_str().unwrap_or_default()) }
+                    td { (life.get("settles_at")) }
                 } } }
             }
-            p.data { "Data: " (data_file(folder, "longest-lived.csv", LIFESPANS.fields, lifespans)?) }
+            p.data {
+                "Data: " (data_file(folder, "longest-lived.csv", LIFESPANS.fields, lifespans)?)
+            }
             h3 { "The list" }
         })
     }

@@ -81,7 +81,8 @@ impl Checkpoint {
         Ok(())
     }
 
-    /// From the last whole sweep, or if `is_timed`, which rules out repeating anyway, from the best.
+    /// From the last whole sweep, or if `is_timed`, which rules out repeating anyway, from the
+    /// best.
     pub fn resume(&self, solver: Solver, is_timed: bool) -> Result<Solver> {
         if self.best.is_empty() {
             return Err(Usage::error(

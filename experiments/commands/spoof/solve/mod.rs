@@ -47,8 +47,8 @@ pub struct Solve {
     /// Stop improving after this long
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = not_negative)]
     time_limit: Option<f64>,
-    /// Stop after this many sweeps over the states in all, which unlike a time limit gives the same result
-    /// every time
+    /// Stop after this many sweeps over the states in all, which unlike a time limit gives the same
+    /// result every time
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_sweeps: Option<u32>,
     /// Refuse a table that would need more memory than this [default: what the machine has free]
