@@ -5,15 +5,19 @@
 
 use parlor_spoof::{CallSet, Rules, State};
 
-use crate::Round;
-
-/// A bot's own source of chance, which says nothing of any other seat's.
-pub type BotRng = rand_chacha::ChaCha8Rng;
+use crate::{BotRng, Round};
 
 /// Why a bot could not move. It forfeits the game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Fault(pub String);
+pub struct Fault(pub(crate) String);
+
+impl Fault {
+    /// `cause` goes on from the bot's name, like "ran out of ideas".
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+}
 
 /// The start of a game.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +51,11 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
+    /// The bot's own tokens, which is the most that it can hide.
+    pub fn own_tokens(&self) -> u8 {
+        self.tokens[self.seat]
+    }
+
     /// The seats still in, in calling order.
     pub fn order(&self) -> impl Iterator<Item = usize> {
         let seats = (self.opener..self.tokens.len()).chain(0..self.opener);

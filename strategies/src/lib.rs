@@ -16,25 +16,23 @@
 
 mod bot;
 mod bots;
-mod circuit;
 mod entrant;
-mod game;
 mod outside;
 mod portrait;
 mod rating;
-mod referee;
+mod rng;
 mod table;
 mod thinking;
 mod tournament;
 
-pub use bot::{Bot, BotRng, Fault, GameStart, Turn, View};
+pub use bot::{Bot, Fault, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
 pub use entrant::Entrant;
-pub use game::{Game, Round};
 pub use outside::{Check, CommandError, Program};
 pub use portrait::{Portrait, Tell};
 pub use rating::Estimate;
-pub use table::Table;
+pub use rng::BotRng;
+pub use table::{Game, Round, Table};
 pub use tournament::{
     Comparison, Results, Schedule, SequentialTest, Shard, Standing, Totals, Tournament,
     TournamentError, TournamentOptions, Verdict,

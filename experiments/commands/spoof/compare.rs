@@ -101,7 +101,9 @@ impl Compare {
             Verdict::NotBetter => ("not-better", Status::Answered),
             _ => ("undecided", Status::Incomplete),
         };
-        let [fault, rivals_fault] = result.faults.map(|fault| fault.map(|fault| fault.0));
+        let [fault, rivals_fault] = result
+            .faults
+            .map(|fault| fault.map(|fault| fault.to_string()));
         printer.print(
             &Record::default()
                 .with("bot", entrants[0].label())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use parlor_spoof::{Decision, Row};
+use parlor_spoof::Row;
 
 use crate::cli::{Common, Status};
 use crate::input::{POLICY_COLUMNS, PolicyFile};
@@ -42,22 +42,12 @@ impl Export {
 }
 
 pub fn describe(row: Row) -> Record {
-    let (hand, calls) = match row.decision {
-        Decision::Fist => (None, &[][..]),
-        Decision::Call { hand, calls } => (Some(hand), calls),
-    };
+    let calls: Vec<String> = row.decision.calls().iter().map(u8::to_string).collect();
     Record::default()
         .with("tokens", row.state.to_string())
         .with("seat", row.seat)
-        .with("hand", hand)
-        .with(
-            "calls",
-            calls
-                .iter()
-                .map(u8::to_string)
-                .collect::<Vec<_>>()
-                .join("-"),
-        )
+        .with("hand", row.decision.hand())
+        .with("calls", calls.join("-"))
         .with("action", row.action)
         .with("probability", row.probability)
 }

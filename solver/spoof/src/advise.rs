@@ -9,6 +9,7 @@ use crate::{CallSet, Decision, Policy, PolicyError, RoundPolicy, Row, Rules};
 
 /// A choice that a player faces in a game's first round.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Question<'a> {
     /// How many tokens this seat should hide.
     Fist {

@@ -125,7 +125,8 @@ pub struct Rules {
     pub single_round: bool,
 }
 
-/// What a round's result means for one player.
+/// What a round's result means for one player. There can be no third case, so a match needs no
+/// wildcard.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fate {
     /// The player's game is over, with this value.

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use crate::thinking::{Odds, any_call, any_fist, best_calls, percent};
+use crate::thinking::{Odds, any_fist, best_calls, percent};
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
 #[derive(Clone, Copy)]
@@ -70,7 +70,7 @@ impl Habit {
 
 /// Any fist up to `tokens` but `avoided`.
 fn another_fist(avoided: u8, tokens: u8, rng: &mut BotRng) -> u8 {
-    any_call((0..=tokens).filter(|&fist| fist != avoided).collect(), rng)
+    rng.one_of((0..=tokens).filter(|&fist| fist != avoided).collect())
 }
 
 impl Bot for Habit {
@@ -79,7 +79,7 @@ impl Bot for Habit {
     }
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        let tokens = view.tokens[view.seat];
+        let tokens = view.own_tokens();
         Ok(match (self.hiding, self.last) {
             (Hiding::Favourite { fist, times }, _) if percent(times, rng) => {
                 fist.min(tokens.into()) as u8
@@ -112,15 +112,14 @@ impl Bot for Habit {
                     bluffs: bluffs @ 1..,
                 },
                 _,
-            ) if percent(bluffs, rng) => honest(
-                another_fist(turn.hand, view.tokens[view.seat], rng),
-                turn.legal,
-            ),
+            ) if percent(bluffs, rng) => {
+                honest(another_fist(turn.hand, view.own_tokens(), rng), turn.legal)
+            }
             (Calling::Middle, _) => nearest(view.state.total()),
             (Calling::Crowd, Some(&heard)) => honest(turn.hand, nearest(2 * heard)),
             _ => honest(turn.hand, turn.legal),
         };
-        Ok(any_call(calls, rng))
+        Ok(rng.one_of(calls))
     }
 
     fn reveal(&mut self, round: &Round) {

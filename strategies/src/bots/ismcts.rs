@@ -7,7 +7,7 @@ use parlor_spoof::{CallSet, Calls, MAX_PLAYERS, State};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use crate::thinking::{any_call, draw, normalise};
+use crate::thinking::{draw, normalise};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 const EXPLORATION: f32 = 0.6;
@@ -83,7 +83,7 @@ impl Ismcts {
             .filter(|&action| arm(action).visits == 0.0)
             .collect();
         let action = if !untried.is_empty() {
-            any_call(untried, rng)
+            rng.one_of(untried)
         } else if rng.random() {
             draw(self.average_play(node, legal, 0.0), rng)
         } else {

@@ -3,7 +3,7 @@
 use parlor_spoof::{CallSet, Calls, State};
 use rustc_hash::FxHashMap;
 
-use crate::thinking::{Effort, Odds, Planner, Prospect, Rivals, any_call, any_fist, spread_over};
+use crate::thinking::{Effort, Odds, Planner, Prospect, Rivals, any_fist, spread_over};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 /// A lower level is taken to call at random this often, so that any call can be read.
@@ -91,6 +91,6 @@ impl Bot for LevelK {
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
         let best = self.best_calls(self.level, turn.view.state, turn.calls, turn.hand);
-        Ok(any_call(best, rng))
+        Ok(rng.one_of(best))
     }
 }

@@ -3,7 +3,7 @@
 use parlor_spoof::{CallSet, Calls, MAX_TOTAL};
 use rand::RngExt;
 
-use crate::thinking::{Odds, any_call, any_fist, best_calls};
+use crate::thinking::{Odds, any_fist, best_calls};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 /// How likely an earlier call is taken to be honest, against being any free total, out of 100.
@@ -32,10 +32,7 @@ impl Bot for MonteCarlo {
             });
             tally[usize::from(turn.hand) + fists.sum::<usize>()] += 1;
         }
-        Ok(any_call(
-            best_calls(turn.legal, |call| tally[usize::from(call)]),
-            rng,
-        ))
+        Ok(rng.one_of(best_calls(turn.legal, |call| tally[usize::from(call)])))
     }
 }
 

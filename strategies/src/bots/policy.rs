@@ -5,7 +5,6 @@ use std::sync::Arc;
 use parlor_spoof::{Policy, RoundPolicy};
 use rand::RngExt;
 
-use crate::thinking::any_call;
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 pub(crate) struct PolicyBot(pub Arc<Policy>);
@@ -26,6 +25,6 @@ impl Bot for PolicyBot {
         let call = self
             .round(&turn.view)?
             .pick_call(turn.hand, turn.calls, rng.random());
-        Ok(call.unwrap_or_else(|| any_call(turn.legal, rng)))
+        Ok(call.unwrap_or_else(|| rng.one_of(turn.legal)))
     }
 }

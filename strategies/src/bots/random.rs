@@ -1,6 +1,6 @@
 //! Uniform play.
 
-use crate::thinking::{any_call, any_fist};
+use crate::thinking::any_fist;
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 pub(crate) struct Random;
@@ -11,6 +11,6 @@ impl Bot for Random {
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
-        Ok(any_call(turn.legal, rng))
+        Ok(rng.one_of(turn.legal))
     }
 }

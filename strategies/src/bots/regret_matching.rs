@@ -61,7 +61,7 @@ impl Bot for RegretMatching {
     }
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        let fists = (0..=view.tokens[view.seat]).collect();
+        let fists = (0..=view.own_tokens()).collect();
         Ok(draw(
             self.strategy((view.state, view.position, None), fists),
             rng,

@@ -8,7 +8,7 @@ use super::player::Probe;
 use super::process::lock;
 use super::{OutsideBot, Program};
 use crate::bots::Random;
-use crate::referee::{self, Player};
+use crate::table::referee::{self, Player};
 use crate::{Bot, Fault, Tournament};
 
 /// One step of [`Program::check`].

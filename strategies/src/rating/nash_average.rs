@@ -51,7 +51,7 @@ fn best_unbeaten_mix(leads: &DMatrix<f64>, merits: &DVector<f64>) -> Option<DVec
 
 #[cfg(test)]
 mod tests {
-    use rand::{RngExt, SeedableRng};
+    use rand::RngExt;
 
     use super::*;
 
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn nobody_beats_the_mix_of_a_random_field() {
-        let mut rng = crate::BotRng::seed_from_u64(1);
+        let mut rng = crate::BotRng::new(1);
         for size in 2..30 {
             let results = DMatrix::from_fn(size, size, |_, _| f64::from(rng.random_range(0..9)));
             let leads = (&results - results.transpose()) / 8.0;

@@ -6,12 +6,7 @@ use rand::RngExt;
 use crate::{BotRng, View};
 
 pub(crate) fn any_fist(view: &View, rng: &mut BotRng) -> u8 {
-    rng.random_range(0..=view.tokens[view.seat])
-}
-
-pub(crate) fn any_call(calls: CallSet, rng: &mut BotRng) -> u8 {
-    let rank = rng.random_range(0..calls.len() as u32);
-    (calls.iter().nth(rank as usize)).expect("the rank is below the count")
+    rng.up_to(view.own_tokens())
 }
 
 /// True `times` in a hundred.

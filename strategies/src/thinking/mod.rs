@@ -10,7 +10,7 @@ mod seating;
 
 use parlor_spoof::MAX_PLAYERS;
 
-pub(crate) use chance::{any_call, any_fist, best_calls, draw, normalise, percent, spread_over};
+pub(crate) use chance::{any_fist, best_calls, draw, normalise, percent, spread_over};
 pub(crate) use equilibrium::{Equilibrium, add_policy_calls};
 pub(crate) use frequencies::Frequencies;
 pub(crate) use odds::Odds;

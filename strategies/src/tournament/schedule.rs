@@ -1,7 +1,7 @@
 //! Who sits at which table, and in what order.
 
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use rand::{RngExt, SeedableRng};
 use rustc_hash::FxHashSet;
 
 use crate::BotRng;
@@ -62,7 +62,7 @@ impl Schedule {
         field.list(&mut Vec::new(), &mut chosen, limit + 1);
         let is_sample = chosen.len() > limit;
         if is_sample {
-            chosen = field.sample(limit, &mut BotRng::seed_from_u64(seed));
+            chosen = field.sample(limit, &mut BotRng::new(seed));
         }
         if self == Self::Gauntlet {
             chosen.iter_mut().for_each(|table| table.insert(0, 0));

@@ -4,7 +4,7 @@
 //! the bots learn. The ratio is that of two normal distributions with the variance seen (GSPRT).
 
 use parlor_spoof::Rules;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use rayon::prelude::*;
 
 use super::tally::BATCHES;
@@ -92,7 +92,7 @@ impl SequentialTest {
     ) -> Result<Comparison, TournamentError> {
         self.check()?;
         let tournament = Tournament::new(rules, bots.into(), &self.trial)?;
-        let mut seeds = BotRng::seed_from_u64(self.trial.seed);
+        let mut seeds = BotRng::new(self.trial.seed);
         let (mut evidence, mut faults) = (Evidence::default(), [None, None]);
         loop {
             let wave = (0..rayon::current_num_threads()).map(|_| seeds.next_u64());

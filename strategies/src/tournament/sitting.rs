@@ -6,7 +6,7 @@ use parlor_spoof::MAX_PLAYERS;
 
 use super::tally::{BATCHES, SHARES, Tally, shares};
 use super::{Tournament, schedule};
-use crate::circuit::Circuit;
+use crate::table::Circuit;
 use crate::{Game, Table};
 
 /// The contests of bots with no memory are shared out in sittings of this many.

@@ -197,7 +197,14 @@ fn illegal_moves_forfeit_and_stalling_scores_nothing() {
             ),
             (1.0, 0.0, 10)
         );
-        assert!(standings[1].first_fault.as_ref().unwrap().0.contains(cause));
+        assert!(
+            standings[1]
+                .first_fault
+                .as_ref()
+                .unwrap()
+                .to_string()
+                .contains(cause)
+        );
         assert!(standings[0].elo.high.is_finite());
     }
     let stalled = standings(rules, vec![stubborn(0, None), stubborn(0, None)], 4);

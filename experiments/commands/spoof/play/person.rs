@@ -103,8 +103,8 @@ impl Host {
                 tell(&answer);
             }
             match answer.as_str() {
-                _ if !matches!(length, Ok(1..)) => return Err(Fault("left".to_owned())),
-                "q" | "quit" | "exit" => return Err(Fault("left".to_owned())),
+                _ if !matches!(length, Ok(1..)) => return Err(Fault::new("left")),
+                "q" | "quit" | "exit" => return Err(Fault::new("left")),
                 "?" | "h" | "hint" => wants_hint = true,
                 _ => match answer.parse().ok().filter(|&number| legal.contains(number)) {
                     Some(number) => return Ok(number),
@@ -126,7 +126,7 @@ impl Bot for Person {
             "Tokens, in calling order: {}.",
             self.0.list(view.opener, held)
         ));
-        let (fists, seat) = ((0..=view.tokens[view.seat]).collect(), view.position);
+        let (fists, seat) = ((0..=view.own_tokens()).collect(), view.position);
         self.0.ask("Hide", fists, view, Question::Fist { seat })
     }
 

@@ -66,7 +66,7 @@ impl LoggedGame {
             values: game.values,
             forfeit: game.forfeit.map(|(seat, fault)| Forfeit {
                 seat,
-                cause: fault.0,
+                cause: fault.to_string(),
             }),
         }
     }

@@ -11,6 +11,7 @@ const ROUNDING: f64 = 1.001e-3;
 
 /// The choice that a row is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Decision<'a> {
     /// How many tokens to hide.
     Fist,
@@ -21,6 +22,24 @@ pub enum Decision<'a> {
         /// The earlier calls of the round, in order.
         calls: &'a [u8],
     },
+}
+
+impl<'a> Decision<'a> {
+    /// The fist of a player who is calling.
+    pub fn hand(self) -> Option<u8> {
+        match self {
+            Self::Fist => None,
+            Self::Call { hand, .. } => Some(hand),
+        }
+    }
+
+    /// The calls heard before this choice.
+    pub fn calls(self) -> &'a [u8] {
+        match self {
+            Self::Fist => &[],
+            Self::Call { calls, .. } => calls,
+        }
+    }
 }
 
 /// The chance of one action in one situation.

@@ -32,7 +32,7 @@ impl Bot for Baiter {
         Ok(if is_bait {
             0
         } else {
-            rng.random_range(least..=view.tokens[view.seat])
+            rng.random_range(least..=view.own_tokens())
         })
     }
 

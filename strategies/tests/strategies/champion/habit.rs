@@ -253,7 +253,7 @@ impl Creature {
     fn spot(&self, view: &View, index: usize) -> Spot {
         Spot {
             memory: self.memories[index],
-            tokens: view.tokens[view.seat],
+            tokens: view.own_tokens(),
             rivals_tokens: view.tokens[1 - view.seat],
             opens: view.position == 0,
         }

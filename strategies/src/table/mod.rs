@@ -1,9 +1,15 @@
 //! One table of bots, which keep their memories from game to game.
 
+mod circuit;
+mod game;
+pub(crate) mod referee;
+
 use parlor_spoof::Rules;
 
-use crate::referee::{self, Outcome, Player};
-use crate::{Entrant, Game, Round, Tournament, TournamentError};
+use crate::{Entrant, Tournament, TournamentError};
+pub(crate) use circuit::Circuit;
+pub use game::{Game, Round};
+use referee::{Outcome, Player};
 
 /// Bots in their seats, for playing one game at a time.
 pub struct Table {

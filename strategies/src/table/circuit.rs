@@ -7,9 +7,8 @@ use parlor_spoof::{Fate, MAX_PLAYERS, Policy, RoundPolicy, Rules, State, Transit
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
+use super::referee::{Outcome, Player};
 use crate::Entrant;
-use crate::referee::{Outcome, Player};
-use crate::thinking::any_call;
 
 pub(crate) struct Circuit<'a> {
     rules: Rules,
@@ -125,12 +124,12 @@ impl Stop<'_> {
             calls[place] = round
                 .pick_call(hand, heard, rng.random())
                 .unwrap_or_else(|| {
-                    any_call(
-                        rules
-                            .calls
-                            .legal(self.state, place, hand, heard.iter().copied().collect()),
-                        rng,
-                    )
+                    rng.one_of(rules.calls.legal(
+                        self.state,
+                        place,
+                        hand,
+                        heard.iter().copied().collect(),
+                    ))
                 });
             total += hand;
         }

@@ -1,7 +1,6 @@
 //! Playing one game, and holding the bots to the rules.
 
 use parlor_spoof::{CallSet, Fate, MAX_PLAYERS, Rules, State};
-use rand::SeedableRng;
 
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
@@ -13,12 +12,9 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// `key` names the sitting, and each identity draws from a stream of its own.
+    /// `key` names the sitting.
     pub fn new(bot: Box<dyn Bot>, identity: usize, key: [u64; 4]) -> Self {
-        let mut rng = BotRng::from_seed(std::array::from_fn(|byte| {
-            key[byte / 8].to_le_bytes()[byte % 8]
-        }));
-        rng.set_stream(identity as u64);
+        let rng = BotRng::at_table(key, identity);
         Self { bot, rng, identity }
     }
 }
