@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use parlor_strategies::Shard;
 
-use crate::commands::{life, merge, spoof, tangram};
+use crate::commands::{completions, life, merge, notices, spoof, tangram};
 use crate::input::Reading;
 use crate::output::Format;
 use crate::report;
@@ -57,6 +57,10 @@ Examples:
   parlor report --out lesson    writes lesson/index.html")]
     Report,
     Merge(merge::Merge),
+    Completions(completions::Completions),
+    /// Print the licences of the libraries and the font that parlor is built with
+    #[command(after_help = "Example:\n  parlor notices")]
+    Notices,
 }
 
 #[derive(Args, Clone)]
@@ -162,6 +166,8 @@ impl Cli {
             Command::Tangram(command) => command.run(&self.common),
             Command::Life(command) => command.run(&self.common),
             Command::Merge(command) => command.run(&self.common),
+            Command::Completions(command) => command.run(),
+            Command::Notices => notices::print(),
             Command::Report => report::write(&self.common),
         }
     }
