@@ -185,3 +185,14 @@ fn a_tight_target_does_not_delay_the_first_rough_policies() {
         assert!(tokens.len() == 3 || tight == loose, "{tight:?} {loose:?}");
     }
 }
+
+#[test]
+fn a_rough_answer_for_three_needs_no_path() {
+    for tokens in [[3, 3, 3], [1, 3, 3], [4, 2, 3]] {
+        let mut rules = Rules::new(&tokens).unwrap();
+        rules.single_round = true;
+        let solution = certified(&rules, &options(Method::Auto, 0.025));
+        assert!(solution.evaluation.nash_conv <= 0.025, "{rules:?}");
+        assert_eq!(solution.methods, [Method::Cfr], "{rules:?}");
+    }
+}

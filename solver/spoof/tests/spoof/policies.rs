@@ -83,9 +83,9 @@ fn picks_fall_as_the_chances_say() {
     let policy = random_policy(&rules, &mut ChaCha8Rng::seed_from_u64(5));
     let check = |row: Row| {
         let round = policy.round(row.state).unwrap();
-        let pick = |luck| match row.decision {
-            Decision::Fist => Some(round.pick_fist(row.seat, luck)),
-            Decision::Call { hand, calls } => round.pick_call(hand, calls, luck),
+        let pick = |luck| match row.decision.hand() {
+            None => Some(round.pick_fist(row.seat, luck)),
+            Some(hand) => round.pick_call(hand, row.decision.calls(), luck),
         };
         let lucks = (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
         let picked = lucks.filter(|&luck| pick(luck) == Some(row.action)).count();

@@ -19,10 +19,21 @@ use update::{Restraint, Update};
 
 /// The iterate is measured this often, which takes a walk of its own.
 const MEASURE_EVERY: u64 = 10;
+/// Three players mostly reach this gain in one run of at most `SPRINT` iterations, which is far
+/// quicker than following the path.
+const ROUGH_GAIN: f64 = 1e-2;
+const SPRINT: u64 = 400;
 
 /// Trains from the play in `start`. Returns the best play seen, and the iterations taken.
 pub(super) fn solve(task: &Task, variant: CfrVariant, start: &[&RoundPolicy]) -> (Candidate, u64) {
-    let (budget, restraint) = (task.effort(20), Restraint::for_sweep(task.sweep));
+    let is_sprint = variant == CfrVariant::Predictive
+        && task.game.rules.start.players() == 3
+        && task.sweep == 0
+        && task.target >= ROUGH_GAIN;
+    let (budget, restraint) = match is_sprint {
+        true => (SPRINT, Restraint::LIGHT),
+        false => (task.effort(20), Restraint::for_sweep(task.sweep)),
+    };
     let mut trainer = Trainer::new(task, start);
     trainer.walk(None);
     let (mut best_gain, mut best) = (f64::INFINITY, None);

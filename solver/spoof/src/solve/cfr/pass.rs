@@ -12,9 +12,6 @@ use crate::state::BySeat;
 use crate::sums::{at_difference, convolve_into, dot};
 use crate::{CallSet, Calls, MAX_PLAYERS};
 
-/// The fists chase each other in circles more than the calls do, so they are held back more.
-const FIST_STEADINESS: f64 = 1.5;
-
 /// What a walk saw.
 pub(super) struct Reading {
     /// Each seat's chance of calling the total.
@@ -112,7 +109,7 @@ impl Walker {
                     1.0,
                     hands,
                     &bench.fist_worths,
-                    FIST_STEADINESS * self.scales[seat],
+                    update.restraint.fist_steadiness * self.scales[seat],
                 );
             }
         }

@@ -3,8 +3,6 @@
 use super::tree::{Choice, Planes};
 use crate::{CallSet, CfrVariant};
 
-/// How many times predictive play expects the last regret to come again.
-const FORESIGHT: f64 = 2.0;
 const EXPLORE_EVERY: u64 = 4;
 
 /// How play is kept from going round in circles. Amounts are shares of the stakes.
@@ -16,9 +14,24 @@ pub(super) struct Restraint {
     following: f32,
     /// The regret that holds a new choice to the play that it started with.
     inertia: f64,
+    /// How many times predictive play expects the last regret to come again.
+    foresight: f64,
+    /// The fists chase each other in circles more than the calls do, so they are held back this
+    /// many times more.
+    pub fist_steadiness: f64,
 }
 
 impl Restraint {
+    /// Three players circle little until they are close, so for a rough answer only the fists need
+    /// holding. Tuned on rounds of 6 to 9 tokens under both rules for calls.
+    pub const LIGHT: Self = Self {
+        pull: 0.036,
+        following: 0.07,
+        inertia: 0.5,
+        foresight: 0.7,
+        fist_steadiness: 3.5,
+    };
+
     /// A strong pull settles fast and a weak, slow one settles closer. Late sweeps alternate, since
     /// a state that circles under one often does not under another. Tuned on four and five players.
     pub fn for_sweep(sweep: u32) -> Self {
@@ -32,6 +45,8 @@ impl Restraint {
             pull,
             following,
             inertia,
+            foresight: 2.0,
+            fist_steadiness: 1.5,
         }
     }
 }
@@ -91,6 +106,8 @@ impl Update {
             pull,
             following,
             inertia,
+            foresight,
+            ..
         } = self.restraint;
         let time = self.iteration as f64;
         let pull = if self.variant == CfrVariant::Predictive {
@@ -115,7 +132,7 @@ impl Update {
                     regret[place].into()
                 };
             let (kept, next) = match self.variant {
-                CfrVariant::Predictive => (sum.max(0.0), sum.max(0.0) + FORESIGHT * instant),
+                CfrVariant::Predictive => (sum.max(0.0), sum.max(0.0) + foresight * instant),
                 CfrVariant::Plus => (sum.max(0.0), sum),
                 CfrVariant::Discounted if sum > 0.0 => {
                     (sum / (1.0 + 1.0 / (time * time.sqrt())), sum)
