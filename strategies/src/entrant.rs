@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parlor_spoof::{Policy, PolicyError, Rules};
 
-use crate::bots::{self, PolicyBot};
+use crate::bots::{self, PolicyBot, Random};
 use crate::outside::OutsideBot;
 use crate::thinking::Equilibrium;
 use crate::{Bot, Program, SpecError};
@@ -15,6 +15,7 @@ pub struct Entrant {
     pub(crate) label: String,
     pub(crate) make: Arc<dyn Fn() -> Box<dyn Bot> + Send + Sync>,
     pub(crate) is_memoryless: bool,
+    pub(crate) is_random: bool,
     policy: Option<Arc<Policy>>,
     /// Held so that the bots which enter later can share it.
     equilibrium: Option<Arc<Equilibrium>>,
@@ -30,6 +31,7 @@ impl Entrant {
             label: label.to_owned(),
             make: Arc::new(move || Box::new(make())),
             is_memoryless: false,
+            is_random: false,
             policy: None,
             equilibrium: None,
         }
@@ -44,6 +46,13 @@ impl Entrant {
     pub fn from_policy(label: &str, policy: Policy, rules: &Rules) -> Result<Self, PolicyError> {
         policy.check(rules)?;
         Ok(Self::following(Arc::new(policy)).labelled(label))
+    }
+
+    pub(crate) fn at_random() -> Self {
+        Self {
+            is_random: true,
+            ..Self::new("", || Random).memoryless()
+        }
     }
 
     pub(crate) fn from_equilibrium(equilibrium: Arc<Equilibrium>) -> Self {

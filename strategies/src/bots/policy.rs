@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use parlor_spoof::{Policy, RoundPolicy};
-use rand::RngExt;
 
 use crate::{Bot, BotRng, Fault, Turn, View};
 
@@ -18,13 +17,13 @@ impl PolicyBot {
 
 impl Bot for PolicyBot {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        Ok(self.round(view)?.pick_fist(view.position, rng.random()))
+        Ok(self.round(view)?.pick_fist(view.position, rng.fraction()))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
         let call = self
             .round(&turn.view)?
-            .pick_call(turn.hand, turn.calls, rng.random());
+            .pick_call(turn.hand, turn.calls, rng.fraction());
         Ok(call.unwrap_or_else(|| rng.one_of(turn.legal)))
     }
 }

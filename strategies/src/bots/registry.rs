@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use parlor_spoof::{MAX_TOKENS, Rules, SolveError};
 
-use super::Random;
 use super::bayes::Bayes;
 use super::champion::Champion;
 use super::fictitious_play::FictitiousPlay;
@@ -68,7 +67,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "random",
         description: "Any fist and any legal call, all equally likely",
         parameters: &[],
-        enter: |_, _| memoryless(|| Random),
+        enter: |_, _| Ok(Entrant::at_random()),
     },
     BuiltIn {
         name: "middle",

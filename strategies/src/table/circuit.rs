@@ -1,10 +1,9 @@
-//! The fast path for a table at which every bot follows a policy.
+//! The fast path for a table at which every bot follows a policy or plays at random.
 //!
 //! Such bots cannot break the rules and need not be told anything, so a game is a walk over states
 //! that are each looked up once. It draws the same numbers as the referee, and so plays the same.
 
-use parlor_spoof::{Fate, MAX_PLAYERS, Policy, RoundPolicy, Rules, State, Transition};
-use rand::RngExt;
+use parlor_spoof::{CallSet, Fate, MAX_PLAYERS, Policy, RoundPolicy, Rules, State, Transition};
 use rustc_hash::FxHashMap;
 
 use super::referee::{Outcome, Player};
@@ -12,8 +11,8 @@ use crate::Entrant;
 
 pub(crate) struct Circuit<'a> {
     rules: Rules,
-    /// By identity.
-    policies: Vec<&'a Policy>,
+    /// By identity, with `None` for random play.
+    policies: Vec<Option<&'a Policy>>,
     /// The start first.
     stops: Vec<Stop<'a>>,
     numbers: FxHashMap<State, usize>,
@@ -22,16 +21,18 @@ pub(crate) struct Circuit<'a> {
 struct Stop<'a> {
     state: State,
     /// By identity.
-    rounds: Vec<&'a RoundPolicy>,
+    rounds: Vec<Option<&'a RoundPolicy>>,
     /// By winner, with a draw last: what follows, and the number of the next stop.
     exits: [Option<(Transition, usize)>; MAX_PLAYERS + 1],
 }
 
 impl<'a> Circuit<'a> {
-    /// `None` unless all of `entrants` follow policies that were made for `rules`.
+    /// `None` unless each of `entrants` plays at random or follows a policy made for `rules`.
     pub fn new(rules: Rules, entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
-        let policies =
-            entrants.map(|entrant| entrant.policy().filter(|policy| *policy.rules() == rules));
+        let policies = entrants.map(|entrant| match entrant.policy() {
+            Some(policy) => (*policy.rules() == rules).then_some(Some(policy)),
+            None => entrant.is_random.then_some(None),
+        });
         let mut circuit = Self {
             rules,
             policies: policies.collect::<Option<_>>()?,
@@ -44,8 +45,9 @@ impl<'a> Circuit<'a> {
 
     fn number(&mut self, state: State) -> usize {
         *self.numbers.entry(state).or_insert_with(|| {
-            let round =
-                |policy: &&'a Policy| policy.round(state).expect("a policy covers its own game");
+            let round = |policy: &Option<&'a Policy>| {
+                policy.map(|policy| policy.round(state).expect("a policy covers its own game"))
+            };
             self.stops.push(Stop {
                 state,
                 rounds: self.policies.iter().map(round).collect(),
@@ -116,21 +118,20 @@ impl Stop<'_> {
     /// The winner's place in the calling order, or for a draw one past the last.
     fn play(&self, rules: &Rules, players: &mut [Player], order: u64) -> usize {
         let (count, mut calls, mut total) = (self.state.players(), [0; MAX_PLAYERS], 0);
-        for place in 0..count {
+        let mut taken = CallSet::default();
+        for (place, &tokens) in self.state.tokens().iter().enumerate() {
             let Player { rng, identity, .. } = &mut players[seat_at(order, place)];
             // Each has its own numbers, so it makes no difference that later fists are yet to come.
-            let (round, heard) = (self.rounds[*identity], &calls[..place]);
-            let hand = round.pick_fist(place, rng.random());
-            calls[place] = round
-                .pick_call(hand, heard, rng.random())
-                .unwrap_or_else(|| {
-                    rng.one_of(rules.calls.legal(
-                        self.state,
-                        place,
-                        hand,
-                        heard.iter().copied().collect(),
-                    ))
-                });
+            let (hand, call) = match self.rounds[*identity] {
+                Some(round) => {
+                    let hand = round.pick_fist(place, rng.fraction());
+                    (hand, round.pick_call(hand, &calls[..place], rng.fraction()))
+                }
+                None => (rng.up_to(tokens), None),
+            };
+            let legal = || rules.calls.legal(self.state, place, hand, taken);
+            calls[place] = call.unwrap_or_else(|| rng.one_of(legal()));
+            taken = taken.with(calls[place]);
             total += hand;
         }
         (0..count).fold(count, |winner, place| {

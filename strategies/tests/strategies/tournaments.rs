@@ -224,7 +224,8 @@ fn a_table_of_policies_plays_as_it_would_before_the_referee() {
         rules.after_draw = parlor_spoof::AfterDraw::ALL[seed as usize / 2 % 2];
         rules.calls = parlor_spoof::Calls::ALL[seed as usize / 4 % 2];
         let flat = Entrant::from_policy("flat", Policy::uniform(&rules).unwrap(), &rules);
-        let entrants = [Entrant::built_in("nash", &rules).unwrap(), flat.unwrap()];
+        let [nash, random] = ["nash", "random"].map(|bot| Entrant::built_in(bot, &rules).unwrap());
+        let entrants = [nash, random, flat.unwrap()];
         let tournament = tournament(rules, &entrants, |options| {
             (options.seed, options.max_rounds) = (seed, 9)
         });
