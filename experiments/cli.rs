@@ -39,28 +39,36 @@ pub struct Cli {
     common: Common,
 }
 
+// Describing every command to the parser takes longer than a small job, so that is deferred.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// The hidden-count guessing game: equilibria, best responses and tournaments
-    #[command(subcommand)]
-    Spoof(spoof::Command),
+    Spoof(Game<spoof::Command>),
     /// Which silhouettes the seven pieces can make
-    #[command(subcommand)]
-    Tangram(tangram::Command),
+    Tangram(Game<tangram::Command>),
     /// What a Life pattern becomes
-    #[command(subcommand)]
-    Life(life::Command),
+    Life(Game<life::Command>),
     /// Run all three solvers on the built-in data and write a web page
     #[command(after_help = "\
 Examples:
   parlor report                 writes notebooks-out/index.html
   parlor report --out lesson    writes lesson/index.html")]
     Report,
+    /// Join the shards of a run, and print what the unsharded command would have printed
     Merge(merge::Merge),
+    /// Print a script that completes commands and flags in a shell
     Completions(completions::Completions),
     /// Print the licences of the libraries and the font that parlor is built with
     #[command(after_help = "Example:\n  parlor notices")]
     Notices,
+}
+
+#[derive(Args)]
+#[command(subcommand_required = true, arg_required_else_help = true)]
+struct Game<C: Subcommand> {
+    #[command(subcommand)]
+    command: C,
 }
 
 #[derive(Args, Clone)]
@@ -149,22 +157,24 @@ impl Cli {
 
     fn tournament(&mut self) -> Option<&mut spoof::tournament::Hold> {
         match &mut self.command {
-            Command::Spoof(spoof::Command::Tournament(tournament)) => Some(tournament),
+            Command::Spoof(Game {
+                command: spoof::Command::Tournament(tournament),
+            }) => Some(tournament),
             _ => None,
         }
     }
 
     pub fn run(self) -> Result<Status> {
         crate::runs::check_flags(&self.common)?;
-        if let Some(threads) = self.common.threads {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads.into())
-                .build_global()?;
-        }
+        // This thread is one of the workers, so a run on one thread starts none.
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.common.threads.map_or(0, usize::from))
+            .use_current_thread()
+            .build_global()?;
         match self.command {
-            Command::Spoof(command) => command.run(&self.common),
-            Command::Tangram(command) => command.run(&self.common),
-            Command::Life(command) => command.run(&self.common),
+            Command::Spoof(game) => game.command.run(&self.common),
+            Command::Tangram(game) => game.command.run(&self.common),
+            Command::Life(game) => game.command.run(&self.common),
             Command::Merge(command) => command.run(&self.common),
             Command::Completions(command) => command.run(),
             Command::Notices => notices::print(),

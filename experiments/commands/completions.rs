@@ -8,7 +8,6 @@ use clap_complete::Shell;
 
 use crate::cli::{Cli, Status};
 
-/// Print a script that completes commands and flags in a shell
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -10,7 +10,6 @@ use crate::cli::{Common, Status};
 use crate::runs::Part;
 use crate::{batch, pictures};
 
-/// Join the shards of a run, and print what the unsharded command would have printed
 #[derive(Args)]
 #[command(after_help = "\
 Without --format, it prints in the format that the first shard was run with.
