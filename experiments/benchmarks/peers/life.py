@@ -1,0 +1,157 @@
+"""Life beside bgolly, python-lifelib and lifelib's tile engine."""
+
+import csv
+import json
+import os
+import random
+import tarfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import lifelib  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from timing import (
+    CORPUS,
+    Ours,
+    Row,
+    parlor,
+    require_close,
+    require_equal,
+    time_call,
+    time_parlor,
+    time_process,
+)
+
+GOLLY = Path("/usr/share/golly/Patterns/Life")
+BASELINE = Path(os.environ["PEERS"]) / "lifelib_baseline"
+SOUPS = 20_000
+BOAT, GLIDER = "xs5_253", "xq4_153"
+
+
+def as_rle(source: str | Path, file: Path) -> Path:
+    parlor("life", "run", source, "--generations", 0, "--save", file)
+    return file
+
+
+def body(file: Path) -> str:
+    """The cells of an RLE file, without the header that lifelib can misread."""
+    return "".join(line for line in file.read_text().splitlines() if line[:1] not in "#x")
+
+
+def new_tree() -> Any:
+    return lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=1000)
+
+
+def bgolly(file: Path, generations: int, algorithm: str) -> tuple[float, int]:
+    run = time_process(["bgolly", "-a", algorithm, "-m", generations, "-i", generations, file])
+    return run.cpu, int(run.output.split()[-1].replace(",", ""))
+
+
+def lifelib_tiles(file: Path, generations: int) -> tuple[float, int]:
+    cells = file.with_suffix(".body")
+    cells.write_text(body(file))
+    run = time_process([BASELINE, "tiles", generations], cells)
+    return run.cpu, int(run.output)
+
+
+def python_lifelib(file: Path, generations: int) -> tuple[float, int]:
+    def prepare() -> Callable[[], int]:
+        tree = new_tree()
+        return lambda: int(tree.load(str(file))[generations].population)
+
+    return time_call(prepare)
+
+
+PEERS: dict[str, Callable[[Path, int], tuple[float, int]]] = {
+    "bgolly QuickLife": lambda file, generations: bgolly(file, generations, "QuickLife"),
+    "bgolly HashLife": lambda file, generations: bgolly(file, generations, "HashLife"),
+    "lifelib tiles": lifelib_tiles,
+    "python-lifelib": python_lifelib,
+}
+
+
+def runs(scratch: Path) -> Iterator[Row]:
+    chance, soup = random.Random(1), scratch / "random.cells"
+    soup.write_text("".join("".join(chance.choices(".O", k=2048)) + "\n" for _ in range(2048)))
+    breeder = GOLLY / "Breeders/breeder.lif"
+    machine = GOLLY / "Signal-Circuitry/Turing-Machine-3-state.rle"
+    quick, hashed, tiles, python = PEERS
+    cases: list[tuple[str, str | Path, int, dict[str, float | None]]] = [
+        ("Random 2048 × 2048 to 1,000", soup, 1000, {tiles: 3, quick: None}),
+        ("Lidka to 30,000", "lidka", 30_000, {tiles: 1.5, quick: None}),
+        ("R-pentomino to 1103", "r-pentomino", 1103, {quick: 2}),
+        ("Acorn to 5206", "acorn", 5206, {quick: 2, tiles: None}),
+        ("Gosper gun to 2^30", "gosper-gun", 1 << 30, {hashed: 2, python: None}),
+        ("Breeder to 2^20", breeder, 1 << 20, {hashed: 2, python: None}),
+        ("Turing machine to 2^20", machine, 1 << 20, {python: 1, hashed: None}),
+    ]
+    for work, source, generations, targets in cases:
+        file = as_rle(source, scratch / "pattern.rle")
+        ours = time_parlor("life", "run", file, "--generations", generations)
+        for peer, target in targets.items():
+            seconds, population = PEERS[peer](file, generations)
+            require_equal(f"{work}, {peer}", int(ours.records[0]["population"]), population)
+            yield Row(work, ours, peer, seconds, target)
+
+
+def census() -> Row:
+    ours = time_parlor("life", "census", "--soups", SOUPS, "--soup-prefix", "ash_")
+    run = time_process([BASELINE, "census", "ash_", SOUPS, 20])
+    our_counts = Counter({record["apgcode"]: record["count"] for record in ours.records})
+    their_counts = Counter(json.loads(run.output))
+    # The baseline takes some boats for gliders, as both have five cells.
+    for counts in (our_counts, their_counts):
+        counts[GLIDER] += counts.pop(BOAT)
+    for code, count in our_counts.most_common(20):
+        require_close(f"The census of {code}", count, their_counts[code], max(2, count / 10_000))
+    return Row(f"Census of {SOUPS:,} soups", ours, "lifelib tiles", run.cpu, 1.5)
+
+
+def classify(title: str, sources: list[str] | list[Path], scratch: Path) -> Row:
+    cells = [body(as_rle(source, scratch / "object.rle")) for source in sources]
+    table = scratch / "objects.csv"
+    table.write_text("rle\n" + "\n".join(cells))
+    ours = time_parlor("life", "classify", table)
+
+    def prepare() -> Callable[[], list[dict[str, Any]]]:
+        tree = new_tree()
+        return lambda: [
+            tree.pattern(rle).oscar(verbose=False, return_apgcode=True, allow_guns=False)
+            for rle in cells
+        ]
+
+    seconds, fates = time_call(prepare)
+    check_fates(ours, fates, sources)
+    return Row(f"Classifying {len(cells):,} {title}", ours, "python-lifelib", seconds, 10)
+
+
+def check_fates(ours: Ours, fates: list[dict[str, Any]], sources: list[str] | list[Path]) -> None:
+    for source, record, fate in zip(sources, ours.records, fates, strict=True):
+        # lifelib gives up on very long periods, and has no code for a large object.
+        if fate:
+            require_equal(f"The period of {source}", record["period"], fate["period"])
+        if fate.get("apgcode", "").startswith("x") and record["apgcode"]:
+            require_equal(f"The code of {source}", record["apgcode"], fate["apgcode"])
+
+
+def lifewiki_files(corpus: Path, scratch: Path) -> list[Path]:
+    """Those under B3/S23 that end as a still life, an oscillator or a spaceship."""
+    with tarfile.open(corpus / "life/lifewiki.tar.gz") as archive:
+        archive.extractall(scratch, filter="data")
+    with open(corpus / "life/expected.csv", newline="") as labels:
+        return [
+            scratch / "lifewiki" / row["file"]
+            for row in csv.DictReader(labels)
+            if row["rule"] == "B3/S23" and row["kind"] in ("still-life", "oscillator", "spaceship")
+        ]
+
+
+def rows(scratch: Path) -> Iterator[Row]:
+    yield from runs(scratch)
+    yield census()
+    with open("data/life-objects.csv", newline="") as catalogue:
+        codes = [row["apgcode"] for row in csv.DictReader(catalogue) if row["apgcode"]]
+    yield classify("objects of the catalogue", codes, scratch)
+    if CORPUS:
+        yield classify("LifeWiki patterns", lifewiki_files(CORPUS, scratch), scratch)

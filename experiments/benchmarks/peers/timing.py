@@ -1,0 +1,119 @@
+"""Times parlor and its peers. Every figure is the best of several runs."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+Word = str | int | float | Path
+Answer = TypeVar("Answer")
+
+PARLOR = Path(os.environ["PARLOR"]).resolve()
+CORPUS = Path(os.environ["PARLOR_CORPUS"]) if os.environ.get("PARLOR_CORPUS") else None
+FEWEST_RUNS, MOST_RUNS = 3, 200
+SECONDS_OF_RUNS = 1.5
+
+
+@dataclass(frozen=True)
+class Run:
+    """A whole process. Times are in seconds."""
+
+    cpu: float
+    wall: float
+    output: str
+
+
+@dataclass(frozen=True)
+class Ours:
+    """A whole process of parlor on one thread."""
+
+    cpu: float
+    megabytes: float
+    records: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of the table. Without a peer, `theirs` is the time that the target allows."""
+
+    work: str
+    ours: Ours
+    peer: str
+    theirs: float
+    target: float | None
+
+
+class Disagreement(Exception):
+    """Two answers differ, so their times cannot be compared."""
+
+
+def require_equal(work: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Disagreement(f"{work}: parlor has {ours}, against {theirs}")
+
+
+def require_close(work: str, ours: float, theirs: float, margin: float) -> None:
+    if not abs(ours - theirs) <= margin:
+        raise Disagreement(f"{work}: parlor has {ours}, against {theirs} ± {margin}")
+
+
+def run_once(command: Sequence[Word], stdin: Path | None = None) -> Run:
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile() as output, open(stdin or os.devnull, "rb") as source:
+        start = time.perf_counter()
+        child = subprocess.Popen(words, stdin=source, stdout=output)
+        _, status, usage = os.wait4(child.pid, 0)
+        wall = time.perf_counter() - start
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode != 0:
+            raise subprocess.CalledProcessError(child.returncode, words)
+        output.seek(0)
+        return Run(usage.ru_utime + usage.ru_stime, wall, output.read().decode())
+
+
+def repeat(job: Callable[[], Answer]) -> list[Answer]:
+    answers: list[Answer] = []
+    deadline = time.perf_counter() + SECONDS_OF_RUNS
+    while len(answers) < (MOST_RUNS if time.perf_counter() < deadline else FEWEST_RUNS):
+        answers.append(job())
+    return answers
+
+
+def time_process(command: Sequence[Word], stdin: Path | None = None) -> Run:
+    runs = repeat(lambda: run_once(command, stdin))
+    return Run(min(run.cpu for run in runs), min(run.wall for run in runs), runs[0].output)
+
+
+def time_call(prepare: Callable[[], Callable[[], Answer]]) -> tuple[float, Answer]:
+    """The CPU time and answer of a peer inside Python. `prepare` sets it up afresh, untimed."""
+
+    def once() -> tuple[float, Answer]:
+        job = prepare()
+        start = time.process_time()
+        answer = job()
+        return time.process_time() - start, answer
+
+    return min(repeat(once), key=lambda outcome: outcome[0])
+
+
+def parlor(*words: Word) -> str:
+    """What parlor prints, untimed."""
+    return run_once([PARLOR, *words]).output
+
+
+def parse_records(output: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in output.split("\n") if line]
+
+
+def time_parlor(*words: Word) -> Ours:
+    command: list[Word] = [PARLOR, *words, "--threads", 1, "--format", "json"]
+    run = time_process(command)
+    # A child of this process would start its count from Python's own peak.
+    with tempfile.NamedTemporaryFile("r") as usage:
+        run_once(["/usr/bin/time", "-f", "%M", "-o", usage.name, *command])
+        return Ours(run.cpu, int(usage.read()) / 1000, parse_records(run.output))
