@@ -10,6 +10,14 @@ pub(super) struct Grid {
     pub rows: Vec<Vec<String>>,
 }
 
+fn cell(record: &Record, name: &str) -> String {
+    match record.get(name).as_f64() {
+        // A rating near 0 is known no more finely than any other.
+        Some(rating) if name.starts_with("elo") => format!("{rating:.1}"),
+        _ => readable(record.get(name)),
+    }
+}
+
 /// Many records go one to a row. A single one goes one field to a row, with any list of objects
 /// that it holds as a grid of its own. Of `fields`, those that no record fills are left out.
 pub(super) fn grids(fields: &[&str], records: &[Record]) -> Vec<Grid> {
@@ -19,12 +27,7 @@ pub(super) fn grids(fields: &[&str], records: &[Record]) -> Vec<Grid> {
         .filter(|name| records.iter().any(|record| is_filled(record.get(name))))
         .collect();
     let [record] = records else {
-        let row = |record: &Record| {
-            shown
-                .iter()
-                .map(|name| readable(record.get(name)))
-                .collect()
-        };
+        let row = |record: &Record| shown.iter().map(|name| cell(record, name)).collect();
         let header = Some(shown.iter().map(|name| name.to_string()).collect());
         return vec![Grid {
             header,
@@ -46,7 +49,7 @@ pub(super) fn grids(fields: &[&str], records: &[Record]) -> Vec<Grid> {
         match objects.peek() {
             None => grids[0]
                 .rows
-                .push(vec![name.to_owned(), readable(record.get(name))]),
+                .push(vec![name.to_owned(), cell(record, name)]),
             Some(first) => grids.push(Grid {
                 header: Some(first.keys().cloned().collect()),
                 rows: objects

@@ -172,6 +172,7 @@ impl Lines<'_> {
         draw(self.title, 310 + key_height, |canvas| {
             let mut chart = ChartBuilder::on(canvas)
                 .margin_top(44 + key_height)
+                .margin_left(5)
                 .margin_right(26)
                 .x_label_area_size(48)
                 .y_label_area_size(72)

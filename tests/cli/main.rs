@@ -4,6 +4,7 @@ mod common;
 mod corpus;
 mod life;
 mod limits;
+mod manual;
 #[cfg(unix)]
 mod outside_bots;
 mod report;

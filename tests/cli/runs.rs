@@ -127,9 +127,10 @@ fn parts_that_do_not_make_one_whole_are_refused() {
     assert_eq!(sandbox.run("spoof bots --shard 1/2 --out x").status, 2);
 }
 
-/// Runs `command` until its checkpoint has an entry, and then sends it `signal`.
+/// Runs `command` until its checkpoint has an entry, and then sends it `signal`. Says whether that
+/// came before the run's end.
 #[cfg(unix)]
-fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) {
+fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) -> bool {
     let mut command = sandbox.command(&format!("{command} --out broken --resume --threads 1"));
     let kept =
         || std::fs::read_to_string(sandbox.path("broken/checkpoint.jsonl")).unwrap_or_default();
@@ -145,31 +146,39 @@ fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) {
         .args(["-c", &kill])
         .status()
         .unwrap();
-    assert!(!child.wait().unwrap().success());
+    !child.wait().unwrap().success() && !kept().ends_with("\"end\"\n")
 }
 
 #[cfg(unix)]
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes() {
-    for command in [
-        "tangram solve figures.csv --count",
-        "life classify patterns.csv",
-        "life census --soups 8000",
-        "spoof tournament --bot ismcts:iterations=20 --bot cycle --bot random --games 7000 \
-         --repeats 2",
-        "spoof solve --tokens 2,2,2,2 --method cfr --target 0 --max-sweeps 4",
-    ] {
-        let sandbox = with_inputs(400);
+    let commands: [fn(usize) -> String; 5] = [
+        |_| "tangram solve figures.csv --count".into(),
+        |_| "life classify patterns.csv".into(),
+        |size| format!("life census --soups {}", 12_000 * size),
+        |size| {
+            let bots = "--bot ismcts:iterations=20 --bot cycle --bot random";
+            format!(
+                "spoof tournament {bots} --games {} --repeats 2",
+                7000 * size
+            )
+        },
+        |size| {
+            let sweeps = 3 + size;
+            format!("spoof solve --tokens 2,2,2,2 --method cfr --target 0 --max-sweeps {sweeps}")
+        },
+    ];
+    for of_size in commands {
+        // A fast machine may finish before the signals, and then gets more work.
+        let twice_broken = |size| {
+            let (sandbox, command) = (with_inputs(400 * size), of_size(size));
+            let mut signals = ["KILL", "INT"].into_iter();
+            (signals.all(|signal| interrupt(&sandbox, &command, signal)))
+                .then_some((sandbox, command))
+        };
+        let broken = [1, 2, 4, 8, 16].into_iter().find_map(twice_broken);
+        let (sandbox, command) = broken.unwrap_or_else(|| panic!("{} never broke", of_size(1)));
         let unbroken = sandbox.run(&format!("{command} --format json --out unbroken"));
-        for signal in ["KILL", "INT"] {
-            interrupt(&sandbox, command, signal);
-            assert!(
-                !sandbox
-                    .read("broken/checkpoint.jsonl")
-                    .ends_with("\"end\"\n"),
-                "{command}"
-            );
-        }
         let resumed = sandbox.run(&format!("{command} --format json --out broken --resume"));
         assert!(
             resumed.status == unbroken.status && resumed.stdout == unbroken.stdout,
