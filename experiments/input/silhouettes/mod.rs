@@ -77,7 +77,7 @@ impl Reader for Silhouettes {
             Outline::Svg(text) => Silhouette::from_fills(&svg::fills(&text)?),
             Outline::Image(bytes) => {
                 let pixels = image::decode(&bytes)?;
-                Silhouette::from_pixels(pixels.width() as usize, &pixels)
+                Silhouette::from_rgba(pixels.width() as usize, &pixels)
             }
         };
         Ok(Figure {

@@ -4,6 +4,10 @@
 //! searches for a placement, and calls the figure feasible only once [`verify`] has accepted one.
 //! Otherwise it gives a [`Reason`], and [`nearest_miss`] shows how close the pieces come.
 //!
+//! Silhouettes come [from points](Silhouette::from_points), [text](Silhouette::from_wkt),
+//! [vector shapes](Silhouette::from_fills) or [pixels](Silhouette::from_rgba). Tolerances are in
+//! *legs*: lengths of the small triangle's short side.
+//!
 //! [`count`] finds every solution, [`enumerate`] every figure of a [`Family`], and a [`Generator`]
 //! random ones. All of them work with any [`PieceSet`].
 //!
@@ -19,19 +23,14 @@
 //! ```
 
 mod enumerate;
-mod exact;
 mod explain;
 mod generate;
 mod geometry;
-mod lattice;
 mod notation;
-mod overlay;
 mod pieces;
+mod search;
 mod silhouette;
-mod simplify;
 mod solve;
-mod straighten;
-mod tolerant;
 mod trace;
 mod verify;
 

@@ -3,14 +3,16 @@
 mod polygons;
 mod snug;
 
+use std::fmt;
+
 use crate::{PieceSet, Silhouette};
 
 /// A family of figures. Each figure counts once up to rotation and reflection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Family {
     /// Convex polygons with their vertices on the lattice. For pieces made of 16 small triangles
-    /// there are no other convex ones, as Wang and Hsiung proved.
+    /// there are no other convex ones.
     Convex,
     /// Simple pentagons, convex or not, whose sides are a + b√2 for whole a and b.
     Pentagons,
@@ -32,6 +34,12 @@ pub enum EnumerateError {
 
 /// The figures of a family, in a fixed order and measured in legs.
 pub struct Figures(Box<dyn ExactSizeIterator<Item = Silhouette> + Send>);
+
+impl fmt::Debug for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Figures").field("len", &self.len()).finish()
+    }
+}
 
 impl Iterator for Figures {
     type Item = Silhouette;
@@ -64,7 +72,7 @@ pub fn enumerate(family: Family, set: &PieceSet) -> Result<Figures, EnumerateErr
         Family::Convex => polygons::convex(set.area()),
         Family::Pentagons => polygons::pentagons(set.area()),
         Family::Snug => {
-            let codes = snug::outlines(forms, set.counts())?;
+            let codes = snug::outlines(forms, set.counts().to_vec())?;
             return Ok(Figures(Box::new(codes.into_iter().map(snug::silhouette))));
         }
     };

@@ -5,10 +5,10 @@ use std::f64::consts::{FRAC_PI_4, SQRT_2};
 use std::ops::ControlFlow;
 
 use super::EnumerateError;
-use crate::exact::{ExactFigure, Surd};
 use crate::geometry::{sides, signed_area};
-use crate::lattice::COMPASS;
-use crate::solve::{Budget, Halt};
+use crate::search::exact::{ExactFigure, Surd};
+use crate::search::lattice::COMPASS;
+use crate::search::{Budget, Halt};
 use crate::{PieceSet, Point, Silhouette};
 
 const MAX_PLACEMENTS: u64 = 20_000_000;

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use super::EnumerateError;
 use crate::Silhouette;
-use crate::exact::Surd;
-use crate::lattice::{COMPASS, Form, Node, unit_steps};
+use crate::search::exact::Surd;
+use crate::search::lattice::{COMPASS, Form, Node, unit_steps};
 
 /// The board's side. An outline has at most 32 steps, so no piece gets 16 from the middle.
 const SIDE: i32 = 64;

@@ -7,7 +7,7 @@ pub(crate) use parts::widest_gap;
 pub(crate) use room::no_room;
 
 use crate::Reason;
-use crate::tolerant::{self, Target};
+use crate::search::tolerant::{self, Target};
 
 fn area_in_legs(target: &Target) -> f64 {
     target.silhouette.area() / target.frame.unit / target.frame.unit

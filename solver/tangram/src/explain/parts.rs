@@ -1,8 +1,8 @@
 //! Figures in several parts: how far apart they are, and whether the pieces can be shared out.
 
+use crate::geometry::simplify::simplify;
 use crate::geometry::{bounds, centre, nearest_on, perimeter, sides, signed_area};
-use crate::simplify::simplify;
-use crate::tolerant::{SKETCH_ERROR, Target};
+use crate::search::tolerant::{SKETCH_ERROR, Target};
 use crate::{Point, Reason};
 
 /// An outline with its holes, or several of them that no piece could tell apart. In legs.

@@ -6,8 +6,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::Style;
-use crate::lattice::{Node, unit_steps};
 use crate::pieces::{Side, Tile};
+use crate::search::lattice::{Node, unit_steps};
 use crate::{PieceSet, Point};
 
 const TRIES: usize = 400;
@@ -21,7 +21,7 @@ pub(super) fn random(
     choices: usize,
     rng: &mut impl Rng,
 ) -> Option<Vec<Tile>> {
-    let counts = set.counts().into_iter().enumerate();
+    let counts = set.counts().iter().copied().enumerate();
     let mut kinds: Vec<usize> = counts
         .flat_map(|(kind, count)| vec![kind; count.into()])
         .collect();

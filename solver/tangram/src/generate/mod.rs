@@ -19,7 +19,7 @@ const MAX_NOISE: f64 = 0.04;
 const NOISY_FIT: f64 = 0.045;
 
 /// How the pieces of a generated figure meet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Style {
     /// All on one square lattice, so that the coordinates are whole numbers.
@@ -31,7 +31,7 @@ pub enum Style {
 }
 
 /// How little of the pieces' edges the outline gives away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Difficulty {
     /// The outline is at least 57% of the length of all the pieces' sides.

@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Sub};
 use std::str::FromStr;
 
 use super::{Cursor, MAX_DEPTH, SyntaxError};
-use crate::exact::Surd;
+use crate::search::exact::Surd;
 
 /// A number that remembers its exact value, where that is a fraction plus a fraction of √2.
 ///

@@ -6,7 +6,7 @@ mod wkt;
 pub use coordinate::Coordinate;
 pub(crate) use wkt::parse_wkt;
 
-use crate::exact::Surd;
+use crate::search::exact::Surd;
 
 /// Brackets nest no deeper than this, so that hostile text cannot overflow the stack.
 const MAX_DEPTH: usize = 32;

@@ -6,6 +6,7 @@ mod tile;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use set::MAX_PIECES;
 pub use set::{PieceSet, PieceSetError};
 pub(crate) use tile::{EIGHTHS, MAX_SIDES, Side, Tile, nearest_eighth};
 
@@ -27,7 +28,8 @@ impl Piece {
         &self.0.1
     }
 
-    pub(crate) fn area(&self) -> f64 {
+    /// Its area in square legs.
+    pub fn area(&self) -> f64 {
         signed_area(self.outline())
     }
 }

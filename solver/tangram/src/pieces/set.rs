@@ -3,13 +3,13 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{EIGHTHS, MAX_SIDES, Piece, Placed, Tile, nearest_eighth};
-use crate::exact::{Step, Surd};
+use crate::geometry::simplify::simplify;
 use crate::geometry::{perimeter, sides};
-use crate::lattice::{self, Form};
-use crate::simplify::simplify;
+use crate::search::exact::{Step, Surd};
+use crate::search::lattice::{self, Form};
 use crate::{Point, Silhouette};
 
-const MAX_PIECES: usize = 16;
+pub(crate) const MAX_PIECES: usize = 16;
 /// The searches' slacks are chosen for pieces of about the tangram's size. In legs.
 const MIN_WIDTH: f64 = 0.5;
 const MAX_LENGTH: f64 = 20.0;
@@ -32,6 +32,7 @@ struct Kind {
 struct Prepared {
     /// Largest first.
     kinds: Vec<Kind>,
+    counts: Vec<u8>,
     may_flip: bool,
     area: f64,
     exact_area: Surd,
@@ -161,6 +162,7 @@ impl PieceSet {
         }
         Self(Arc::new(Prepared {
             lattice_forms: exact_area.known().and(lattice::forms(&exact_poses)),
+            counts: kinds.iter().map(|kind| kind.count).collect(),
             kinds,
             may_flip,
             area,
@@ -184,13 +186,14 @@ impl PieceSet {
         self.pieces().map(|piece| perimeter(piece.outline())).sum()
     }
 
-    pub(crate) fn may_flip(&self) -> bool {
+    /// Whether pieces may be turned over.
+    pub fn may_flip(&self) -> bool {
         self.0.may_flip
     }
 
     /// How many there are of each kind. Other methods name a kind by its index here.
-    pub(crate) fn counts(&self) -> Vec<u8> {
-        self.0.kinds.iter().map(|kind| kind.count).collect()
+    pub(crate) fn counts(&self) -> &[u8] {
+        &self.0.counts
     }
 
     pub(crate) fn kind(&self, index: usize) -> &Piece {

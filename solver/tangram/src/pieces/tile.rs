@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::Point;
-use crate::geometry::{Segment, nearest_on, sides};
+use crate::geometry::{Segment, larger, nearest_on, sides};
 
 pub(crate) const MAX_SIDES: usize = 6;
 
@@ -51,7 +51,6 @@ pub(crate) struct Tile {
     /// The angle at the first vertex, in multiples of 45°.
     pub first_angle: u8,
     count: u8,
-
     sides: [Side; MAX_SIDES],
 }
 
@@ -114,7 +113,7 @@ impl Tile {
             other
                 .vertices()
                 .map(|at| side.sees(at).y)
-                .fold(f64::MIN, f64::max)
+                .fold(f64::MIN, larger)
         };
         let ways = self.sides()[1..].iter().map(|side| (side, depth(side)));
         ways.fold((&self.sides[0], depth(&self.sides[0])), |best, way| {
@@ -152,16 +151,33 @@ impl Tile {
     /// Turned about `pivot` by the unit vector `turn`, with `pivot` then taken to `to`.
     pub fn moved(&self, pivot: Point, turn: Point, to: Point) -> Self {
         let mut tile = *self;
-        for side in &mut tile.sides[..self.count.into()] {
-            side.from = (side.from - pivot).turned(turn) + to;
-            side.direction = side.direction.turned(turn);
-        }
+        tile.shift(pivot, turn, to);
         tile
     }
 
-    /// Turned about its centre by a small `angle`, and shifted.
-    pub fn nudged(&self, shift: Point, angle: f64) -> Self {
+    /// Becomes `pose`, turned about the origin by the unit vector `turn` and then shifted to `to`.
+    /// The search lays most of its pieces this way, which spares copying them.
+    pub fn lay(&mut self, pose: &Self, turn: Point, to: Point) {
+        (self.kind, self.first_angle, self.count) = (pose.kind, pose.first_angle, pose.count);
+        for (side, model) in self.sides.iter_mut().zip(pose.sides()) {
+            *side = Side {
+                from: model.from.turned(turn) + to,
+                direction: model.direction.turned(turn),
+                length: model.length,
+            };
+        }
+    }
+
+    /// Turns it about its centre by a small `angle`, and shifts it.
+    pub fn nudge(&mut self, shift: Point, angle: f64) {
         let centre = self.centre();
-        self.moved(centre, Point::new(1.0, angle).unit(), centre + shift)
+        self.shift(centre, Point::new(1.0, angle).unit(), centre + shift);
+    }
+
+    fn shift(&mut self, pivot: Point, turn: Point, to: Point) {
+        for side in &mut self.sides[..self.count.into()] {
+            side.from = (side.from - pivot).turned(turn) + to;
+            side.direction = side.direction.turned(turn);
+        }
     }
 }

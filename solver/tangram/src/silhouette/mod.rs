@@ -4,10 +4,10 @@ mod contacts;
 mod tidy;
 mod writing;
 
-use crate::exact::{ExactOutline, Surd};
+use crate::geometry::overlay::{FillRule, fill};
 use crate::geometry::{Frame, Segment, bounds, perimeter, sides, signed_area};
 use crate::notation::parse_wkt;
-use crate::overlay::{FillRule, fill};
+use crate::search::exact::{ExactOutline, Surd};
 use crate::{Coordinate, Point, SyntaxError};
 
 const MAX_VERTICES: usize = 50_000;
@@ -29,6 +29,7 @@ pub struct Silhouette {
 
 /// A filled shape of a vector drawing. Its rings may cross, since the rule says what is inside.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Fill {
     /// Inside is wherever the rings wind round at all.
     NonZero(Vec<Vec<Point>>),
@@ -59,7 +60,7 @@ pub enum SilhouetteError {
     #[error("the outline has more than {MAX_VERTICES} vertices or {MAX_RINGS} rings")]
     TooDetailed,
     /// Pixels that do not make an image of the stated width.
-    #[error("the pixels do not fill whole rows of four bytes each")]
+    #[error("the pixels do not fill whole rows")]
     PixelCount,
     /// An image with no figure on its background.
     #[error("nothing in the image stands out clearly from its background")]
@@ -67,6 +68,19 @@ pub enum SilhouetteError {
 }
 
 impl Silhouette {
+    /// The polygon with these corners, which may run either way.
+    ///
+    /// ```
+    /// let triangle = parlor_tangram::Silhouette::from_points([[0., 0.], [4., 0.], [4., 4.]])?;
+    /// assert_eq!(triangle.area(), 8.0);
+    /// # Ok::<(), parlor_tangram::SilhouetteError>(())
+    /// ```
+    pub fn from_points(
+        corners: impl IntoIterator<Item = impl Into<Point>>,
+    ) -> Result<Self, SilhouetteError> {
+        Self::from_rings(vec![corners.into_iter().map(Into::into).collect()])
+    }
+
     /// The region inside `rings`, which may run either way and need not repeat their first point.
     ///
     /// A ring inside another is a hole. Parts that overlap or share an edge are joined.

@@ -3,8 +3,8 @@
 use super::SilhouetteError;
 use super::contacts::{self, Contact};
 use crate::Point;
+use crate::geometry::overlay::{FillRule, fill};
 use crate::geometry::{Frame, Segment, sides, signed_area};
-use crate::overlay::{FillRule, fill};
 
 /// How far to either side of an edge the inside is probed, as a share of the figure's diagonal.
 const PROBE: f64 = 1e-7;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Answer, Attempt, Halt, Options, Reason, Search, Verdict};
 use crate::geometry::{centre, sides};
 use crate::pieces::Tile;
-use crate::tolerant::{self, Fit};
+use crate::search::tolerant::{self, Fit};
 use crate::{Placed, Point, Silhouette};
 
 /// Two fits of one layout differ by less than this, and different layouts by far more. In legs.
@@ -41,6 +41,7 @@ impl Solutions {
 /// For an exact figure these are its exact tilings. For a drawing they are the arrangements that
 /// are within the tolerance and fit at worst about twice as loosely as the first one found, so
 /// that a clean drawing has the count of the figure that it shows.
+#[must_use]
 pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
     let mut attempt = Attempt::new(silhouette, options);
     let mut verdict = attempt.verdict();
@@ -58,7 +59,7 @@ pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
             None => {
                 verdict = Verdict::Undecided(match all.len() > MAX_SOLUTIONS {
                     true => Reason::TooManySolutions(MAX_SOLUTIONS),
-                    false if attempt.budget.spent < attempt.budget.limit => Reason::TooRagged,
+                    false if attempt.budget.spent() < attempt.budget.limit() => Reason::TooRagged,
                     false => Reason::Budget(options.max_placements),
                 });
                 (attempt.exact, all) = (false, Vec::new());

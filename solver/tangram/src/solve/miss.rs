@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::verdict::rounded_up;
 use super::{Attempt, Halt, Options};
 use crate::pieces::Tile;
-use crate::tolerant::{self, Fit, LOOSEST};
+use crate::search::tolerant::{self, Fit, LOOSEST};
 use crate::{Placed, Silhouette};
 
 /// A fit that needs more than this no longer looks like the figure. In legs.
@@ -23,6 +23,7 @@ pub struct Miss {
 
 /// The closest placement that can be found for a figure that [`solve`](crate::solve) refuses: all
 /// the pieces at a looser tolerance, up to 0.15, or else as much of their area as fits inside.
+#[must_use]
 pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
     let Attempt {
         target, mut budget, ..

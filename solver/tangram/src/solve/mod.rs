@@ -12,50 +12,20 @@ pub use miss::{Miss, nearest_miss};
 pub use options::{Options, OptionsError, Search};
 pub use verdict::{Answer, Reason, Verdict};
 
-use crate::exact::{self, ExactFigure, ExactOutline};
-use crate::tolerant::{self, Fit, Target};
+use crate::search::exact::{self, ExactFigure, ExactOutline};
+use crate::search::tolerant::{self, MARGIN, Target, Trials};
+use crate::search::{Budget, Halt};
 use crate::{Placed, Silhouette, explain, verify};
-
-/// A layout that fits within this many times the tolerance might yet be eased into it, so a figure
-/// is infeasible only if none does.
-const MARGIN: f64 = 1.25;
 
 /// Above this tolerance, sides of 1.5 pass for √2 and pieces fit at angles that follow no corner,
 /// so a search that finds nothing shows nothing.
 const LOOSEST_REFUSAL: f64 = 0.06;
 
-/// Why a search ended early.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Halt {
-    Satisfied,
-    OutOfBudget,
-    TooRagged,
-}
-
-/// Counts the pieces that are laid down.
-pub(crate) struct Budget {
-    spent: u64,
-    limit: u64,
-}
-
-impl Budget {
-    pub fn new(limit: u64) -> Self {
-        Self { spent: 0, limit }
-    }
-
-    pub fn spend(&mut self) -> ControlFlow<Halt> {
-        if self.spent == self.limit {
-            return ControlFlow::Break(Halt::OutOfBudget);
-        }
-        self.spent += 1;
-        ControlFlow::Continue(())
-    }
-}
-
 /// Decides whether all the pieces make `silhouette` without overlapping.
 ///
 /// An exactly written figure is searched exactly first. Any other, and one that has no exact
 /// tiling, is searched with the tolerance.
+#[must_use]
 pub fn solve(silhouette: &Silhouette, options: &Options) -> Answer {
     let mut attempt = Attempt::new(silhouette, options);
     let verdict = attempt.verdict();
@@ -96,7 +66,7 @@ impl<'a> Attempt<'a> {
             },
             unit: self.target.frame.unit,
             search: self.search,
-            placements: self.budget.spent,
+            placements: self.budget.spent(),
         }
     }
 
@@ -129,7 +99,7 @@ impl<'a> Attempt<'a> {
             return Verdict::Feasible(pieces);
         }
         let verdict = match has_no_tiling && self.options.tolerance == Some(0.0) {
-            true => Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent)),
+            true => Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent())),
             false => self.search_tolerantly(),
         };
         self.exact =
@@ -170,28 +140,21 @@ impl<'a> Attempt<'a> {
         if let Some(reason) = explain::impossible_area(target) {
             return Verdict::Infeasible(reason);
         }
-        let (mut found, mut is_close) = (None, false);
+        let (mut found, mut trials) = (None, Trials::new(target));
         let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {
-            let (mut fit, loose) = (Fit::new(target, tiles), MARGIN * target.tolerance);
-            match fit.ease(target.tolerance) {
-                Ok(pieces) => found = Some(pieces),
-                // Easing in two stages also gets out of some local minima.
-                Err(needed) if needed < loose && fit.ease(loose).is_ok() => {
-                    (is_close, found) = (true, fit.ease(target.tolerance).ok());
-                }
-                Err(_) => {}
-            }
+            found = trials.ease(tiles);
             match found {
                 Some(_) => ControlFlow::Break(Halt::Satisfied),
                 None => ControlFlow::Continue(()),
             }
         });
+        let (found, is_close) = (found.or_else(|| trials.persist()), trials.is_close);
         if let Some(pieces) = found {
             return Verdict::Feasible(pieces);
         } else if target.is_too_ragged() {
             return Verdict::Undecided(Reason::TooRagged);
         } else if outcome.is_break() {
-            return Verdict::Undecided(Reason::Budget(self.budget.limit));
+            return Verdict::Undecided(Reason::Budget(self.budget.limit()));
         }
         let tolerance = target.tolerance;
         match self.options.tolerance {
@@ -211,6 +174,6 @@ impl<'a> Attempt<'a> {
                 self.target.tolerance = clear.min(LOOSEST_REFUSAL);
             }
         }
-        Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent))
+        Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent()))
     }
 }

@@ -18,7 +18,7 @@ pub struct Options {
 }
 
 /// The three searches, from the most particular to the most general.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Search {
     /// Exact cover with bitsets, for exact figures whose vertices lie on one square lattice.

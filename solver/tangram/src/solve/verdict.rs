@@ -41,6 +41,14 @@ impl Verdict {
         }
     }
 
+    /// The placement, if there is one.
+    pub fn pieces(&self) -> Option<&[Placed]> {
+        match self {
+            Self::Feasible(pieces) => Some(pieces),
+            Self::Infeasible(_) | Self::Undecided(_) => None,
+        }
+    }
+
     /// Why there is no placement, if there is none.
     pub fn reason(&self) -> Option<&Reason> {
         match self {

@@ -4,7 +4,7 @@ mod contour;
 mod ink;
 
 use crate::geometry::signed_area;
-use crate::straighten::straighten;
+use crate::geometry::straighten::straighten;
 use crate::{Fill, Point, Silhouette, SilhouetteError};
 use ink::Ink;
 
@@ -16,12 +16,18 @@ const CLEAN_FLAW: f64 = 0.0125;
 const DIRTY_FLAW: f64 = 0.04;
 
 impl Silhouette {
+    /// As [`from_rgba`](Self::from_rgba), for an image with one byte a pixel.
+    pub fn from_grey(width: usize, grey: &[u8]) -> Result<Self, SilhouetteError> {
+        let pixels: Vec<[u8; 4]> = grey.iter().map(|&it| [it, it, it, u8::MAX]).collect();
+        Self::from_rgba(width, pixels.as_flattened())
+    }
+
     /// Whatever stands out from the background of an image, with straight lines fitted to its
     /// edges.
     ///
     /// `rgba` has four bytes a pixel, row by row. The background is the colour of the border.
     /// Coordinates are pixels from the top-left corner, y down.
-    pub fn from_pixels(width: usize, rgba: &[u8]) -> Result<Self, SilhouetteError> {
+    pub fn from_rgba(width: usize, rgba: &[u8]) -> Result<Self, SilhouetteError> {
         let (pixels, rest) = rgba.as_chunks();
         if pixels.is_empty() || !rest.is_empty() || !pixels.len().is_multiple_of(width) {
             return Err(SilhouetteError::PixelCount);

@@ -8,8 +8,7 @@ use smallvec::SmallVec;
 use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
 use crate::{Piece, PieceSet, Placed, Point, Silhouette};
 use cell::{Cell, HalfPlane};
-pub(crate) use region::Outline;
-use region::farthest_from;
+use region::{Outline, farthest_from};
 
 /// How far a piece's sides and diagonals may be from their true lengths, in legs.
 const SHAPE_TOLERANCE: f64 = 1e-3;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::cell::{Cell, GRAZE, HalfPlane};
 use crate::Point;
-use crate::geometry::{Segment, bounds, centre, nearest_on, sides};
+use crate::geometry::{Segment, bounds, centre, sides};
 
 /// Vertices must be within this share of the tolerance. The rest is room for the cells that are
 /// accepted for being tiny.
@@ -13,7 +13,7 @@ pub(super) const SAFE_SHARE: f64 = 0.9995;
 const MAX_CUTS: usize = 100_000;
 
 /// A silhouette's boundary.
-pub(crate) struct Outline(Vec<Segment>);
+pub(super) struct Outline(Vec<Segment>);
 
 impl Outline {
     pub fn new(rings: impl Iterator<Item = Vec<Point>>) -> Self {
@@ -26,26 +26,18 @@ impl Outline {
         &self.0
     }
 
-    pub fn contains(&self, point: Point) -> bool {
+    fn contains(&self, point: Point) -> bool {
         self.0.iter().map(|side| side.winding(point)).sum::<i32>() > 0
     }
 
-    /// The point of the silhouette that is nearest to `point`.
-    pub fn nearest(&self, point: Point) -> Point {
-        match self.contains(point) {
-            true => point,
-            false => nearest_on(self.0.iter().copied(), point),
-        }
-    }
-
     /// Whether all of `cell` that is deeper than `margin` lies inside.
-    pub(super) fn holds_core_of(&self, cell: &Cell, margin: f64) -> bool {
+    pub fn holds_core_of(&self, cell: &Cell, margin: f64) -> bool {
         sides_in(cell, &self.0, margin).is_empty() && self.contains(centre(cell))
     }
 
     /// Cuts `cell` along the boundary, and passes the parts that are inside (or outside) to
     /// `visitor` until it finds something.
-    pub(super) fn find_in_parts<T>(
+    pub fn find_in_parts<T>(
         &self,
         cell: &Cell,
         inside: bool,

@@ -92,3 +92,16 @@ fn bad_outlines_say_what_and_where() {
         Err(SilhouetteError::Coordinate(_))
     ));
 }
+
+#[test]
+fn grey_pixels_are_traced() {
+    let is_ink = |at: usize| (20..180).contains(&(at % 200)) && (20..100).contains(&(at / 200));
+    let grey: Vec<u8> = (0..200 * 120)
+        .map(|at| if is_ink(at) { 0 } else { 255 })
+        .collect();
+    let figure = Silhouette::from_grey(200, &grey).unwrap();
+    crate::assert_solved(&figure, &Default::default());
+    for width in [0, 199] {
+        assert!(Silhouette::from_grey(width, &grey).is_err());
+    }
+}

@@ -5,10 +5,14 @@
 //! faults is over the limit. The list starts with the vertices, and grows by each point that the
 //! verifier objects to.
 
-use std::f64::consts::FRAC_PI_4;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use smallvec::SmallVec;
 
 use super::Target;
-use crate::pieces::Tile;
+use super::equations::Equations;
+use crate::geometry::larger;
+use crate::pieces::{EIGHTHS, MAX_PIECES, Tile};
 use crate::{Placed, Point, Violation};
 
 const MAX_OBJECTIONS: usize = 60;
@@ -21,6 +25,7 @@ const AIMS: [f64; 2] = [0.9, 0.994];
 const PASSABLE: f64 = 0.999;
 
 /// A layout that is being eased.
+#[derive(Clone)]
 pub(crate) struct Fit<'a> {
     target: &'a Target<'a>,
     tiles: Vec<Tile>,
@@ -34,8 +39,11 @@ pub(crate) struct Fit<'a> {
 struct Fault {
     size: f64,
     at: Point,
-    /// Moving the piece's point `at` along the vector reduces the fault by their dot product.
-    cures: [(usize, Point); 2],
+    piece: usize,
+    /// Moving the piece's point `at` reduces the fault by the move's dot product with this.
+    cure: Point,
+    /// A piece that it overlaps, whose moves count the opposite way.
+    other: Option<usize>,
 }
 
 impl<'a> Fit<'a> {
@@ -73,6 +81,15 @@ impl<'a> Fit<'a> {
             self.settle(&mut aim, tolerance)?;
         }
         Err(tolerance)
+    }
+
+    /// Shifts and turns each piece at random, by about `reach`.
+    pub fn shake(&mut self, reach: f64, seed: u64) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        for tile in &mut self.tiles {
+            let [x, y, angle] = [(); 3].map(|()| rng.random_range(-1.0..1.0) * reach);
+            tile.nudge(Point::new(x, y), angle);
+        }
     }
 
     /// Relaxes towards each of [`AIMS`] from the index `aim` on, until one is reached.
@@ -130,12 +147,18 @@ impl<'a> Fit<'a> {
 
     /// The faults that need a tolerance of more than `aim`.
     fn faults(&self, aim: f64) -> Vec<Fault> {
-        let mut faults = Vec::new();
+        let mut faults = Vec::with_capacity(32);
         let mut pull = |piece: usize, at: Point, to: Point| {
             let size = (to - at).length();
             if size > aim {
-                let cures = [(piece, (to - at) * (1.0 / size)), (piece, Point::default())];
-                faults.push(Fault { size, at, cures });
+                let cure = (to - at) * (1.0 / size);
+                faults.push(Fault {
+                    size,
+                    at,
+                    piece,
+                    cure,
+                    other: None,
+                });
             }
         };
         let outline = self.target.sketch();
@@ -175,8 +198,13 @@ impl<'a> Fit<'a> {
         for at in self.tiles[guest].vertices() {
             let (size, inward) = (side.sees(at).y / 2.0, side.direction.left() * 0.5);
             if size > aim {
-                let cures = [(host, inward), (guest, -inward)];
-                faults.push(Fault { size, at, cures });
+                faults.push(Fault {
+                    size,
+                    at,
+                    piece: host,
+                    cure: inward,
+                    other: Some(guest),
+                });
             }
         }
     }
@@ -186,31 +214,35 @@ impl<'a> Fit<'a> {
         let squares =
             |faults: &[Fault]| -> f64 { faults.iter().map(|it| (it.size - aim).powi(2)).sum() };
         let (mut faults, mut needed, mut stalls) = (self.faults(aim), limit, 0);
+        let (mut equations, mut damping) = (Equations::default(), DAMPING);
         for _ in 0..MAX_STEPS {
-            let (before, moves) = (squares(&faults), self.moves(&faults, aim));
+            let before = squares(&faults);
+            self.set_up(&faults, aim, damping, &mut equations);
+            let moves: SmallVec<[(Point, f64); 8]> = equations.solve().collect();
             let start = self.tiles.clone();
-            // A full step may run into faults that it could not see.
+            // Full steps grow bolder. But one may run into faults that it could not see.
+            damping *= 0.6;
             for share in [1.0, 0.5, 0.2, 0.05] {
-                for ((tile, start), &(shift, angle)) in
-                    self.tiles.iter_mut().zip(&start).zip(&moves)
-                {
-                    *tile = start.nudged(shift * share, angle * share);
+                self.tiles.copy_from_slice(&start);
+                for (tile, &(shift, angle)) in self.tiles.iter_mut().zip(&moves) {
+                    tile.nudge(shift * share, angle * share);
                 }
                 faults = self.faults(aim);
                 if squares(&faults) <= before {
                     break;
                 }
+                damping *= 1.5;
             }
+            damping = damping.clamp(1e-5, 1.0);
             if faults.iter().all(|fault| fault.size <= limit) {
                 return Ok(());
             }
             // At a minimum the excesses are the multipliers of the minimax problem's dual.
             needed = aim + squares(&faults) / faults.iter().map(|it| it.size - aim).sum::<f64>();
-            stalls = if squares(&faults) > 0.85 * before {
-                stalls + 1
-            } else {
-                0
-            };
+            let is_close = needed < 1.05 * limit;
+            let progress = if is_close { 0.97 } else { 0.85 };
+            let has_stalled = squares(&faults) > progress * before;
+            stalls = if has_stalled { stalls + 1 } else { 0 };
             if stalls > if needed > 1.6 * limit { 1 } else { 3 } {
                 break;
             }
@@ -218,45 +250,26 @@ impl<'a> Fit<'a> {
         Err(needed)
     }
 
-    /// Each piece's shift and turn in one damped Gauss-Newton step.
-    fn moves(&self, faults: &[Fault], aim: f64) -> Vec<(Point, f64)> {
-        let size = 3 * self.tiles.len();
-        let mut rows = vec![0.0; size * (size + 1)];
+    /// Sets up one damped Gauss-Newton step.
+    fn set_up(&self, faults: &[Fault], aim: f64, damping: f64, equations: &mut Equations) {
+        equations.reset(self.tiles.len(), damping);
         for fault in faults {
-            let terms = fault.cures.map(|(piece, cure)| {
+            let term = |(piece, cure): (usize, Point)| {
                 let lever = (fault.at - self.tiles[piece].centre()).cross(cure);
-                [
-                    (3 * piece, cure.x),
-                    (3 * piece + 1, cure.y),
-                    (3 * piece + 2, lever),
-                ]
-            });
-            for &(row, factor) in terms.as_flattened() {
-                for &(column, term) in terms
-                    .as_flattened()
-                    .iter()
-                    .chain(&[(size, fault.size - aim)])
-                {
-                    rows[row * (size + 1) + column] += factor * term;
-                }
+                (piece, [cure.x, cure.y, lever])
+            };
+            let (own, excess) = (term((fault.piece, fault.cure)), fault.size - aim);
+            match fault.other {
+                None => equations.add(&[own], excess),
+                Some(other) => equations.add(&[own, term((other, -fault.cure))], excess),
             }
         }
-        (0..size).for_each(|row| rows[row * (size + 2)] += DAMPING);
-        solve_in_place(&mut rows, size);
-        let solution = |row: usize| rows[row * (size + 1) + size];
-        let of_piece = |row: usize| {
-            (
-                Point::new(solution(row), solution(row + 1)),
-                solution(row + 2),
-            )
-        };
-        (0..size).step_by(3).map(of_piece).collect()
     }
 }
 
 /// A compass search for a high point. `rate` moves a point to where it is allowed, and rates it.
 fn climb(start: Point, mut stride: f64, rate: impl Fn(Point) -> (Point, f64)) -> Point {
-    let ways: [Point; 8] = std::array::from_fn(|way| Point::heading(way as f64 * FRAC_PI_4));
+    let ways: [Point; 8] = std::array::from_fn(|way| EIGHTHS[way % 4] * [1.0, -1.0][way / 4]);
     let mut best = rate(start);
     for _ in 0..8 {
         let around = ways.map(|way| rate(best.0 + way * stride));
@@ -271,10 +284,17 @@ fn climb(start: Point, mut stride: f64, rate: impl Fn(Point) -> (Point, f64)) ->
 /// The piece that is nearest to `mark` and its nearest point, unless one is within `reach`.
 fn nearest_piece(tiles: &[Tile], mark: Point, reach: f64) -> Option<(usize, Point)> {
     let (mut best, mut least) = (None, f64::INFINITY);
-    for (piece, tile) in tiles.iter().enumerate() {
-        if tile.sides().iter().any(|side| side.sees(mark).y < -least) {
+    let mut bounds = [0.0; MAX_PIECES];
+    for (bound, tile) in bounds.iter_mut().zip(tiles) {
+        *bound = (tile.sides().iter()).fold(0.0, |bound, side| larger(bound, -side.sees(mark).y));
+    }
+    // No piece is nearer than its bound, and the one with the least is seldom beaten.
+    let likeliest = (0..tiles.len()).min_by_key(|&piece| bounds[piece].to_bits())?;
+    for piece in [likeliest].into_iter().chain(0..tiles.len()) {
+        if bounds[piece] >= least || (piece == likeliest && best.is_some()) {
             continue;
         }
+        let tile = &tiles[piece];
         let nearest = tile.nearest(mark);
         let distance = (nearest - mark).length();
         if distance <= reach {
@@ -284,22 +304,4 @@ fn nearest_piece(tiles: &[Tile], mark: Point, reach: f64) -> Option<(usize, Poin
         }
     }
     best
-}
-
-/// Solves a positive definite system whose rows each end in their right-hand side, leaving the
-/// solution in that last column.
-pub(super) fn solve_in_place(rows: &mut [f64], size: usize) {
-    let width = size + 1;
-    for pivot in 0..size {
-        let (above, rest) = rows.split_at_mut(pivot * width);
-        let (own, below) = rest.split_at_mut(width);
-        let scale = 1.0 / own[pivot];
-        own[pivot..].iter_mut().for_each(|term| *term *= scale);
-        for row in (above.chunks_exact_mut(width)).chain(below.chunks_exact_mut(width)) {
-            let factor = row[pivot];
-            if factor != 0.0 {
-                (row[pivot..].iter_mut().zip(&own[pivot..])).for_each(|(a, b)| *a -= factor * b);
-            }
-        }
-    }
 }

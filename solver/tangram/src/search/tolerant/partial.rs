@@ -38,7 +38,12 @@ pub(crate) fn fullest(target: &Target) -> Vec<Tile> {
             .flat_map(|partial| partial.extensions(target, slack));
         // Among equal areas, a shorter frontier leaves more room in one place.
         let rank = |partial: &Partial| {
-            let length: f64 = partial.frontier.edges.iter().map(|edge| edge.length).sum();
+            let length: f64 = partial
+                .frontier
+                .edges()
+                .iter()
+                .map(|edge| edge.length)
+                .sum();
             [-partial.area, length].map(|value| (value * 1e6).round() as i64)
         };
         let mut next: Vec<Partial> = grown.collect();
@@ -52,19 +57,6 @@ pub(crate) fn fullest(target: &Target) -> Vec<Tile> {
     best
 }
 
-/// Whether the largest piece, or two of them, can simply be laid along the outline.
-pub(crate) fn has_room_along_edges(target: &Target, for_two: bool) -> bool {
-    let Some(frontier) = Frontier::of_outline(&target.rings, target.tolerance) else {
-        return false;
-    };
-    let poses = target.set.poses().iter().filter(|pose| pose.kind == 0);
-    let mut tiles: Vec<Tile> = Vec::new();
-    along_edges(&frontier, poses, target.tolerance).any(|tile| {
-        tiles.push(tile);
-        !for_two || (tiles.iter()).any(|other| other.overlap(&tile) <= 2.0 * target.tolerance)
-    })
-}
-
 /// Each of `poses` that fits with its first side flush with either end of an edge.
 fn along_edges<'a>(
     frontier: &'a Frontier,
@@ -72,7 +64,7 @@ fn along_edges<'a>(
     slack: f64,
 ) -> impl Iterator<Item = Tile> {
     let flush = poses.flat_map(|pose| {
-        frontier.edges.iter().flat_map(|edge| {
+        frontier.edges().iter().flat_map(|edge| {
             let ends = [
                 (Point::default(), edge.from),
                 (pose.sides()[1].from, edge.to),
@@ -93,7 +85,7 @@ impl Partial {
         let poses = target.set.poses().iter().filter(is_unused);
         let mut tiles: Vec<Tile> = Vec::new();
         for tile in along_edges(&self.frontier, poses, slack) {
-            if target.holds(tile.centre())
+            if target.sketch().contains(tile.centre())
                 && self
                     .laid
                     .iter()
@@ -104,8 +96,8 @@ impl Partial {
             }
         }
         let extend = |tile: Tile| {
-            let mut frontier = Frontier::default();
-            frontier.set_remainder(&self.frontier, &tile, slack);
+            let mut frontier = Frontier::empty();
+            frontier.set_remainder(&self.frontier, &tile);
             Self {
                 frontier,
                 laid: self.laid.iter().copied().chain([tile]).collect(),

@@ -1,6 +1,6 @@
 //! Pieces as they can lie on the lattice.
 
-use crate::exact::{Step, Surd};
+use crate::search::exact::{Step, Surd};
 
 /// A point of the lattice.
 pub(crate) type Node = [i32; 2];

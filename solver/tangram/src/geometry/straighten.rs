@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 use crate::Point;
+use crate::geometry::simplify::corner_indices;
 use crate::geometry::{Segment, centre, nearest_on};
-use crate::simplify::corner_indices;
 
 /// A shorter stretch has no reliable direction, and is usually a blunted tip.
 const SHORTEST: f64 = 5.0;

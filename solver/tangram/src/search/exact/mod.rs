@@ -17,9 +17,9 @@ pub(crate) use integers::Vertex;
 pub(crate) use outline::{ExactOutline, Step};
 pub(crate) use surd::Surd;
 
-use crate::lattice::{Lattice, Node};
 use crate::pieces::MAX_SIDES;
-use crate::solve::{Budget, Halt};
+use crate::search::lattice::{Lattice, Node};
+use crate::search::{Budget, Halt};
 use crate::{PieceSet, Placed, Point, Search};
 use boundary::Boundary;
 
@@ -172,7 +172,7 @@ impl<'a> ExactFigure<'a> {
             figure: self,
             scale: self.scale.checked_mul(factor)?,
             shapes: shapes.collect::<Option<_>>()?,
-            unused: self.set.counts(),
+            unused: self.set.counts().to_vec(),
             laid: Vec::new(),
             budget,
             visit,

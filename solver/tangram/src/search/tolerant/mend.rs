@@ -4,11 +4,10 @@
 //! found on a mended outline are still verified against the one that was drawn.
 
 use crate::Point;
+use crate::geometry::overlay::offset;
+use crate::geometry::simplify::simplify;
+use crate::geometry::straighten::straighten;
 use crate::geometry::{perimeter, sides, signed_area};
-use crate::overlay::offset;
-use crate::simplify::simplify;
-
-use crate::straighten::straighten;
 
 const MAX_SAMPLES: f64 = 2_000.0;
 
@@ -45,13 +44,18 @@ fn total(rings: &[Vec<Point>], measure: fn(&[Point]) -> f64) -> f64 {
     rings.iter().map(|ring| measure(ring)).sum()
 }
 
+/// Whether `rings` enclose about `area`, so that their edges need not be moved.
+pub(super) fn has_area(rings: &[Vec<Point>], area: f64, tolerance: f64) -> bool {
+    (total(rings, signed_area) - area).abs() <= 0.15 * tolerance * total(rings, perimeter)
+}
+
 /// With its edges moved in or out, by at most the tolerance, to enclose about `area`.
 fn with_area(rings: Rings, area: f64, tolerance: f64) -> Rings {
-    let margin = (total(&rings, signed_area) - area) / total(&rings, perimeter);
-    match margin.abs() > 0.15 * tolerance {
-        true => offset(&rings, -margin.clamp(-tolerance, tolerance)),
-        false => rings,
+    if rings.is_empty() || has_area(&rings, area, tolerance) {
+        return rings;
     }
+    let margin = (total(&rings, signed_area) - area) / total(&rings, perimeter);
+    offset(&rings, -margin.clamp(-tolerance, tolerance))
 }
 
 /// With a line through each wavy side, and sharp corners for rounded ones.

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use form::{COMPASS, Form, Node, forms, unit_steps};
 
-use crate::solve::{Budget, Halt};
+use crate::search::{Budget, Halt};
 use crate::{PieceSet, Placed, Point};
 
 /// Parts further apart than this are left to the corner search, which needs no grid.
@@ -74,7 +74,7 @@ impl Lattice {
         };
         let mut cover = Cover {
             rows: &rows,
-            unused: set.counts(),
+            unused: set.counts().to_vec(),
             laid: Vec::new(),
             budget,
             report: &mut report,

@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, OnceCell};
 
+use super::sketch::Sketch;
 use crate::geometry::Frame;
+use crate::geometry::simplify::simplify;
 use crate::pieces::Tile;
-use crate::simplify::simplify;
-use crate::verify::Outline;
 use crate::{PieceSet, Placed, Point, Silhouette, Violation, verify};
 
 /// Up to this many vertices, measuring against the outline is cheap enough to go uncounted.
@@ -25,7 +25,7 @@ pub(crate) struct Target<'a> {
     pub tolerance: f64,
     pub rings: Vec<Vec<Point>>,
     /// The outline without the detail that the tolerance dwarfs. Most figures fit without it.
-    sketch: OnceCell<Outline>,
+    sketch: OnceCell<Sketch>,
     /// The same as a silhouette, if that is much quicker to verify against.
     stand_in: OnceCell<Option<Silhouette>>,
     work: Cell<usize>,
@@ -55,8 +55,8 @@ impl<'a> Target<'a> {
         (self.rings.iter()).map(|ring| simplify(ring, SKETCH_ERROR * self.tolerance))
     }
 
-    pub fn sketch(&self) -> &Outline {
-        self.sketch.get_or_init(|| Outline::new(self.simplified()))
+    pub fn sketch(&self) -> &Sketch {
+        self.sketch.get_or_init(|| Sketch::new(self.simplified()))
     }
 
     fn stand_in(&self) -> Option<&Silhouette> {
@@ -112,10 +112,6 @@ impl<'a> Target<'a> {
                     self.work.update(|done| done.saturating_add(work));
                 })
             })
-    }
-
-    pub fn holds(&self, point: Point) -> bool {
-        self.sketch().contains(point)
     }
 
     /// `tiles` in the silhouette's coordinates.

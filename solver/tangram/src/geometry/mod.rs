@@ -1,5 +1,9 @@
 //! Points, segments and polygons in floating point.
 
+pub(crate) mod overlay;
+pub(crate) mod simplify;
+pub(crate) mod straighten;
+
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -115,6 +119,16 @@ impl Neg for Point {
     }
 }
 
+/// One instruction, where [`f64::max`] takes several to pass over a NaN.
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+/// The counterpart of [`larger`].
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
 /// A directed segment. On a boundary, the inside is to its left.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Segment {
@@ -201,8 +215,8 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
     let far = Point::new(f64::INFINITY, f64::INFINITY);
     points.into_iter().fold([far, -far], |[low, high], point| {
         [
-            Point::new(low.x.min(point.x), low.y.min(point.y)),
-            Point::new(high.x.max(point.x), high.y.max(point.y)),
+            Point::new(smaller(low.x, point.x), smaller(low.y, point.y)),
+            Point::new(larger(high.x, point.x), larger(high.y, point.y)),
         ]
     })
 }
