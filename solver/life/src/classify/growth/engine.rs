@@ -43,15 +43,15 @@ fn without(shape: &Shape, removed: &Shape) -> Shape {
 }
 
 impl Line {
-    fn touches(&self, shape: &Shape) -> bool {
-        shape
-            .cells()
-            .any(|cell| self.cells.binary_search(&cell).is_ok())
+    fn has(&self, cell: Cell) -> bool {
+        self.cells.binary_search(&cell).is_ok()
     }
 
     /// The cells of those `islands` that have some of this line's.
     fn surroundings(&self, islands: &[Shape]) -> Shape {
-        let near = islands.iter().filter(|island| self.touches(island));
+        let near = islands
+            .iter()
+            .filter(|island| island.cells().any(|cell| self.has(cell)));
         Shape::union(near.flat_map(Shape::words).copied())
     }
 }
@@ -122,11 +122,12 @@ impl Pump {
         kernel: &Kernel,
         budget: &Budget,
     ) -> Result<Vec<Bystander>, OutOfRoom> {
-        let is_on_a_line = |shape: &Shape| lines.iter().any(|line| line.touches(shape));
+        // A few cells of a bystander may fall in with a line by chance, but not all of them.
+        let is_on_a_line = |cell| lines.iter().any(|line| line.has(cell));
         let near = Shape::union(
             islands
                 .iter()
-                .filter(|island| is_on_a_line(island))
+                .filter(|island| island.cells().any(is_on_a_line))
                 .flat_map(Shape::words)
                 .copied(),
         );
@@ -135,7 +136,7 @@ impl Pump {
         for window in WINDOWS {
             for cells in rest.islands(&Tiles::within_limit(&rest)?.trace(kernel, window, budget)?) {
                 if !cells.cells().all(|cell| near.contains(cell))
-                    || is_on_a_line(&cells)
+                    || cells.cells().all(is_on_a_line)
                     || tried.contains(&cells)
                 {
                     continue;
