@@ -1,7 +1,7 @@
 //! Catagolue's canonical names for periodic patterns.
 
-use crate::Cell;
-use crate::shape::Shape;
+use crate::shape::{Bitmap, Shape};
+use crate::{Bounds, Cell};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP: usize = 5;
@@ -21,102 +21,130 @@ pub(crate) fn prefix(period: u64, shift: Cell, population: u64) -> String {
     }
 }
 
-/// One phase as rows of bits.
-#[derive(Default)]
-struct Bitmap {
-    width: usize,
-    height: usize,
-    words: Vec<u64>,
+/// The characters that stand for this many empty columns.
+#[inline(always)]
+fn gap_length(columns: usize) -> usize {
+    let rest = columns % LONGEST_GAP;
+    columns / LONGEST_GAP * 2 + usize::from(rest > 0) + usize::from(rest > 3)
 }
 
-impl Bitmap {
-    fn reset(&mut self, width: u64, height: u64) {
-        (self.width, self.height) = (width as usize, height as usize);
-        self.words.clear();
-        self.words.resize(self.width.div_ceil(64) * self.height, 0);
+/// The characters that the columns of a word take, from the first that is `used` to the last.
+#[inline(always)]
+fn inner_length(used: u64) -> usize {
+    let used = used >> used.trailing_zeros();
+    let empty = !used & u64::MAX >> used.leading_zeros();
+    // The columns at which that many empty ones in a row begin.
+    let two = empty & empty >> 1;
+    let four = two & two >> 2;
+    let eight = four & four >> 4;
+    let sixteen = eight & eight >> 8;
+    let forty = sixteen & sixteen >> 16 & eight >> 32;
+    // A gap's first character is counted in its first column, and its second in the next.
+    let characters = used | (empty & used << 1) | (four & used << 1) << 1;
+    characters.count_ones() as usize
+        + usize::from(forty != 0)
+        + usize::from(forty & forty >> 3 != 0)
+}
+
+/// The live box of one phase, read from the top or, if `flipped`, from the bottom.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    bitmap: &'a Bitmap,
+    bounds: Bounds,
+    flipped: bool,
+}
+
+impl View<'_> {
+    #[inline(always)]
+    fn height(self) -> usize {
+        self.bounds.size()[1] as usize
     }
 
-    /// The 64 columns from `64 * word` of the five rows from `top`, counted from below if
-    /// `flipped`.
-    fn strip(&self, top: usize, word: usize, flipped: bool) -> [u64; STRIP] {
-        std::array::from_fn(|row| match top + row {
-            y if y >= self.height => 0,
-            y if flipped => self.words[word * self.height + self.height - 1 - y],
-            y => self.words[word * self.height + y],
-        })
+    /// The first and the last column.
+    #[inline(always)]
+    fn sides(self) -> (usize, usize) {
+        (self.bounds.first.x as usize, self.bounds.last.x as usize)
+    }
+
+    /// The 64 columns from `64 * word` of the five rows from `top`.
+    #[inline(always)]
+    fn strip(self, top: usize, word: usize) -> [u64; STRIP] {
+        let (words, stride) = (self.bitmap.words(), self.bitmap.stride());
+        let mut rows = [0; STRIP];
+        for (down, row) in (top as i64..).zip(&mut rows) {
+            let Bounds { first, last } = self.bounds;
+            let y = if self.flipped {
+                last.y - down
+            } else {
+                first.y + down
+            };
+            // Rows beyond the box are empty, or else outside the bitmap.
+            let index = (y as usize).wrapping_mul(stride).wrapping_add(word);
+            *row = words.get(index).copied().unwrap_or(0);
+        }
+        rows
     }
 
     /// The lengths of the spellings from the left and from the right, found without spelling.
-    fn lengths(&self, flipped: bool) -> [usize; 2] {
-        let gap = |columns: usize| match columns {
-            0..=3 => columns.min(1),
-            4..=LONGEST_GAP => 2,
-            _ => columns / LONGEST_GAP * 2 + [0, 1, 1, 1, 2][(columns % LONGEST_GAP).min(4)],
-        };
-        let mut lengths = [(self.height - 1) / STRIP; 2];
-        for top in (0..self.height).step_by(STRIP) {
+    #[inline(always)]
+    fn lengths(self) -> [usize; 2] {
+        let (left, right) = self.sides();
+        let mut lengths = [(self.height() - 1) / STRIP; 2];
+        for strip in 0..self.height().div_ceil(STRIP) {
             let (mut first, mut end, mut inner) = (None, 0, 0);
-            for word in 0..self.width.div_ceil(64) {
-                let mut used = self
-                    .strip(top, word, flipped)
-                    .iter()
-                    .fold(0, |all, row| all | row);
-                while used != 0 {
-                    let start = used.trailing_zeros();
-                    let (x, run) = (
-                        64 * word + start as usize,
-                        (used >> start).trailing_ones() as usize,
-                    );
-                    used &= used.wrapping_add(1 << start);
-                    inner += run + if first.is_some() { gap(x - end) } else { 0 };
-                    (first, end) = (first.or(Some(x)), x + run);
+            for word in left / 64..right / 64 + 1 {
+                let [a, b, c, d, e] = self.strip(strip * STRIP, word);
+                let used = a | b | c | d | e;
+                if used != 0 {
+                    let x = 64 * word + used.trailing_zeros() as usize;
+                    inner += inner_length(used) + first.map_or(0, |_| gap_length(x - end));
+                    (first, end) = (first.or(Some(x)), 64 * word + used.ilog2() as usize + 1);
                 }
             }
             if let Some(first) = first {
-                lengths[0] += inner + gap(first);
-                lengths[1] += inner + gap(self.width - end);
+                lengths[0] += inner + gap_length(first - left);
+                lengths[1] += inner + gap_length(right + 1 - end);
             }
         }
         lengths
     }
 
     /// Spells into `text`, and gives up with `false` once that must sort after `rival`.
-    fn spell(
-        &self,
-        flipped: bool,
-        mirrored: bool,
-        rival: Option<&[u8]>,
-        text: &mut Vec<u8>,
-    ) -> bool {
+    fn spell(self, mirrored: bool, rival: Option<&[u8]>, text: &mut Vec<u8>) -> bool {
         text.clear();
-        for top in (0..self.height).step_by(STRIP) {
-            let (mut zeros, mut word, mut rows) = (0, usize::MAX, [0; STRIP]);
-            for step in 0..self.width {
-                let x = if mirrored {
-                    self.width - 1 - step
+        let (left, right) = self.sides();
+        for top in (0..self.height()).step_by(STRIP) {
+            // How many columns have been spelt.
+            let mut done = 0;
+            for step in 0..=right / 64 - left / 64 {
+                let word = if mirrored {
+                    right / 64 - step
                 } else {
-                    step
+                    left / 64 + step
                 };
-                if word != x / 64 {
-                    (word, rows) = (x / 64, self.strip(top, x / 64, flipped));
-                }
-                let column = rows
-                    .iter()
-                    .rev()
-                    .fold(0, |all, row| all << 1 | row >> (x % 64) & 1);
-                if column == 0 {
-                    zeros += 1;
-                    continue;
-                }
-                while zeros > 0 {
-                    let run = zeros.min(LONGEST_GAP);
-                    match run {
-                        1..=3 => text.push(b"0wx"[run - 1]),
-                        _ => text.extend([b'y', DIGITS[run - 4]]),
+                let rows = self.strip(top, word);
+                let mut used = rows.iter().fold(0, |all, row| all | row);
+                while used != 0 {
+                    let bit = if mirrored {
+                        used.ilog2()
+                    } else {
+                        used.trailing_zeros()
+                    };
+                    used ^= 1 << bit;
+                    let x = 64 * word + bit as usize;
+                    let place = if mirrored { right - x } else { x - left };
+                    while done < place {
+                        let run = (place - done).min(LONGEST_GAP);
+                        match run {
+                            1..=3 => text.push(b"0wx"[run - 1]),
+                            _ => text.extend([b'y', DIGITS[run - 4]]),
+                        }
+                        done += run;
                     }
-                    zeros -= run;
+                    let column = (rows.iter().rev()).fold(0, |all, row| all << 1 | row >> bit & 1);
+                    text.push(DIGITS[column as usize]);
+                    done += 1;
                 }
-                text.push(DIGITS[column as usize]);
             }
             if rival.is_some_and(|rival| text[..] > rival[..text.len()]) {
                 return false;
@@ -133,46 +161,60 @@ impl Bitmap {
 pub(crate) struct Speller {
     best: Option<Vec<u8>>,
     too_wide: bool,
-    /// A phase, and the same with rows for columns.
-    bitmaps: [Bitmap; 2],
     draft: Vec<u8>,
 }
 
 impl Speller {
     pub fn add_phase(&mut self, shape: &Shape) {
         let Some(bounds) = shape.bounds() else { return };
-        let [width, height] = bounds.size();
-        self.too_wide |= width.max(height) > MAX_SIDE;
-        let longest = |best: &Option<Vec<u8>>| best.as_ref().map_or(MAX_LENGTH, Vec::len);
-        if self.too_wide || shape.population() > (STRIP * longest(&self.best)) as u64 {
+        if self.fits(bounds) && shape.population() <= (STRIP * self.longest()) as u64 {
+            self.add_bitmaps(
+                &Bitmap::pair(shape, bounds),
+                bounds.plus(bounds.first.times(-1)),
+            );
+        }
+    }
+
+    /// Takes a phase as [`Bitmap::pair`] gives it, and the box round its live cells.
+    #[inline(always)]
+    pub fn add_bitmaps(&mut self, [upright, transposed]: &[Bitmap; 2], bounds: Bounds) {
+        if !self.fits(bounds) {
             return;
         }
-        let [upright, transposed] = &mut self.bitmaps;
-        upright.reset(width, height);
-        transposed.reset(height, width);
-        for word in shape.words_at(bounds.first.times(-1)) {
-            let y = word.y as usize;
-            for half in word.aligned() {
-                upright.words[half.x as usize / 64 * upright.height + y] |= half.bits;
-            }
-            let columns = &mut transposed.words[y / 64 * transposed.height..];
-            word.cells()
-                .for_each(|cell| columns[cell.x as usize] |= 1 << (y % 64));
+        let view = |way: usize| match way {
+            0 | 1 => View {
+                bitmap: upright,
+                bounds,
+                flipped: way == 1,
+            },
+            _ => View {
+                bitmap: transposed,
+                bounds: bounds.transposed(),
+                flipped: way == 3,
+            },
+        };
+        let mut lengths = [[0; 2]; 4];
+        for (way, lengths) in lengths.iter_mut().enumerate() {
+            *lengths = view(way).lengths();
         }
-        for (bitmap, flipped) in self
-            .bitmaps
-            .iter()
-            .flat_map(|bitmap| [(bitmap, false), (bitmap, true)])
-        {
-            for (length, mirrored) in bitmap.lengths(flipped).into_iter().zip([false, true]) {
-                let rival = self.best.as_deref().filter(|best| best.len() == length);
-                if length <= longest(&self.best)
-                    && bitmap.spell(flipped, mirrored, rival, &mut self.draft)
-                {
-                    std::mem::swap(self.best.get_or_insert_default(), &mut self.draft);
-                }
+        let lengths = lengths.as_flattened();
+        let least = lengths.iter().copied().fold(self.longest(), usize::min);
+        for way in (0..8).filter(|&way| lengths[way] == least) {
+            let rival = self.best.as_deref().filter(|best| best.len() == least);
+            if view(way / 2).spell(way % 2 == 1, rival, &mut self.draft) {
+                std::mem::swap(self.best.get_or_insert_default(), &mut self.draft);
             }
         }
+    }
+
+    /// Whether this phase, and every one before it, is small enough for a code.
+    fn fits(&mut self, bounds: Bounds) -> bool {
+        self.too_wide |= bounds.size().iter().any(|&side| side > MAX_SIDE);
+        !self.too_wide
+    }
+
+    fn longest(&self) -> usize {
+        self.best.as_ref().map_or(MAX_LENGTH, Vec::len)
     }
 
     /// The code with its `prefix`, unless the pattern is too large for one.
@@ -210,4 +252,35 @@ pub(crate) fn read_shape(shape: &str) -> Result<Shape, usize> {
         }
     }
     Ok(cells.into_iter().collect())
+}
+
+#[test]
+fn lengths_are_those_of_the_spellings() {
+    use rand::{RngExt, SeedableRng};
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..2000 {
+        let (width, count) = (rng.random_range(1..200), rng.random_range(1..12));
+        let cell = |_| Cell::new(rng.random_range(0..width), rng.random_range(0..12));
+        let shape = Shape::from_iter((0..count).map(cell));
+        let frame = Bounds {
+            first: Cell::default(),
+            last: Cell::new(width, 12),
+        };
+        let ([bitmap, _], bounds) = (&Bitmap::pair(&shape, frame), shape.bounds().unwrap());
+        for flipped in [false, true] {
+            let (view, mut text) = (
+                View {
+                    bitmap,
+                    bounds,
+                    flipped,
+                },
+                Vec::new(),
+            );
+            let spelt = [false, true].map(|mirrored| {
+                view.spell(mirrored, None, &mut text);
+                text.len()
+            });
+            assert_eq!(view.lengths(), spelt, "{shape:?}");
+        }
+    }
 }

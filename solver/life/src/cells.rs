@@ -44,7 +44,7 @@ impl Cell {
 }
 
 /// The smallest box round some cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     /// The top left corner.
     pub first: Cell,
@@ -76,6 +76,23 @@ impl Bounds {
         Self {
             first: self.first.plus(step),
             last: self.last.plus(step),
+        }
+    }
+
+    /// With `margin` more cells on each side.
+    pub(crate) fn grown(self, margin: i64) -> Self {
+        let step = Cell::new(margin, margin);
+        Self {
+            first: self.first.minus(step),
+            last: self.last.plus(step),
+        }
+    }
+
+    /// With rows for columns.
+    pub(crate) fn transposed(self) -> Self {
+        Self {
+            first: Cell::new(self.first.y, self.first.x),
+            last: Cell::new(self.last.y, self.last.x),
         }
     }
 

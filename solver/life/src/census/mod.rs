@@ -1,25 +1,20 @@
 //! Running many soups, and counting what they leave.
 //!
-//! A steady population only prompts the test. A soup is counted once it has been taken apart into
-//! periodic parts that provably never meet, by the same code as in the classifier.
+//! A steady number of changes only prompts the test. A soup is counted once it has been taken apart
+//! into periodic parts that provably never meet, by the same code as in the classifier.
 
-mod escapees;
 mod soup;
 mod tally;
 
+use std::fmt;
 use std::ops::Range;
 
 pub use tally::{Count, Lifespan, Tally};
 
 use crate::classify::{Orbits, Parts};
-use crate::engine::{Budget, Kernel, Tiles};
+use crate::engine::{Budget, Escapees, Kernel, LAP, Tiles};
 use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
-use escapees::Escapees;
 
-/// The population is noted this often, which is a period of nearly all that soups leave.
-const SAMPLE: u64 = 12;
-/// Ships that have left are looked for at every so many samples.
-const RELEASE_EVERY: usize = 3;
 /// A soup that takes more generations or tile steps than this goes to the classifier.
 const QUICK_GENERATIONS: u64 = 12_000;
 const QUICK_WORK: u64 = 1 << 22;
@@ -44,7 +39,9 @@ pub struct Census {
     rule: Rule,
     tiles: Tiles,
     orbits: Orbits,
-    populations: Vec<u64>,
+    escapees: Escapees,
+    /// How many cells changed at the end of each lap, which is a period of nearly all ash.
+    churns: Vec<u64>,
 }
 
 impl Census {
@@ -56,7 +53,8 @@ impl Census {
             rule,
             tiles: Tiles::new(&Default::default()),
             orbits: Orbits::new(Kernel::new(rule)),
-            populations: Vec::new(),
+            escapees: Escapees::default(),
+            churns: Vec::new(),
         }
     }
 
@@ -152,52 +150,76 @@ impl Census {
         let mut shape = soup::shape(&self.id(soup), self.symmetry);
         shape.shift(CORNER);
         self.tiles.load(&shape);
-        self.populations.clear();
+        self.escapees.clear();
+        self.churns.clear();
         let (mut generation, mut work, mut not_before) = (0, 0, 0);
         // What the orbits remember makes tests cheaper, so their work must not decide anything.
         let budget = Budget::unlimited();
-        let (tiles, orbits, mut escapees) =
-            (&mut self.tiles, &mut self.orbits, Escapees::default());
+        let Self {
+            tiles,
+            orbits,
+            escapees,
+            churns,
+            ..
+        } = self;
         while generation < QUICK_GENERATIONS && work < QUICK_WORK {
-            work += (0..SAMPLE / 2)
-                .map(|_| tiles.step(&orbits.kernel, true))
-                .sum::<u64>();
-            generation += SAMPLE;
-            self.populations
-                .push(tiles.population(&orbits.kernel) + escapees.population(generation));
-            // Pentadecathlons and figure eights come back only after ten samples.
+            work += escapees.run(tiles, &orbits.kernel, 1, u64::MAX).1;
+            generation += LAP;
+            let churn = tiles.churn(&orbits.kernel);
+            churns.push(churn);
+            // Pentadecathlons and figure eights come back only after ten laps.
             let window = match () {
-                () if generation < not_before => 0,
-                () if tiles.is_asleep() || is_steady(&self.populations, 1, 2) => 2,
-                () if is_steady(&self.populations, 10, 10) => 32,
-                () => 0,
+                () if generation < not_before => continue,
+                () if churn == 0 || is_steady(churns, 1, 2) => 2,
+                () if is_steady(churns, 10, 10) => 32,
+                () => continue,
             };
-            escapees.recall(tiles, generation, window + SAMPLE);
-            if window == 0 {
-                if self.populations.len().is_multiple_of(RELEASE_EVERY) {
-                    escapees.release(tiles, generation, SAMPLE, self.rule, orbits);
-                }
-                continue;
+            let (shape, start) = (tiles.shape(), generation);
+            let mut islands = shape.islands(&shape);
+            islands.extend(escapees.shapes());
+            let mut parts = Parts::of_islands(islands, window, orbits, &budget).ok()?;
+            // Some oscillators have phases that fall into pieces, which only a trail joins.
+            if parts.is_none() {
+                escapees.land(tiles);
+                parts = Parts::find(&tiles.shape(), tiles, window, orbits, &budget).ok()?;
+                generation += window;
             }
-            let wait = match Parts::find(&tiles.shape(), tiles, window, orbits, &budget).ok()? {
-                Some(mut parts) => {
-                    parts.0.extend(escapees.parts(generation, orbits)?);
-                    match parts.first_meeting(0, self.rule, &budget).ok()? {
-                        None => return Some((parts, generation)),
-                        Some(wait) => wait as u64,
-                    }
-                }
+            let wait = match parts {
+                Some(parts) => match parts.first_meeting(0, self.rule, &budget).ok()? {
+                    None => return Some((parts, start)),
+                    Some(wait) => wait as u64,
+                },
                 None => 8 * window,
             };
-            (not_before, generation) = (generation + wait, generation + window);
+            not_before = start + wait;
         }
         None
     }
 }
 
-/// Whether each of the last `count` populations equals the one `lag` samples before it.
-fn is_steady(populations: &[u64], lag: usize, count: usize) -> bool {
-    let latest = populations.iter().rev();
+impl fmt::Debug for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Census")
+            .field("prefix", &self.prefix)
+            .field("symmetry", &self.symmetry)
+            .field("rule", &self.rule)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Whether each of the last `count` values equals the one `lag` before it.
+fn is_steady(values: &[u64], lag: usize, count: usize) -> bool {
+    let latest = values.iter().rev();
     let mut pairs = latest.clone().zip(latest.skip(lag)).take(count);
     pairs.len() == count && pairs.all(|(now, before)| now == before)
+}
+
+#[test]
+fn the_portable_path_takes_the_same_census() {
+    let start = || Census::new("portable", Symmetry::C1, Rule::LIFE);
+    let orbits = Orbits::new(Kernel::new(Rule::LIFE).portable());
+    assert_eq!(
+        Census { orbits, ..start() }.run(0..100),
+        start().run(0..100)
+    );
 }

@@ -10,6 +10,7 @@ const MAX_LONG_LIVED: usize = 32;
 
 /// How often something was met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Count {
     /// How many there were.
     pub count: u64,
@@ -28,6 +29,7 @@ impl Count {
 
 /// A soup and how long it lived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Lifespan {
     /// The soup's number.
     pub soup: u64,

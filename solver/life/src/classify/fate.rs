@@ -10,7 +10,7 @@ use super::{Period, measure, objects};
 use crate::{Cell, Pattern, Symmetry};
 
 /// What a pattern ends up as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kind {
     /// No cell is left.
@@ -30,6 +30,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Kind::*;
+        [
+            Extinct, StillLife, Oscillator, Spaceship, Scatters, Grows, Undecided,
+        ]
+        .into_iter()
+    }
+
     /// The kind's name in output, such as `still-life`.
     pub fn name(self) -> &'static str {
         match self {
@@ -41,6 +50,12 @@ impl Kind {
             Self::Grows => "grows",
             Self::Undecided => "undecided",
         }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -156,6 +171,18 @@ pub struct Rotor {
     pub volatility: f64,
     /// The share whose own least period is the full period.
     pub strict_volatility: f64,
+}
+
+impl Rotor {
+    /// From the numbers of cells that are ever alive, always alive, and of the full period.
+    pub(super) fn new(all: u64, stator: u64, strict: u64) -> Self {
+        Self {
+            cells: all - stator,
+            stator,
+            volatility: (all - stator) as f64 / all as f64,
+            strict_volatility: strict as f64 / all as f64,
+        }
+    }
 }
 
 /// How a population grows.

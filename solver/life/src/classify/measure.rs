@@ -1,9 +1,8 @@
 //! Describing one period of a periodic pattern by running it.
 
 use super::period::prime_factors;
-use super::{Cycle, Fate, Kind, Period, Rotor, joint};
+use super::{Cycle, Fate, Kind, Period, Rotor, framed, joint};
 use crate::apgcode::{self, Speller};
-
 use crate::engine::{Kernel, Tiles};
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell, Symmetry};
@@ -128,13 +127,11 @@ pub(super) fn rotor(cells: &[(Word, u64)], period: &Period) -> Rotor {
             .sum()
     };
     let full = period.get();
-    let (all, stator) = (count(&|_| true), count(&|own| own == 1));
-    Rotor {
-        cells: all - stator,
-        stator,
-        volatility: (all - stator) as f64 / all as f64,
-        strict_volatility: count(&|own| Some(own) == full) as f64 / all as f64,
-    }
+    Rotor::new(
+        count(&|_| true),
+        count(&|own| own == 1),
+        count(&|own| Some(own) == full),
+    )
 }
 
 /// The phases of the settled pattern and then the first again, unless they are too many.
@@ -161,49 +158,89 @@ fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
     })
 }
 
-pub(super) fn cycle(fate: &Fate) -> Option<Cycle> {
+/// What is gathered from the phases of one period, however they are run.
+pub(super) struct Phases<'a> {
+    first: &'a Shape,
+    period: u64,
+    shift: Cell,
+    modulus: u64,
+    populations: [u64; 2],
+    /// The greatest width and height of any, and the box round all.
+    size: [u64; 2],
+    reach: Option<Bounds>,
+    pub speller: Speller,
+}
+
+impl<'a> Phases<'a> {
+    pub fn new(first: &'a Shape, period: u64, shift: Cell) -> Self {
+        Self {
+            first,
+            period,
+            shift,
+            modulus: period,
+            populations: [u64::MAX, 0],
+            size: [0; 2],
+            reach: None,
+            speller: Speller::default(),
+        }
+    }
+
+    pub fn add(&mut self, bounds: Bounds, population: u64) {
+        let [least, most] = self.populations;
+        self.populations = [least.min(population), most.max(population)];
+        self.size = [0, 1].map(|side| self.size[side].max(bounds.size()[side]));
+        self.reach = Some(bounds.join(self.reach.unwrap_or(bounds)));
+    }
+
+    /// Whether the phase at `time` is not an earlier one, turned or mirrored.
+    pub fn is_new(&mut self, time: u64, phase: impl FnOnce() -> Shape) -> bool {
+        // A turn or a reflection comes back to itself in two or four repeats.
+        if (time * 4 == self.period || time * 2 == self.period)
+            && time < self.modulus
+            && self.first.is_congruent(&phase())
+        {
+            self.modulus = time;
+        }
+        time < self.modulus
+    }
+
+    pub fn finish(self, heat: f64, rotor: Option<Rotor>) -> Cycle {
+        let prefix = apgcode::prefix(self.period, self.shift, self.first.population());
+        let reach = self.reach.filter(|_| self.shift == Cell::default());
+        Cycle {
+            apgcode: self.speller.finish(&prefix),
+            modulus: Period::joint([self.modulus]),
+            heat,
+            populations: Some(self.populations),
+            size: reach.map_or(self.size, Bounds::size),
+            symmetry: Symmetry::of(self.first),
+            rotor,
+        }
+    }
+}
+
+pub(super) fn cycle(fate: &Fate, kernel: &Kernel) -> Option<Cycle> {
     let (period, shift) = (fate.period.as_ref()?.get()?, fate.shift?);
     let first = fate.settled.as_ref()?.board.shape().ok()?;
-    let (mut speller, mut flips) = (Speller::default(), Flips::default());
-    let (mut modulus, mut populations, mut size, mut reach) =
-        (period, [u64::MAX, 0], [0; 2], first.bounds()?);
+    framed::cycle(&first, period, shift, kernel).or_else(|| cycle_on_tiles(fate))
+}
+
+pub(super) fn cycle_on_tiles(fate: &Fate) -> Option<Cycle> {
+    let (period, shift) = (fate.period.as_ref()?, fate.shift?);
+    let first = fate.settled.as_ref()?.board.shape().ok()?;
+    let (mut gathered, mut flips) = (Phases::new(&first, period.get()?, shift), Flips::default());
     for (time, phase) in (0..).zip(phases(fate)?) {
         flips.add(phase.words().iter().copied());
-        // A turn or a reflection comes back to itself in two or four repeats.
-        if (time * 4 == period || time * 2 == period)
-            && time < modulus
-            && first.is_congruent(&phase)
-        {
-            modulus = time;
+        gathered.add(phase.bounds()?, phase.population());
+        if gathered.is_new(time, || phase.clone()) {
+            gathered.speller.add_phase(&phase);
         }
-        if time < modulus {
-            speller.add_phase(&phase);
-        }
-        let (bounds, population) = (phase.bounds()?, phase.population());
-        populations = [
-            populations[0].min(population),
-            populations[1].max(population),
-        ];
-        size = [0, 1].map(|side| size[side].max(bounds.size()[side]));
-        reach = Bounds::join(reach, bounds);
     }
-    Some(Cycle {
-        apgcode: speller.finish(&apgcode::prefix(period, shift, first.population())),
-        modulus: Period::joint([modulus]),
-        heat: flips.heat(),
-        populations: Some(populations),
-        size: if fate.kind == Kind::Spaceship {
-            size
-        } else {
-            reach.size()
-        },
-        symmetry: Symmetry::of(&first),
-        rotor: (fate
-            .period
-            .as_ref()
-            .filter(|_| fate.kind == Kind::Oscillator))
-        .map(|period| rotor(&flips.by_period(), period)),
-    })
+    let (heat, is_oscillator) = (flips.heat(), fate.kind == Kind::Oscillator);
+    Some(gathered.finish(
+        heat,
+        is_oscillator.then(|| rotor(&flips.by_period(), period)),
+    ))
 }
 
 pub(super) fn cell_periods(fate: &Fate) -> Option<Vec<(Cell, u64)>> {

@@ -5,6 +5,7 @@
 //! works back to the generation at which that behaviour began.
 
 mod fate;
+mod framed;
 mod growth;
 mod joint;
 mod measure;
@@ -17,7 +18,7 @@ mod timeline;
 
 pub use fate::{Cycle, Fate, Growth, Kind, Rotor, Seen};
 pub(crate) use objects::Object;
-pub(crate) use parts::{Orbits, Part, Parts, recurrence};
+pub(crate) use parts::{Orbits, Parts, recurrence};
 pub use period::Period;
 
 use crate::Pattern;

@@ -38,7 +38,7 @@ impl Orbit {
             let is_small =
                 self.phases.iter().map(Shape::population).sum::<u64>() <= MAX_CELL_PHASES;
             let kernel = Kernel::new(rule);
-            let name = |shape: &Shape| name(shape, &kernel, self.period());
+            let name = |shape: &Shape| name(shape, &kernel, self);
             is_small.then(|| split(self, rule).iter().map(name).collect())?
         };
         self.objects.get_or_init(find).as_deref()
@@ -92,12 +92,17 @@ pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
     Some(counts)
 }
 
-fn name(shape: &Shape, kernel: &Kernel, limit: u64) -> Option<Object> {
-    let (period, shift) = recurrence(shape, kernel, limit, &Budget::unlimited()).ok()??;
-    let (mut tiles, mut speller) = (Tiles::new(shape), Speller::default());
-    for _ in 0..period {
-        speller.add_phase(&tiles.shape());
+fn name(shape: &Shape, kernel: &Kernel, whole: &Orbit) -> Option<Object> {
+    let (period, shift) = match whole.period() {
+        1 => (1, whole.shift),
+        limit => recurrence(shape, kernel, limit, &Budget::unlimited()).ok()??,
+    };
+    let (mut tiles, mut speller) = (None, Speller::default());
+    speller.add_phase(shape);
+    for _ in 1..period {
+        let tiles = tiles.get_or_insert_with(|| Tiles::new(shape));
         tiles.step(kernel, false);
+        speller.add_phase(&tiles.shape());
     }
     let prefix = apgcode::prefix(period, shift, shape.population());
     let apgcode = speller

@@ -5,7 +5,7 @@ use std::fmt;
 
 /// A number of generations. Oscillators side by side can have one that fits no machine integer, so
 /// it is kept as its prime factors. It prints in full.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Period(BTreeMap<u64, u32>);
 
 /// The prime factors of `number`, in rising order and as often as they divide it.

@@ -15,8 +15,10 @@ pub(super) const LAST_GENERATION_REACHED: &str =
     "it has not settled within the generations allowed";
 const FIRST_STRETCH: u64 = 256;
 /// Comparing cells is dear, so a stretch gives up on it after this many equal populations that
-/// were no repeat. Taking the pattern apart finds whatever that misses.
-const MAX_FALSE_ALARMS: u32 = 48;
+/// were no repeat, and one more for each so many generations. Taking the pattern apart finds
+/// whatever that misses.
+const FALSE_ALARMS: u64 = 48;
+const GENERATIONS_PER_ALARM: u64 = 16;
 const MAX_JUMPS: usize = 4096;
 /// No methuselah of a few cells comes near this population.
 const SWOLLEN: u128 = 20_000;
@@ -177,7 +179,8 @@ impl<'a> Search<'a> {
             time += 2;
             populations.push(universe.population());
             let is_alike = |anchor: &(u64, u128, Board)| anchor.1 == universe.population();
-            let must_compare = false_alarms < MAX_FALSE_ALARMS && anchors.iter().any(is_alike);
+            let allowed = FALSE_ALARMS + (time - self.now) / GENERATIONS_PER_ALARM;
+            let must_compare = false_alarms < allowed && anchors.iter().any(is_alike);
             let must_renew = time - self.epoch >= 8 && (time - self.epoch).is_power_of_two();
             if !must_compare && !must_renew {
                 continue;
@@ -192,7 +195,7 @@ impl<'a> Search<'a> {
                     }));
                 }
             }
-            false_alarms += u32::from(must_compare);
+            false_alarms += u64::from(must_compare);
             if must_renew {
                 self.history.push((time, universe.population()));
                 anchors[0] = (time, universe.population(), board);

@@ -6,7 +6,7 @@ use super::growth::Pump;
 use super::period::prime_factors;
 use super::timeline::Timeline;
 use super::{Fate, Growth, Kind, Parts, Period, joint, measure, objects};
-use crate::engine::Budget;
+use crate::engine::{Budget, Kernel};
 use crate::{Cell, OutOfRoom};
 
 /// The least generation from `low` that `holds`, given that `high` does. If the truth changes more
@@ -44,14 +44,14 @@ fn proved(
 }
 
 /// Completes the fate of a pattern that repeats as a whole.
-fn periodic(mut fate: Fate, period: Period, shift: Cell) -> Fate {
+fn periodic(mut fate: Fate, period: Period, shift: Cell, kernel: &Kernel) -> Fate {
     fate.kind = match period.get() {
         _ if shift != Cell::default() => Kind::Spaceship,
         Some(1) => Kind::StillLife,
         _ => Kind::Oscillator,
     };
     (fate.period, fate.shift) = (Some(period), Some(shift));
-    fate.cycle = measure::cycle(&fate).or_else(|| joint::cycle(&fate));
+    fate.cycle = measure::cycle(&fate, kernel).or_else(|| joint::cycle(&fate));
     fate
 }
 
@@ -77,7 +77,7 @@ pub(super) fn repeat(
     let fate = proved(Kind::Extinct, settles_at, timeline, budget)?;
     Ok(match timeline.at(from, budget)?.population() {
         0 => fate,
-        _ => periodic(fate, Period::joint([period]), moved),
+        _ => periodic(fate, Period::joint([period]), moved, &timeline.kernel),
     })
 }
 
@@ -110,7 +110,7 @@ pub(super) fn apart(
         Ok(fate)
     } else if parts.keep_pace() {
         let (period, shift) = joint::period(&parts)?;
-        Ok(periodic(fate, period, shift))
+        Ok(periodic(fate, period, shift, &timeline.kernel))
     } else {
         (fate.kind, fate.period) = (
             Kind::Scatters,

@@ -22,7 +22,7 @@ pub(super) type Rows<S> = [u32x8<S>; 4];
 /// A rule's circuit, and the instructions to run it with.
 #[derive(Clone)]
 pub(crate) struct Kernel {
-    pub(super) level: Level,
+    pub level: Level,
     pub(super) circuit: AnyCircuit,
 }
 
@@ -43,6 +43,14 @@ impl Kernel {
         Self {
             level: Level::new(),
             circuit,
+        }
+    }
+
+    /// With only the instructions that every processor of this family has.
+    pub fn portable(self) -> Self {
+        Self {
+            level: Level::baseline(),
+            ..self
         }
     }
 
@@ -73,79 +81,78 @@ macro_rules! with_kernel {
 }
 pub(super) use with_kernel;
 
+/// Some cells' neighbours to the west, the cells themselves, and their neighbours to the east.
+pub(super) type Triple<S> = [u32x8<S>; 3];
+
 pub(super) trait Circuit {
+    /// The next state of the cells in the middle of the second of three rows.
+    fn next<S: Simd>(&self, simd: S, rows: [Triple<S>; 3]) -> u32x8<S>;
+
     /// One generation. The outermost ring of cells comes out wrong, and is never used.
     fn generation<S: Simd>(&self, simd: S, rows: Rows<S>) -> Rows<S>;
 }
 
-/// A number from 0 to 3 for each cell.
-#[derive(Clone, Copy)]
-struct Sum<S: Simd> {
-    ones: u32x8<S>,
-    twos: u32x8<S>,
+#[inline(always)]
+fn triple<S: Simd>(row: u32x8<S>) -> Triple<S> {
+    [row << 1, row, row >> 1]
 }
 
-impl<S: Simd> Sum<S> {
-    #[inline(always)]
-    fn of_two(a: u32x8<S>, b: u32x8<S>) -> Self {
-        Self {
-            ones: a ^ b,
-            twos: a & b,
-        }
-    }
-
-    /// For a sum of at most two.
-    #[inline(always)]
-    fn plus(self, bit: u32x8<S>) -> Self {
-        Self {
-            ones: self.ones ^ bit,
-            twos: self.twos | (self.ones & bit),
-        }
-    }
+/// Each lane's value from the lane before. Filling with zeros is quicker than a rotation.
+#[inline(always)]
+fn above<S: Simd>(lanes: u32x8<S>) -> u32x8<S> {
+    u32x8::splat(lanes.simd, 0).slide::<7>(lanes)
 }
 
-/// A rule that only counts. A cell's neighbours number `odd + 2 * (pairs[0] + pairs[1])`.
+#[inline(always)]
+fn below<S: Simd>(lanes: u32x8<S>) -> u32x8<S> {
+    lanes.slide::<1>(u32x8::splat(lanes.simd, 0))
+}
+
+/// The sum of three bits for each cell, lowest bit first.
+#[inline(always)]
+fn sum<S: Simd>([a, b, c]: Triple<S>) -> [u32x8<S>; 2] {
+    [a ^ c ^ b, (a & c) | ((a ^ c) & b)]
+}
+
+#[inline(always)]
+fn add<S: Simd>(a: [u32x8<S>; 2], b: [u32x8<S>; 2]) -> [u32x8<S>; 3] {
+    let [twos, fours] = sum([a[1], a[0] & b[0], b[1]]);
+    [a[0] ^ b[0], twos, fours]
+}
+
+/// A rule that only counts.
 trait Counting {
-    fn next<S: Simd>(
+    /// Of the nine cells round and at each cell, `six` sums two rows and `three` the other.
+    fn decide<S: Simd>(
         &self,
-        simd: S,
         alive: u32x8<S>,
-        odd: u32x8<S>,
-        pairs: [Sum<S>; 2],
+        six: [u32x8<S>; 3],
+        three: [u32x8<S>; 2],
     ) -> u32x8<S>;
 }
 
 impl<C: Counting> Circuit for C {
     #[inline(always)]
-    fn generation<S: Simd>(&self, simd: S, rows: Rows<S>) -> Rows<S> {
-        let unset = Sum::of_two(rows[0], rows[0]);
-        // Each cell's two neighbours in its row, and each run of three with one row more at either
-        // end.
-        let (mut beside, mut across) = ([unset; 4], [unset; 6]);
-        for group in 0..4 {
-            beside[group] = Sum::of_two(rows[group] << 1, rows[group] >> 1);
-            across[group + 1] = beside[group].plus(rows[group]);
-        }
-        let (first, last) = (across[1], across[4]);
-        across[0] = Sum {
-            ones: last.ones.slide::<7>(last.ones),
-            twos: last.twos.slide::<7>(last.twos),
-        };
-        across[5] = Sum {
-            ones: first.ones.slide::<1>(first.ones),
-            twos: first.twos.slide::<1>(first.twos),
-        };
-        let mut next = rows;
-        for group in 0..4 {
-            let (above, below) = (across[group], across[group + 2]);
-            let low = Sum::of_two(above.ones, below.ones).plus(beside[group].ones);
-            let pairs = [
-                Sum::of_two(above.twos, below.twos),
-                Sum::of_two(beside[group].twos, low.twos),
-            ];
-            next[group] = self.next(simd, rows[group], low.ones, pairs);
-        }
-        next
+    fn next<S: Simd>(&self, _: S, [above, level, below]: [Triple<S>; 3]) -> u32x8<S> {
+        self.decide(level[1], add(sum(above), sum(level)), sum(below))
+    }
+
+    /// Each row is summed once, and so is each pair of rows, for the sake of both.
+    #[inline(always)]
+    fn generation<S: Simd>(&self, _: S, rows: Rows<S>) -> Rows<S> {
+        let (first, last) = (sum(triple(rows[0])), sum(triple(rows[3])));
+        let (before, after) = (
+            [above(last[0]), above(last[1])],
+            [below(first[0]), below(first[1])],
+        );
+        let (second, third) = (sum(triple(rows[1])), sum(triple(rows[2])));
+        let (upper, lower) = (add(first, second), add(third, last));
+        [
+            self.decide(rows[0], upper, before),
+            self.decide(rows[1], upper, third),
+            self.decide(rows[2], lower, second),
+            self.decide(rows[3], lower, after),
+        ]
     }
 }
 
@@ -154,22 +161,32 @@ impl<C: Counting> Circuit for C {
 pub(crate) struct Conway;
 
 impl Counting for Conway {
+    /// The nine must be three, or four with the cell among them. Either way half of them, rounded
+    /// up, is two.
     #[inline(always)]
-    fn next<S: Simd>(&self, _: S, alive: u32x8<S>, odd: u32x8<S>, [a, b]: [Sum<S>; 2]) -> u32x8<S> {
-        (a.ones ^ b.ones) & !(a.twos | b.twos) & (odd | alive)
+    fn decide<S: Simd>(
+        &self,
+        alive: u32x8<S>,
+        six: [u32x8<S>; 3],
+        three: [u32x8<S>; 2],
+    ) -> u32x8<S> {
+        let half_is_odd = six[1] ^ three[1] ^ (six[0] | three[0]);
+        let half_is_two = !half_is_odd & ((six[1] | three[1]) ^ six[2]);
+        half_is_two & ((six[0] ^ three[0]) | alive)
     }
 }
 
-/// Any Life-like rule: for each neighbour count, all ones if a dead cell lives, and if a live one
-/// does.
+/// Any Life-like rule: for each count of the nine cells, all ones if a dead cell in their middle
+/// lives, and if a live one does.
 #[derive(Clone, Copy)]
-pub(crate) struct Counts([[u32; 2]; 9]);
+pub(crate) struct Counts([[u32; 2]; 10]);
 
 impl From<Rule> for Counts {
     fn from(rule: Rule) -> Self {
         Self(std::array::from_fn(|count| {
             [false, true].map(|alive| {
-                u32::from(rule.lives(alive, ((1_u16 << count) - 1) as u8)).wrapping_neg()
+                let neighbours = ((1_u16 << count) - 1) >> u8::from(alive);
+                u32::from(rule.lives(alive, neighbours as u8)).wrapping_neg()
             })
         }))
     }
@@ -182,26 +199,23 @@ fn pick<S: Simd>(bit: u32x8<S>, if_clear: u32x8<S>, if_set: u32x8<S>) -> u32x8<S
 
 impl Counting for Counts {
     #[inline(always)]
-    fn next<S: Simd>(
+    fn decide<S: Simd>(
         &self,
-        simd: S,
         alive: u32x8<S>,
-        odd: u32x8<S>,
-        [a, b]: [Sum<S>; 2],
+        six: [u32x8<S>; 3],
+        three: [u32x8<S>; 2],
     ) -> u32x8<S> {
-        let mut by_count = [alive; 9];
-        for (lives, [if_dead, if_alive]) in by_count.iter_mut().zip(self.0) {
-            *lives = pick(
-                alive,
-                u32x8::splat(simd, if_dead),
-                u32x8::splat(simd, if_alive),
-            );
+        let mut by_count = [alive; 10];
+        for (lives, &[if_dead, if_alive]) in by_count.iter_mut().zip(&self.0) {
+            let splat = |value| u32x8::splat(alive.simd, value);
+            *lives = pick(alive, splat(if_dead), splat(if_alive));
         }
-        let (twos, fours) = (a.ones ^ b.ones, (a.twos ^ b.twos) | (a.ones & b.ones));
-        let [n0, n1, n2, n3, n4, n5, n6, n7, n8] = by_count;
-        let under_four = pick(twos, pick(odd, n0, n1), pick(odd, n2, n3));
-        let under_eight = pick(twos, pick(odd, n4, n5), pick(odd, n6, n7));
-        pick(a.twos & b.twos, pick(fours, under_four, under_eight), n8)
+        let [ones, twos, carry] = add([six[0], six[1]], three);
+        let [n0, n1, n2, n3, n4, n5, n6, n7, n8, n9] = by_count;
+        let under_four = pick(twos, pick(ones, n0, n1), pick(ones, n2, n3));
+        let under_eight = pick(twos, pick(ones, n4, n5), pick(ones, n6, n7));
+        let under_eight = pick(six[2] ^ carry, under_four, under_eight);
+        pick(six[2] & carry, under_eight, pick(ones, n8, n9))
     }
 }
 
@@ -238,40 +252,43 @@ impl From<Rule> for Diagram {
     }
 }
 
+impl Diagram {
+    /// `values` starts with dead and alive, and the rest is room to work in.
+    #[inline(always)]
+    fn evaluate<S: Simd>(
+        &self,
+        values: &mut [u32x8<S>; MAX_VALUES],
+        [[nw, n, ne], [w, cell, e], [sw, s, se]]: [Triple<S>; 3],
+    ) -> u32x8<S> {
+        let inputs = [nw, n, ne, w, e, sw, s, se, cell];
+        for (index, &[input, if_dead, if_alive]) in self.0.iter().enumerate() {
+            let (if_dead, if_alive) = (values[usize::from(if_dead)], values[usize::from(if_alive)]);
+            values[index + 2] = pick(inputs[usize::from(input)], if_dead, if_alive);
+        }
+        values[self.0.len() + 1]
+    }
+}
+
+#[inline(always)]
+fn constants<S: Simd>(simd: S) -> [u32x8<S>; MAX_VALUES] {
+    let mut values = [u32x8::splat(simd, 0); MAX_VALUES];
+    values[1] = !values[0];
+    values
+}
+
 impl Circuit for Diagram {
+    #[inline(always)]
+    fn next<S: Simd>(&self, simd: S, rows: [Triple<S>; 3]) -> u32x8<S> {
+        self.evaluate(&mut constants(simd), rows)
+    }
+
     #[inline(always)]
     fn generation<S: Simd>(&self, simd: S, rows: Rows<S>) -> Rows<S> {
         let [first, second, third, last] = rows;
-        let padded = [
-            last.slide::<7>(last),
-            first,
-            second,
-            third,
-            last,
-            first.slide::<1>(first),
-        ];
-        let mut values = [u32x8::splat(simd, 0); MAX_VALUES];
-        values[1] = !values[0];
-        let mut next = rows;
-        for group in 0..4 {
-            let (above, level, below) = (padded[group], padded[group + 1], padded[group + 2]);
-            let inputs = [
-                above << 1,
-                above,
-                above >> 1,
-                level << 1,
-                level >> 1,
-                below << 1,
-                below,
-                below >> 1,
-                level,
-            ];
-            for (index, &[input, if_dead, if_alive]) in self.0.iter().enumerate() {
-                let (if_dead, if_alive) =
-                    (values[usize::from(if_dead)], values[usize::from(if_alive)]);
-                values[index + 2] = pick(inputs[usize::from(input)], if_dead, if_alive);
-            }
-            next[group] = values[self.0.len() + 1];
+        let padded = [above(last), first, second, third, last, below(first)];
+        let (mut values, mut next) = (constants(simd), rows);
+        for (next, &[a, b, c]) in next.iter_mut().zip(padded.array_windows()) {
+            *next = self.evaluate(&mut values, [triple(a), triple(b), triple(c)]);
         }
         next
     }

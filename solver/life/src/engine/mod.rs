@@ -1,14 +1,18 @@
 //! Running patterns: two engines, and the choice between them.
 
 mod budget;
+mod dense;
+mod escapees;
 pub(crate) mod hashlife;
 mod kernel;
 mod tiles;
 
-use fearless_simd::Level;
+use std::fmt;
+use std::ops::Range;
 
 pub(crate) use budget::Budget;
 pub use budget::OutOfRoom;
+pub(crate) use escapees::{Escapees, LAP};
 pub(crate) use kernel::Kernel;
 pub(crate) use tiles::Tiles;
 
@@ -26,6 +30,8 @@ const SMALL_POPULATION: u128 = 1 << 16;
 const FIRST_POWER: u8 = 6;
 /// How often the tiles ask whether HashLife is worth a trial, in work.
 const TILE_TURN: u64 = 1 << 12;
+/// Ships are taken off the tiles in runs of these lengths. A longer one is HashLife's work.
+const ESCAPE_RUNS: Range<u128> = 8 * LAP as u128..1 << 20;
 
 /// How a [`Universe`] is run. Results never depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +47,15 @@ pub enum Engine {
 }
 
 /// A pattern running on the unbounded plane.
+///
+/// ```
+/// use parlor_life::{Pattern, Universe};
+///
+/// let mut acorn = Universe::new(&Pattern::parse("bo$3bo$2o2b3o!")?);
+/// acorn.advance(5206)?;
+/// assert_eq!(acorn.population(), 633);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Universe {
     rule: Rule,
@@ -51,6 +66,8 @@ pub struct Universe {
     population: u128,
     /// Holds the pattern if it is there. Otherwise the tree does.
     tiles: Option<Tiles>,
+    /// Ships that are off the tiles. There are none between runs.
+    escapees: Escapees,
     /// Outlives a turn of the tiles, for the sake of what it has learnt.
     tree: Option<Tree>,
     turns: Turns,
@@ -81,6 +98,7 @@ impl Universe {
             generation: 0,
             population: 0,
             tiles: None,
+            escapees: Escapees::default(),
             tree: None,
             turns: Turns {
                 cells_per_tile: 32,
@@ -96,7 +114,7 @@ impl Universe {
     /// Uses only the instructions that every processor of this family has. Results are the same.
     #[must_use]
     pub fn portable(mut self) -> Self {
-        self.kernel.level = Level::baseline();
+        self.kernel = self.kernel.portable();
         self
     }
 
@@ -224,6 +242,7 @@ impl Universe {
             && trial > 8192 + 8 * tiles.count() as u64;
         let is_full = tiles.count() > self.memory / BYTES_PER_TILE;
         if is_full || is_worth_it {
+            self.escapees.land(tiles);
             self.population = tiles.population(&self.kernel).into();
         }
         if is_worth_it || (may_hash && is_full) {
@@ -235,16 +254,28 @@ impl Universe {
         } else if is_full {
             return Err(OutOfRoom::Memory);
         }
-        let mut work = 0;
-        while self.generation < target && work < TILE_TURN {
-            let twice = target - self.generation > 1;
-            work += tiles.step(&self.kernel, twice);
-            self.generation += 1 + u128::from(twice);
-            if tiles.is_asleep() {
-                self.generation += (target - self.generation) & !1;
-            }
-        }
+        let work = if ESCAPE_RUNS.contains(&left) {
+            let (laps, work) =
+                (self.escapees).run(tiles, &self.kernel, left as u64 / LAP, TILE_TURN);
+            self.generation += u128::from(laps * LAP);
+            work
+        } else {
+            self.escapees.land(tiles);
+            let stride = left.min(2);
+            let steps = if stride == 2 {
+                u64::try_from(left / 2).unwrap_or(u64::MAX)
+            } else {
+                1
+            };
+            let (steps, work) = tiles.run(&self.kernel, stride == 2, steps, TILE_TURN);
+            self.generation += match tiles.is_asleep() && stride == 2 {
+                true => left & !1,
+                false => u128::from(steps) * stride,
+            };
+            work
+        };
         if self.generation == target || work >= budget.left() {
+            self.escapees.land(tiles);
             self.population = tiles.population(&self.kernel).into();
         }
         turns.patience = turns.patience.saturating_sub(work);
@@ -255,7 +286,7 @@ impl Universe {
     fn turn_of_tree(&mut self, target: u128, budget: &Budget) -> Result<(), OutOfRoom> {
         let (tree, turns) = (self.tree.get_or_insert_with(Tree::new), &mut self.turns);
         let power = turns.power.min((target - self.generation).ilog2() as u8);
-        let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 31);
+        let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 30);
         let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
         match tree.leap(&self.kernel, power, max_nodes, budget) {
             Err(OutOfRoom::Memory) => {
@@ -275,7 +306,9 @@ impl Universe {
         self.population =
             (tree.count_population()).inspect_err(|_| tree.set_root(before.0, before.1))?;
         self.generation += 1 << power;
-        if power == turns.power && tree.size() - size < max_nodes / 8 {
+        // Leaps of one length share their work, so none is left over for the end.
+        let is_even = (target - self.generation) >> power & 1 == 0;
+        if power == turns.power && is_even && tree.size() - size < max_nodes / 8 {
             turns.power += 1;
         }
         let work = budget_before - budget.left();
@@ -306,5 +339,15 @@ impl Universe {
             self.tiles = Some(Tiles::new(&tree.shape()?));
         }
         Ok(())
+    }
+}
+
+impl fmt::Debug for Universe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Universe")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("population", &self.population)
+            .finish_non_exhaustive()
     }
 }

@@ -65,25 +65,25 @@ pub(super) fn read_blocks<'a>(
     lines: impl Lines<'a>,
     contents: &mut Contents,
 ) -> Result<(), ParseError> {
-    let (mut cells, mut at) = (Vec::new(), Cell::default());
+    let (mut words, mut count, mut at) = (Vec::new(), 0, Cell::default());
+    let mut row = Shape::default();
     for line in lines {
-        if let Some(place) = line.after("#P ").or(line.after("#P\t")) {
+        if line.is_body() {
+            plaintext::read_row(line, at, |run| {
+                count += run.length as usize;
+                (count <= MAX_WORDS)
+                    .then(|| row.push_run(run))
+                    .ok_or(TOO_MANY)
+            })?;
+            words.extend(row.drain());
+            at.y += 1;
+        } else if let Some(place) = line.after("#P ").or(line.after("#P\t")) {
             at = read_pair(line, place)?;
-        } else if !line.is_body() {
+        } else {
             // An empty row is a dot here, and Golly too passes over an empty line.
             read_comment(line, contents)?;
-        } else {
-            plaintext::read_row(line, |x| {
-                cells.push(Cell::new(at.x + x, at.y));
-                if cells.len() > MAX_WORDS {
-                    Err(TOO_MANY)
-                } else {
-                    Ok(())
-                }
-            })?;
-            at.y += 1;
         }
     }
-    contents.board = Shape::from_iter(cells).into();
+    contents.board = Shape::union(words).into();
     Ok(())
 }

@@ -124,7 +124,7 @@ fn read_node(
     }
     let node = match level {
         LEAF_LEVEL => tree.leaf(join_patches(found)),
-        _ => tree.node(level, found.map(|child| child as u32)),
+        _ => tree.node(found.map(|child| child as u32)),
     };
     Ok((level, node.into()))
 }

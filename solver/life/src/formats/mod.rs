@@ -8,7 +8,7 @@ mod rle;
 
 use crate::board::Board;
 use crate::shape::{Run, Shape};
-use crate::{OutOfRoom, Pattern, Rule};
+use crate::{Cell, OutOfRoom, Pattern, Rule};
 
 /// A list of cells is read up to this many cells, and this many words. Either engine can load that
 /// within its memory.
@@ -115,6 +115,18 @@ struct CellList {
 }
 
 impl CellList {
+    /// Whether another word is sure to be within the limits.
+    fn has_room(&self) -> bool {
+        self.count + 64 <= MAX_CELLS && self.shape.words().len() < MAX_WORDS
+    }
+
+    /// For a caller that knows there is room.
+    #[inline]
+    fn add_word(&mut self, start: Cell, bits: u64) {
+        self.count += i64::from(bits.count_ones());
+        self.shape.push(start.y, start.x, bits);
+    }
+
     #[inline]
     fn add(&mut self, run: Run) -> Result<(), &'static str> {
         self.count += run.length;

@@ -2,7 +2,7 @@
 
 use super::{CellList, Contents, Line, Lines, ParseError};
 use crate::shape::{Run, Shape};
-use crate::{OutOfRoom, Rule};
+use crate::{Cell, OutOfRoom, Rule};
 
 const ALIVE: [char; 4] = ['O', 'o', '*', 'X'];
 /// The most characters that are written.
@@ -13,20 +13,30 @@ pub(super) fn is_plaintext<'a>(lines: impl Lines<'a>) -> bool {
     let mut rows = lines.filter(|line| line.is_body());
     let is_cell = |symbol| symbol == '.' || ALIVE.contains(&symbol);
     rows.next().is_some_and(|row| row.text.chars().all(is_cell))
-        && !rows.any(|row| row.text.contains(['$', '!']))
+        && !rows.any(|row| row.text.bytes().any(|byte| byte == b'$' || byte == b'!'))
 }
 
-/// Passes the column of each live cell of a row to `add`.
+/// Passes each run of live cells of a row that starts at `start` to `add`.
 pub(super) fn read_row(
     line: Line,
-    mut add: impl FnMut(i64) -> Result<(), &'static str>,
+    start: Cell,
+    mut add: impl FnMut(Run) -> Result<(), &'static str>,
 ) -> Result<(), ParseError> {
-    for (x, symbol) in line.text.char_indices() {
-        if ALIVE.contains(&symbol) {
-            add(x as i64).map_err(|cause| line.error(x, cause))?;
-        } else if symbol != '.' {
-            return Err(line.error(x, format!("{symbol:?} is not a cell; use . and O")));
+    let mut offset = 0;
+    for same in line.text.as_bytes().chunk_by(u8::eq) {
+        if ALIVE.contains(&same[0].into()) {
+            let (x, length) = (start.x + offset as i64, same.len() as i64);
+            add(Run {
+                y: start.y,
+                x,
+                length,
+            })
+            .map_err(|cause| line.error(offset, cause))?;
+        } else if same[0] != b'.' {
+            let symbol = line.text[offset..].chars().next().unwrap_or_default();
+            return Err(line.error(offset, format!("{symbol:?} is not a cell; use . and O")));
         }
+        offset += same.len();
     }
     Ok(())
 }
@@ -39,7 +49,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
         } else if let Some(rule) = line.after("!Rule:") {
             contents.read_rule(line, rule)?;
         } else if !line.is_comment() {
-            read_row(line, |x| cells.add(Run { y, x, length: 1 }))?;
+            read_row(line, Cell::new(0, y), |run| cells.add(run))?;
             y += 1;
         }
     }

@@ -50,6 +50,57 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     Ok(())
 }
 
+/// What a byte means in a short run, as numbers to compute with.
+#[derive(Clone, Copy)]
+#[repr(align(8))]
+struct Symbol {
+    /// The length of the run that the next byte names, and as many ones.
+    length: u8,
+    ones: u16,
+    /// All ones for a cell, and for a live one.
+    is_cell: u8,
+    is_alive: u16,
+    /// Its kind, and the kinds that cannot follow it.
+    kind: u8,
+    bars: u8,
+}
+
+const DIGIT: u8 = 1;
+const OTHER: u8 = 2;
+const DEAD: Symbol = Symbol {
+    length: 1,
+    ones: 1,
+    is_cell: !0,
+    is_alive: 0,
+    kind: 0,
+    bars: OTHER,
+};
+
+static SYMBOLS: [Symbol; 256] = {
+    let mut symbols = [Symbol {
+        kind: OTHER,
+        ..DEAD
+    }; 256];
+    symbols[b'b' as usize] = DEAD;
+    symbols[b'o' as usize] = Symbol {
+        is_alive: !0,
+        ..DEAD
+    };
+    let mut length = 1;
+    while length <= 9 {
+        symbols[(b'0' + length) as usize] = Symbol {
+            length,
+            ones: (1 << length) - 1,
+            is_cell: 0,
+            is_alive: 0,
+            kind: DIGIT,
+            bars: DIGIT | OTHER,
+        };
+        length += 1;
+    }
+    symbols
+};
+
 #[derive(Default)]
 struct Body {
     cells: CellList,
@@ -93,7 +144,14 @@ impl Body {
 
     /// Returns whether the line held the end mark.
     fn read_line(&mut self, line: Line) -> Result<bool, ParseError> {
-        for (offset, symbol) in line.text.char_indices() {
+        let mut next = 0;
+        loop {
+            next += self.read_short_runs(&line.text.as_bytes()[next..]);
+            let Some(symbol) = line.text[next..].chars().next() else {
+                return Ok(false);
+            };
+            let offset = next;
+            next += symbol.len_utf8();
             if let Some(digit) = symbol.to_digit(10) {
                 if *self
                     .count
@@ -110,6 +168,9 @@ impl Body {
                 ('o' | 'A', _) | ('C' | 'E', true) => true,
                 // Older files use these to highlight live cells.
                 ('x' | 'y' | 'z', _) if self.height.is_some() => true,
+                ('$', _) if length == 0 => {
+                    return Err(line.error(offset, "0$ would write over the row just read"));
+                }
                 ('$', _) => {
                     self.at = Cell::new(-length, self.at.y + length);
                     false
@@ -140,7 +201,27 @@ impl Body {
                 return Err(line.error(offset, TOO_FAR));
             }
         }
-        Ok(false)
+    }
+
+    /// Reads the runs of up to nine cells that `text` starts with, as many as fit in a word, and
+    /// returns how many bytes they took. In a random pattern nothing about a run can be foreseen,
+    /// so there is no branch on its length or state.
+    fn read_short_runs(&mut self, text: &[u8]) -> usize {
+        if self.count.is_some() || !self.cells.has_room() || self.at.x > MAX_COORDINATE - 64 {
+            return 0;
+        }
+        let (mut bits, mut width, mut before, mut taken) = (0_u64, 0, &DEAD, 0);
+        for symbol in text.iter().map(|&byte| &SYMBOLS[usize::from(byte)]) {
+            if before.bars & symbol.kind != 0 || width > 64 - 9 {
+                break;
+            }
+            bits |= u64::from(before.ones & symbol.is_alive) << width;
+            width += before.length & symbol.is_cell;
+            (before, taken) = (symbol, taken + 1);
+        }
+        self.cells.add_word(self.at, bits);
+        self.at.x += i64::from(width);
+        taken - usize::from(before.kind == DIGIT)
     }
 
     /// The end mark is optional, but without it nothing else may suggest that the file is cut

@@ -30,39 +30,62 @@ impl Shape {
     /// These cells, grouped by the piece of `trail` that they lie in, which must hold them all. Two
     /// cells of the trail are in one piece if some cell sees both.
     pub fn islands(&self, trail: &Self) -> Vec<Self> {
-        let mut runs: Vec<Run> = Vec::with_capacity(2 * trail.0.len());
-        trail.runs().for_each(|run| runs.push(run));
-        let end = |run: &Run| (run.y, run.x + run.length);
-        let mut groups = Groups::new(runs.len());
-        // For this row and the two above, the first run that may still be within reach.
-        let mut firsts = [0; 3];
-        for (index, run) in runs.iter().enumerate() {
-            for (up, first) in (0..).zip(&mut firsts) {
-                while end(&runs[*first]) < (run.y - up, run.x - 1) {
-                    *first += 1;
+        let runs = trail.list_runs();
+        let (mut groups, mut holder) = (group(&runs), 0);
+        let (mut islands, mut numbers) = (Vec::new(), vec![usize::MAX; runs.len()]);
+        for word in &self.0 {
+            for run in word.runs() {
+                while runs[holder].end() <= (run.y, run.x) {
+                    holder += 1;
                 }
-                let mut other = *first;
-                while other < index
-                    && (runs[other].y, runs[other].x) <= (run.y - up, run.x + run.length + 1)
-                {
-                    groups.join(index, other);
-                    other += 1;
+                let number = &mut numbers[groups.root(holder)];
+                if *number == usize::MAX {
+                    *number = islands.len();
+                    islands.push(Self::default());
                 }
+                islands[*number].push_run(run);
             }
         }
-        let (mut islands, mut numbers) = (Vec::new(), vec![usize::MAX; runs.len()]);
-        let mut holder = 0;
-        self.runs().for_each(|run| {
-            while end(&runs[holder]) <= (run.y, run.x) {
-                holder += 1;
-            }
-            let number = &mut numbers[groups.root(holder)];
-            if *number == usize::MAX {
-                *number = islands.len();
-                islands.push(Self::default());
-            }
-            islands[*number].push_run(run);
-        });
         islands
     }
+
+    fn list_runs(&self) -> Vec<Run> {
+        let mut runs = Vec::with_capacity(3 * self.0.len());
+        for word in &self.0 {
+            for run in word.runs() {
+                runs.push(run);
+            }
+        }
+        runs
+    }
+}
+
+impl Run {
+    /// The row and column after the last cell.
+    fn end(&self) -> (i64, i64) {
+        (self.y, self.x + self.length)
+    }
+}
+
+/// Joins those of `runs`, which are in reading order, that some cell sees both of.
+fn group(runs: &[Run]) -> Groups {
+    let mut groups = Groups::new(runs.len());
+    // For each of the two rows above, the first run that may still be within reach.
+    let mut firsts = [0; 2];
+    for (index, run) in runs.iter().enumerate().skip(1) {
+        if runs[index - 1].end() >= (run.y, run.x - 1) {
+            groups.join(index, index - 1);
+        }
+        for (first, y) in firsts.iter_mut().zip([run.y - 1, run.y - 2]) {
+            while runs[*first].end() < (y, run.x - 1) {
+                *first += 1;
+            }
+            let mut other = *first;
+            while runs[other].y == y && runs[other].x <= run.x + run.length + 1 {
+                groups.join(index, other);
+                other += 1;
+            }
+        }
+    }
+    groups
 }

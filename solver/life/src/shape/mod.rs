@@ -1,8 +1,10 @@
 //! Sets of cells, 64 to a word.
 
+mod bitmap;
 mod islands;
 mod symmetry;
 
+pub(crate) use bitmap::{Bitmap, CHUNK};
 pub(crate) use islands::Groups;
 pub use symmetry::{Symmetry, UnknownSymmetry};
 
@@ -42,6 +44,7 @@ impl Word {
         })
     }
 
+    #[inline]
     fn runs(mut self) -> impl Iterator<Item = Run> {
         std::iter::from_fn(move || {
             let start = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
@@ -140,11 +143,20 @@ impl Shape {
     ) -> Self {
         squares.sort_unstable_by_key(|square| square.0);
         let mut shape = Self(Vec::with_capacity(8 * squares.len() + 16));
+        let mut rows = Vec::new();
         for band in squares.chunk_by(|a, b| a.0.y == b.0.y) {
+            // Empty rows are dropped without a branch, which could not be foreseen.
+            rows.resize(rows.len().max(band.len() * side as usize), (0, 0, 0));
+            let mut count = 0;
             for y in 0..side {
                 for &(place, square) in band {
-                    shape.push(place.y * side + y, place.x * side, row(square, y));
+                    let bits = row(square, y);
+                    rows[count] = (place.y * side + y, place.x * side, bits);
+                    count += usize::from(bits != 0);
                 }
+            }
+            for &(y, x, bits) in &rows[..count] {
+                shape.push(y, x, bits);
             }
         }
         shape
@@ -152,6 +164,11 @@ impl Shape {
 
     pub fn words(&self) -> &[Word] {
         &self.0
+    }
+
+    /// Takes all the words out, and keeps the memory.
+    pub fn drain(&mut self) -> impl Iterator<Item = Word> {
+        self.0.drain(..)
     }
 
     pub fn words_at(&self, step: Cell) -> impl Iterator<Item = Word> {

@@ -10,7 +10,7 @@ use crate::cells::Orientation;
 ///
 /// `C` has turns only and `D` mirrors too, and the first number counts the copies. `+` and `x` are
 /// upright and diagonal mirrors. The last number is of the cells at the centre.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry(&'static str);
 
 const NAMES: [&str; 16] = [

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use parlor_life::{Census, Contact, Count, Pattern, Rule, Symmetry, polyominoes};
+use parlor_life::{Census, Contact, Pattern, Rule, Symmetry, polyominoes};
 
 use crate::{fate, plain};
 
@@ -20,13 +20,7 @@ fn the_census_agrees_with_classifying_each_soup() {
         for soup in 0..soups {
             let fate = fate(&Pattern::soup(&census.id(soup), symmetry, rule));
             for (apgcode, count) in fate.objects().into_iter().flatten() {
-                objects
-                    .entry(apgcode)
-                    .or_insert(Count {
-                        count: 0,
-                        sample: soup,
-                    })
-                    .count += count;
+                objects.entry(apgcode).or_insert((0, soup)).0 += count;
             }
             lifespans.extend(
                 fate.objects()
@@ -34,7 +28,9 @@ fn the_census_agrees_with_classifying_each_soup() {
                     .map(|time| (Reverse(time), soup)),
             );
         }
-        assert_eq!(tally.objects, objects);
+        let counts = tally.objects.clone().into_iter();
+        let counts = counts.map(|(code, count)| (code, (count.count, count.sample)));
+        assert_eq!(BTreeMap::from_iter(counts), objects);
         lifespans.sort_unstable();
         let longest = census.longest_lived(&tally, 5).into_iter();
         assert!(
@@ -59,13 +55,8 @@ fn a_soup_that_never_settles_is_counted_apart() {
     // This one makes a switch engine.
     const UNSETTLED: u64 = 36_288;
     let tally = Census::new("ash_", Symmetry::C1, Rule::LIFE).run(UNSETTLED..UNSETTLED + 1);
-    assert_eq!(
-        tally.unsettled,
-        Some(Count {
-            count: 1,
-            sample: UNSETTLED
-        })
-    );
+    let unsettled = tally.unsettled.unwrap();
+    assert_eq!((unsettled.count, unsettled.sample), (1, UNSETTLED));
     assert!(tally.objects.is_empty() && tally.long_lived.is_empty());
 }
 

@@ -2,7 +2,7 @@ use parlor_life::{Cell, Engine, Format, OutOfRoom, Pattern, Rule, Universe};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{GLIDER, GUN, parse, plain, random_rule, soup};
+use crate::{BLOCK, GLIDER, GUN, parse, plain, random_rule, soup};
 
 fn after(mut universe: Universe, generations: u128) -> Universe {
     universe.advance(generations).unwrap();
@@ -138,4 +138,28 @@ fn far_runs_are_exact_or_refused() {
     );
     assert_eq!(square.advance(1 << 70), Err(OutOfRoom::Population));
     assert_eq!(square.population(), (2 * square.generation() + 1).pow(2));
+}
+
+#[test]
+fn ships_that_leave_the_tiles_still_meet_whatever_is_in_their_way() {
+    // Gliders and lightweight spaceships among blocks and R-pentominoes, which HashLife just runs.
+    let pieces = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", BLOCK, "b2o$2o$bo!"].map(parse);
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for case in 0..150 {
+        let mut cells = Vec::new();
+        for _ in 0..rng.random_range(2..14) {
+            let piece = plain::cells(&pieces[rng.random_range(0..4 + case % 2)]);
+            let piece = plain::orientations(&piece).nth(rng.random_range(0..8));
+            // On a coarse grid, many are on course for each other.
+            let [x, y] = [(); 2].map(|()| 90 * rng.random_range(-2..3) + rng.random_range(0..9));
+            cells.extend(plain::moved(&piece.unwrap(), x, y));
+        }
+        let start = Universe::new(&Pattern::new(cells, Rule::LIFE).unwrap());
+        let generations = rng.random_range(100..2000);
+        let end = |universe| after(universe, generations).to_pattern().cells();
+        let expected = end(start.clone().with_engine(Engine::HashLife));
+        let tiles = start.with_engine(Engine::Tiles);
+        assert_eq!(end(tiles.clone().portable()), expected, "case {case}");
+        assert_eq!(end(tiles), expected, "case {case}");
+    }
 }

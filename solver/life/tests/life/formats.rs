@@ -1,4 +1,4 @@
-use parlor_life::{Format, OutOfRoom, Pattern, Rule};
+use parlor_life::{Cell, Format, OutOfRoom, Pattern, Rule};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -218,4 +218,36 @@ fn jumbled_text_never_panics() {
         Pattern::parse(&text).is_ok()
     });
     assert!(read.count() > 500);
+}
+
+#[test]
+fn runs_read_the_same_a_word_at_a_time_as_one_by_one() {
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
+    for _ in 0..200 {
+        let (mut text, mut cells, mut at) = (String::new(), Vec::new(), Cell::default());
+        for _ in 0..rng.random_range(1..300) {
+            let longest = [2, 10, 10, 80][rng.random_range(0..4)];
+            let length = rng.random_range(0..longest);
+            if length != 1 || rng.random_bool(0.1) {
+                text += &length.to_string();
+            }
+            text += ["", " ", "\n"][rng.random_range(0..40_usize).saturating_sub(37)];
+            match rng.random_range(0..41) {
+                0 if length > 0 => (text, at) = (text + "$", Cell::new(0, at.y + length)),
+                0..=20 => (text, at.x) = (text + "b", at.x + length),
+                _ => {
+                    cells.extend((at.x..at.x + length).map(|x| Cell::new(x, at.y)));
+                    (text, at.x) = (text + "o", at.x + length);
+                }
+            }
+        }
+        let pattern = parse(&format!("x = 0, y = 0\n{text}!"));
+        assert_eq!(pattern.cells().unwrap(), cells, "{text}");
+    }
+}
+
+#[test]
+fn a_row_cannot_be_begun_again() {
+    let error = Pattern::parse("70bo0$o!").unwrap_err();
+    assert_eq!((error.line, error.column), (1, 6));
 }

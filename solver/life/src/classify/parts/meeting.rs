@@ -44,18 +44,15 @@ fn span(a: &Part, b: &Part, from: i64) -> Option<RangeInclusive<i64>> {
         (mine.last.y + 2 - theirs.first.y, gain.y),
         (theirs.last.x + 2 - mine.first.x, -gain.x),
         (theirs.last.y + 2 - mine.first.y, -gain.y),
-    ]
-    .map(|(slack, slope)| {
-        (
-            i128::from(slack) * i128::from(my_period * their_period),
-            i128::from(slope),
-        )
-    });
+    ];
+    // Nearly every pair is apart already, and parting.
+    if from >= 0 && sides.iter().any(|&(slack, slope)| slack < 0 && slope <= 0) {
+        return None;
+    }
+    let scale = i128::from(my_period * their_period);
+    let sides = sides.map(|(slack, slope)| (i128::from(slack) * scale, i128::from(slope)));
     let (mut first, mut last) = (i128::from(from), i128::MAX);
-    if sides
-        .iter()
-        .any(|&(slack, slope)| slope <= 0 && slack + slope * first < 0)
-    {
+    if (sides.iter()).any(|&(slack, slope)| slope <= 0 && slack + slope * first < 0) {
         return None;
     }
     for (slack, slope) in sides {

@@ -34,7 +34,16 @@ impl Parts {
     ) -> Result<Option<Self>, OutOfRoom> {
         let trail = tiles.trace(&orbits.kernel, window, budget)?;
         budget.spend(2 * trail.words().len() as u64)?;
-        let mut islands = shape.islands(&trail);
+        Self::of_islands(shape.islands(&trail), window, orbits, budget)
+    }
+
+    /// The same for a pattern that is already in pieces.
+    pub fn of_islands(
+        mut islands: Vec<Shape>,
+        window: u64,
+        orbits: &mut Orbits,
+        budget: &Budget,
+    ) -> Result<Option<Self>, OutOfRoom> {
         // The largest is the likeliest to fail.
         let largest = (0..islands.len()).max_by_key(|&index| islands[index].words().len());
         largest.inspect(|&largest| islands.swap(0, largest));

@@ -156,13 +156,6 @@ impl Part {
         (&self.orbit.phases[time.rem_euclid(period) as usize], step)
     }
 
-    pub fn shape_at(&self, time: i64) -> Shape {
-        let (phase, step) = self.at(time);
-        let mut shape = phase.clone();
-        shape.shift(step);
-        shape
-    }
-
     /// Whether some cell sees both parts at `time`.
     pub fn is_near(&self, other: &Self, time: i64) -> bool {
         let ((mine, here), (theirs, there)) = (self.at(time), other.at(time));

@@ -44,7 +44,7 @@ impl Tree {
                 parent.or_default()[((place.y & 1) * 2 + (place.x & 1)) as usize] = square;
             }
             squares = (parents.into_iter())
-                .map(|(place, children)| (place, self.node(level, children)))
+                .map(|(place, children)| (place, self.node(children)))
                 .collect();
             level += 1;
         }
@@ -52,7 +52,7 @@ impl Tree {
         for (place, square) in squares {
             children[(3 + place.y * 2 + place.x) as usize] = square;
         }
-        let root = self.node(level, children);
+        let root = self.node(children);
         self.set_root(root, level);
     }
 

@@ -83,18 +83,15 @@ impl Leap<'_> {
         }
         let [nw, ne, sw, se] = children.map(|child| self.tree.children(child));
         let below = level - 1;
-        // All look-ups go before any future, so that their waits for memory overlap.
-        let mut nine = [
-            children[0],
-            self.tree.node(below, [nw[1], ne[0], nw[3], ne[2]]),
-            children[1],
-            self.tree.node(below, [nw[2], nw[3], sw[0], sw[1]]),
-            self.tree.node(below, [nw[3], ne[2], sw[1], se[0]]),
-            self.tree.node(below, [ne[2], ne[3], se[0], se[1]]),
-            children[2],
-            self.tree.node(below, [sw[1], se[0], sw[3], se[2]]),
-            children[3],
-        ];
+        let [north, west, centre, east, south] = self.tree.nodes.numbers([
+            [nw[1], ne[0], nw[3], ne[2]],
+            [nw[2], nw[3], sw[0], sw[1]],
+            [nw[3], ne[2], sw[1], se[0]],
+            [ne[2], ne[3], se[0], se[1]],
+            [sw[1], se[0], sw[3], se[2]],
+        ]);
+        let [nw, ne, sw, se] = children;
+        let mut nine = [nw, north, ne, west, centre, east, sw, south, se];
         for square in &mut nine {
             *square = self.future(*square, below)?;
         }
@@ -103,11 +100,11 @@ impl Leap<'_> {
         if self.power < level - 2 {
             quarters = fours.map(|four| self.tree.middle(level - 2, four));
         } else {
-            let squares = fours.map(|four| self.tree.node(below, four));
+            let squares = self.tree.nodes.numbers(fours);
             for (quarter, square) in quarters.iter_mut().zip(squares) {
                 *quarter = self.future(square, below)?;
             }
         }
-        Some(self.tree.node(below, quarters))
+        Some(self.tree.node(quarters))
     }
 }

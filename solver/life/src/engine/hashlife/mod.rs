@@ -12,6 +12,8 @@ use table::Table;
 
 /// The empty square, at every level.
 pub(crate) const EMPTY: u32 = 0;
+/// Set in the number of a leaf, so that children alone tell nodes of different levels apart.
+const LEAF_MARK: u32 = 1 << 31;
 /// A root has grandchildren.
 const MIN_LEVEL: u8 = LEAF_LEVEL + 2;
 /// Coordinates within a tree fit in an `i128`.
@@ -29,8 +31,8 @@ struct Future {
 /// A square 2^`level` cells across, centred on the origin, and all that is known of its parts.
 #[derive(Clone)]
 pub(crate) struct Tree {
-    /// By their children in reading order, and their level.
-    nodes: Table<([u32; 4], u8), Future>,
+    /// By their children in reading order.
+    nodes: Table<[u32; 4], Future>,
     leaves: Table<Leaf, ()>,
     /// By node, or 0 if not yet counted.
     populations: Vec<u128>,
@@ -49,27 +51,23 @@ impl Tree {
         }
     }
 
-    #[inline(always)]
-    pub fn node(&mut self, level: u8, children: [u32; 4]) -> u32 {
-        match children {
-            [EMPTY, EMPTY, EMPTY, EMPTY] => EMPTY,
-            _ => self.nodes.number((children, level)),
-        }
+    pub fn node(&mut self, children: [u32; 4]) -> u32 {
+        self.nodes.number(children)
     }
 
     pub fn leaf(&mut self, leaf: Leaf) -> u32 {
-        match leaf {
-            [0, 0, 0, 0] => EMPTY,
-            _ => self.leaves.number(leaf),
+        match self.leaves.number(leaf) {
+            EMPTY => EMPTY,
+            number => number | LEAF_MARK,
         }
     }
 
     pub fn children(&self, node: u32) -> [u32; 4] {
-        self.nodes.entries[node as usize].key.0
+        self.nodes.entries[node as usize].key
     }
 
     pub fn cells_of(&self, leaf: u32) -> &Leaf {
-        &self.leaves.entries[leaf as usize].key
+        &self.leaves.entries[(leaf & !LEAF_MARK) as usize].key
     }
 
     /// The root and its level.
@@ -81,8 +79,7 @@ impl Tree {
     pub fn set_root(&mut self, root: u32, level: u8) {
         (self.root, self.level) = (root, level);
         if level == LEAF_LEVEL {
-            (self.root, self.level) =
-                (self.node(level + 1, [EMPTY, EMPTY, EMPTY, root]), level + 1);
+            (self.root, self.level) = (self.node([EMPTY, EMPTY, EMPTY, root]), level + 1);
         }
         while self.level < MIN_LEVEL {
             self.expand();
@@ -99,10 +96,10 @@ impl Tree {
         for (corner, child) in children.iter_mut().enumerate() {
             let mut padded = [EMPTY; 4];
             padded[3 - corner] = *child;
-            *child = self.node(self.level, padded);
+            *child = self.node(padded);
         }
         self.level += 1;
-        self.root = self.node(self.level, children);
+        self.root = self.node(children);
     }
 
     fn has_empty_rim(&self) -> bool {
@@ -119,7 +116,7 @@ impl Tree {
             return self.leaf(leaf::middle(squares.map(|leaf| self.cells_of(leaf))));
         }
         let inner = std::array::from_fn(|corner| self.children(squares[corner])[3 - corner]);
-        self.node(level, inner)
+        self.node(inner)
     }
 
     /// How many nodes and leaves there are.
@@ -169,7 +166,7 @@ impl Tree {
         if node != EMPTY && copies[node as usize] == EMPTY {
             let children =
                 (other.children(node)).map(|child| self.copy(other, child, level - 1, copies));
-            copies[node as usize] = self.node(level, children);
+            copies[node as usize] = self.node(children);
         }
         copies[node as usize]
     }

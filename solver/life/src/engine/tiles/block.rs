@@ -1,5 +1,8 @@
 //! A square of 32 by 32 cells, of which the inner 28 by 28 are a tile's own.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x32, u32x8};
+
 use crate::engine::kernel::Rows32;
 
 /// The side of the part that a tile owns.
@@ -9,25 +12,36 @@ const HALO: i64 = 2;
 
 pub(super) const CORE_COLUMNS: u32 = 0x3fff_fffc;
 /// The core's columns that are in the halo of the tile to the left, and to the right.
-const LEFT: u32 = 0x0000_000c;
-const RIGHT: u32 = 0x3000_0000;
-/// The columns that each neighbouring tile sees, in reading order.
-pub(super) const SIGHTS: [u32; 8] = [LEFT, !0, RIGHT, LEFT, RIGHT, LEFT, !0, RIGHT];
+pub(super) const LEFT: u32 = 0x0000_000c;
+pub(super) const RIGHT: u32 = 0x3000_0000;
 
-/// The columns that have marked cells: in the core's first two rows, in any, and in its last two.
+/// Which lanes have marked cells: in the core's first two columns, in any, and in its last two.
+///
+/// The first lane holds just the core's first two rows, and the last just its last two.
 #[derive(Clone, Copy)]
 pub(super) struct Marks {
-    pub top: u32,
-    pub any: u32,
-    pub bottom: u32,
+    pub left: u8,
+    pub any: u8,
+    pub right: u8,
 }
 
 impl Marks {
-    /// For each neighbouring tile in reading order, the marked columns of the rows that it sees.
+    /// For each neighbouring tile in reading order, not 0 if it sees a marked cell.
     #[inline(always)]
-    pub fn by_direction(self) -> [u32; 8] {
-        let Self { top, any, bottom } = self;
-        [top, top, top, any, any, bottom, bottom, bottom]
+    pub fn by_direction(self) -> [u8; 8] {
+        const TOP: u8 = 1;
+        const BOTTOM: u8 = 1 << 7;
+        let Self { left, any, right } = self;
+        [
+            left & TOP,
+            any & TOP,
+            right & TOP,
+            left,
+            right,
+            left & BOTTOM,
+            any & BOTTOM,
+            right & BOTTOM,
+        ]
     }
 }
 
@@ -58,22 +72,38 @@ impl Block {
 
     /// With the live cells marked.
     pub fn marks(&self) -> Marks {
+        let lanes: [u32; 8] =
+            std::array::from_fn(|lane| self.0.iter().fold(0, |all, group| all | group[lane]));
+        let with = |columns: u32| {
+            (0..8).fold(0, |bits, lane| {
+                bits | u8::from(lanes[lane] & columns != 0) << lane
+            })
+        };
         Marks {
-            top: self.0[2][0] | self.0[3][0],
-            any: self.0.as_flattened().iter().fold(0, |all, row| all | row),
-            bottom: self.0[0][7] | self.0[1][7],
+            left: with(LEFT),
+            any: with(!0),
+            right: with(RIGHT),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.marks().any == 0
+        self.0.as_flattened().iter().fold(0, |all, row| all | row) == 0
+    }
+
+    /// How many cells differ from those of `other`, as eight numbers to add up.
+    #[inline(always)]
+    pub fn differences<S: Simd>(&self, simd: S, other: &Self) -> u32x8<S> {
+        let mut bytes = u8x32::splat(simd, 0);
+        for (own, other) in self.0.iter().zip(&other.0) {
+            let differing = u32x8::from_slice(simd, own) ^ u32x8::from_slice(simd, other);
+            bytes += differing.to_bytes().count_ones();
+        }
+        let lanes: u32x8<S> = bytes.bitcast();
+        (lanes * 0x0101_0101) >> 24
     }
 
     #[inline(always)]
-    pub fn population(&self) -> u32 {
-        let pairs = self.0.as_flattened().as_chunks::<2>().0.iter();
-        pairs
-            .map(|&[a, b]| (u64::from(a) | u64::from(b) << 32).count_ones())
-            .sum()
+    pub fn population<S: Simd>(&self, simd: S) -> u32 {
+        self.differences(simd, &Self::default()).reduce_sum()
     }
 }

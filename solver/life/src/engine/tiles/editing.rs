@@ -1,44 +1,50 @@
-//! Taking things off running tiles, and putting them back. Whatever looks at populations here sees
-//! those of the last count.
+//! Taking things off running tiles, and putting them back.
+
+use fearless_simd::dispatch;
 
 use super::Tiles;
 use super::block::{Block, CORE};
+use crate::engine::Kernel;
 use crate::shape::Shape;
 use crate::{Bounds, Cell};
 
 /// One tile, until the next step.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) struct TileId(usize);
 
 impl Tiles {
-    /// The tiles that are awake and have from 1 to `most` live cells, with none in the tiles
-    /// around.
-    pub fn loners(&self, most: u32) -> Vec<TileId> {
-        let is_lonely = |index: usize| {
-            self.grid.neighbours[index]
-                .iter()
-                .all(|&near| self.populations[near as usize] == 0)
-        };
+    /// The tiles that have just changed and have from 1 to `most` live cells, with none in the
+    /// tiles around.
+    pub fn loners(&mut self, kernel: &Kernel, most: u32) -> Vec<TileId> {
+        self.population(kernel);
         let is_loner = |&index: &usize| {
-            self.grid.alarms[index] != 0
-                && (1..=most).contains(&self.populations[index])
-                && is_lonely(index)
+            let near = self.grid.neighbours[index].iter();
+            let around = near.fold(0, |all, &near| all | self.populations[near as usize]);
+            (around == 0) & (1..=most).contains(&self.populations[index])
+                && self.grid.alarms[index] != 0
         };
-        (0..self.populations.len())
+        self.stepped
+            .members()
             .filter(is_loner)
             .map(TileId)
             .collect()
     }
 
-    /// The box round every tile that has a live cell, apart from `except`.
-    pub fn rough_bounds(&self, except: Option<TileId>) -> Option<Bounds> {
-        let tiles = self.grid.places.iter().zip(&self.populations).enumerate();
-        let live = tiles
-            .filter(|&(index, (_, &population))| population > 0 && Some(TileId(index)) != except);
-        let places = Bounds::of(live.map(|(_, (&place, _))| place))?;
-        Some(Bounds {
-            first: places.first.times(CORE),
-            last: places.last.times(CORE).plus(Cell::new(CORE - 1, CORE - 1)),
+    /// How far it is, as a king moves, from `bounds` to the nearest tile with a live cell.
+    pub fn gap_to(&mut self, kernel: &Kernel, bounds: Bounds) -> i64 {
+        self.population(kernel);
+        let (last, first) = (
+            bounds.last,
+            bounds.first.minus(Cell::new(CORE - 1, CORE - 1)),
+        );
+        dispatch!(kernel.level, _simd => {
+            let mut least = i64::MAX;
+            for (place, &population) in self.grid.places.iter().zip(&self.populations) {
+                let Cell { x, y } = place.times(CORE);
+                let gap = (x - last.x).max(first.x - x).max((y - last.y).max(first.y - y));
+                least = least.min(if population > 0 { gap } else { i64::MAX });
+            }
+            least
         })
     }
 
@@ -53,15 +59,14 @@ impl Tiles {
     pub fn clear(&mut self, TileId(index): TileId) {
         let marks = std::mem::take(&mut self.grid.cells[index]).marks();
         self.grid.wake_around(index, marks);
-        self.population -= u64::from(std::mem::take(&mut self.populations[index]));
-        self.populations.resize(self.count(), 0);
+        self.uncounted.insert(index);
     }
 
-    /// Brings the cells of `shape` to life, and counts all cells again.
+    /// Brings the cells of `shape` to life.
     pub fn add(&mut self, shape: &Shape) {
-        shape.words().iter().for_each(|&word| self.grid.add(word));
-        self.grid.wake_all();
-        self.renumbered();
-        self.recount();
+        self.grid.add(shape, |grid, index| {
+            grid.wake_around(index, grid.cells[index].marks());
+            self.uncounted.insert(index);
+        });
     }
 }

@@ -2,18 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::{Block, CORE, Marks, SIGHTS};
+use super::block::{Block, CORE, Marks};
 use crate::Cell;
-use crate::shape::Word;
+use crate::shape::Shape;
 
 /// The index of a tile that is always empty and stands in for every missing neighbour.
 pub(super) const VOID: usize = 0;
+
+/// Room for this many tiles spares most small patterns any growing.
+const FIRST_ROOM: usize = 12;
 
 /// A bit for each tile.
 #[derive(Clone, Default)]
 pub(super) struct TileSet(pub Vec<u64>);
 
 impl TileSet {
+    pub fn insert(&mut self, index: usize) {
+        self.0.resize(self.0.len().max(index / 64 + 1), 0);
+        self.0[index / 64] |= 1 << (index % 64);
+    }
+
     #[inline(always)]
     pub fn members(&self) -> Members<'_> {
         Members {
@@ -71,6 +79,11 @@ impl Grid {
         self.places.clear();
         self.alarms.clear();
         self.by_place.clear();
+        self.cells.reserve(FIRST_ROOM);
+        self.spare.reserve(FIRST_ROOM);
+        self.neighbours.reserve(FIRST_ROOM);
+        self.places.reserve(FIRST_ROOM);
+        self.by_place.reserve(FIRST_ROOM);
         self.push(Cell::default(), [VOID as u32; 8]);
     }
 
@@ -82,19 +95,27 @@ impl Grid {
         self.alarms.resize(self.cells.len().next_multiple_of(64), 0);
     }
 
-    /// Brings the cells of `word` to life.
-    pub fn add(&mut self, word: Word) {
-        let (row, y) = (word.y.div_euclid(CORE), word.y.rem_euclid(CORE));
-        let mut column = word.x.div_euclid(CORE);
-        let mut bits = u128::from(word.bits) << word.x.rem_euclid(CORE);
-        while bits != 0 {
-            if bits.trailing_zeros() < CORE as u32 {
-                let place = Cell::new(column, row);
-                let known = self.by_place.get(&place).map(|&index| index as usize);
-                let index = known.unwrap_or_else(|| self.insert(place));
-                self.cells[index].add_row(y, bits as u64);
+    /// Brings the cells of `shape` to life, and tells `changed` of the tile after each row of one.
+    pub fn add(&mut self, shape: &Shape, mut changed: impl FnMut(&mut Self, usize)) {
+        // Row after row comes back to the same few tiles.
+        let mut recent = [(Cell::default(), VOID); 8];
+        for word in shape.words() {
+            let (row, y) = (word.y.div_euclid(CORE), word.y.rem_euclid(CORE));
+            let mut column = word.x.div_euclid(CORE);
+            let mut bits = u128::from(word.bits) << word.x.rem_euclid(CORE);
+            while bits != 0 {
+                if bits.trailing_zeros() < CORE as u32 {
+                    let (place, recent) =
+                        (Cell::new(column, row), &mut recent[column as usize % 8]);
+                    if recent.0 != place || recent.1 == VOID {
+                        let known = self.by_place.get(&place).map(|&index| index as usize);
+                        *recent = (place, known.unwrap_or_else(|| self.insert(place)));
+                    }
+                    self.cells[recent.1].add_row(y, bits as u64);
+                    changed(self, recent.1);
+                }
+                (column, bits) = (column + 1, bits >> CORE);
             }
-            (column, bits) = (column + 1, bits >> CORE);
         }
     }
 
@@ -115,17 +136,12 @@ impl Grid {
     /// Wakes every tile that can see the marked cells of tile `index`, and makes those it lacks.
     pub fn wake_around(&mut self, index: usize, marks: Marks) {
         self.alarms[index] = 1;
-        for (direction, (columns, sight)) in
-            marks.by_direction().into_iter().zip(SIGHTS).enumerate()
-        {
-            let (is_watching, mut neighbour) = (
-                columns & sight != 0,
-                self.neighbours[index][direction] as usize,
-            );
-            if is_watching && neighbour == VOID {
+        for (direction, seen) in marks.by_direction().into_iter().enumerate() {
+            let mut neighbour = self.neighbours[index][direction] as usize;
+            if seen != 0 && neighbour == VOID {
                 neighbour = self.insert(self.places[index].neighbours()[direction]);
             }
-            self.alarms[neighbour] |= u8::from(is_watching);
+            self.alarms[neighbour] |= seen;
         }
     }
 

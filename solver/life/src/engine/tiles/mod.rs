@@ -17,7 +17,7 @@ use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Bounds, Cell, OutOfRoom};
-use block::{Block, CORE, Marks, SIGHTS};
+use block::{Block, CORE, Marks};
 use grid::{Grid, TileSet, VOID};
 
 /// What a tile takes with its index and room to grow.
@@ -75,14 +75,20 @@ impl Tiles {
     /// Starts again from `shape`.
     pub fn load(&mut self, shape: &Shape) {
         self.grid.reset();
-        shape.words().iter().for_each(|&word| self.grid.add(word));
+        self.grid.add(shape, |_, _| ());
         self.grid.wake_all();
         self.renumbered();
     }
 
     fn renumbered(&mut self) {
         self.sweep_at = FIRST_SWEEP + 3 * self.count();
-        self.awake = self.grid.alarms.iter().map(|&alarm| u64::from(alarm)).sum();
+        self.awake = self
+            .grid
+            .alarms
+            .iter()
+            .map(|&alarm| u64::from(alarm != 0))
+            .sum();
+        self.stepped.0.clear();
         self.population = 0;
         self.populations.clear();
         self.uncounted.0.clear();
@@ -92,53 +98,60 @@ impl Tiles {
 
     /// Runs one generation or two, and returns about how many tiles that took.
     pub fn step(&mut self, kernel: &Kernel, twice: bool) -> u64 {
+        self.run(kernel, twice, 1, u64::MAX).1
+    }
+
+    /// Takes up to `steps` such steps, and fewer once `work` is done. Returns how much of each.
+    pub fn run(&mut self, kernel: &Kernel, twice: bool, steps: u64, work: u64) -> (u64, u64) {
         if std::mem::replace(&mut self.was_single, !twice) == twice {
             // A tile that sleeps through steps of one length may change in a step of the other.
             self.grid.wake_all();
         }
-        match twice {
-            true => with_kernel!(kernel, simd, circuit => self.step_with::<_, true>(simd, circuit)),
-            false => {
-                with_kernel!(kernel, simd, circuit => self.step_with::<_, false>(simd, circuit))
+        let (mut taken, mut done, cost) = (0, 0, kernel.cost());
+        with_kernel!(kernel, simd, circuit => while taken < steps && done < work {
+            self.step_with(simd, circuit, twice);
+            if self.count() >= self.sweep_at {
+                self.sweep();
             }
-        }
-        if self.count() >= self.sweep_at {
-            self.grid.sweep();
-            self.renumbered();
-        }
-        self.awake * kernel.cost() + 1 + self.count() as u64 / 512
+            taken = if self.is_asleep() { steps } else { taken + 1 };
+            done += self.awake * cost + 1 + self.count() as u64 / 512;
+        });
+        (taken, done)
+    }
+
+    #[cold]
+    fn sweep(&mut self) {
+        self.grid.sweep();
+        self.renumbered();
     }
 
     #[inline(always)]
-    fn step_with<S: Simd, const TWICE: bool>(&mut self, simd: S, circuit: &impl Circuit) {
+    fn step_with<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, twice: bool) {
         self.take_alarms(simd);
         let grid = &mut self.grid;
-        let (cells, spare, alarms) = (&grid.cells[..], &mut grid.spare[..], &mut grid.alarms[..]);
-        let (zero, sights) = (u32x8::splat(simd, 0), u32x8::from_slice(simd, &SIGHTS));
+        let count = grid.cells.len();
+        let (cells, spare) = (&grid.cells[..], &mut grid.spare[..count]);
+        let (neighbours, alarms) = (&grid.neighbours[..count], &mut grid.alarms[..count]);
         for index in self.stepped.members() {
-            let links = &grid.neighbours[index];
-            let near = |direction: usize| &cells[links[direction] as usize];
+            let links = neighbours[index].map(|link| link as usize);
+            let near = |direction: usize| &cells[links[direction]];
             let blocks = [
-                [near(0), near(1), near(2)],
-                [near(3), &cells[index], near(4)],
-                [near(5), near(6), near(7)],
+                [near(0), near(3), near(5)],
+                [near(1), &cells[index], near(6)],
+                [near(2), near(4), near(7)],
             ];
-            let marks = step::step::<S, TWICE>(simd, circuit, blocks, &mut spare[index]);
-            alarms[index] |= u8::from(marks.as_slice()[4] != 0);
-            let (links, is_unseen) = (
-                u32x8::from_slice(simd, links),
-                (marks & sights).simd_eq(zero),
-            );
-            // The void takes the alarms that are for nobody, which spares a branch for each.
-            for &watcher in is_unseen.select(zero, links).as_slice() {
-                alarms[watcher as usize] = 1;
+            let marks = step::step(simd, circuit, twice, blocks, &mut spare[index]);
+            // No branch or address waits for the marks, so the next tile can start meanwhile.
+            alarms[index] |= marks.any;
+            for (link, seen) in links.into_iter().zip(marks.by_direction()) {
+                alarms[link] |= seen;
             }
-            if (links.simd_eq(zero) & !is_unseen).any_true() {
-                let &[top, _, _, any, _, _, _, bottom] = marks.as_array();
-                self.spreading.push((index, Marks { top, any, bottom }));
+            if alarms[VOID] != 0 {
+                std::hint::cold_path();
+                alarms[VOID] = 0;
+                self.spreading.push((index, marks));
             }
         }
-        alarms[VOID] = 0;
         std::mem::swap(&mut grid.cells, &mut grid.spare);
         while let Some((index, marks)) = self.spreading.pop() {
             grid.wake_around(index, marks);
@@ -149,18 +162,19 @@ impl Tiles {
     #[inline(always)]
     fn take_alarms<S: Simd>(&mut self, simd: S) {
         let alarms = self.grid.alarms.as_chunks_mut::<64>().0;
-        self.stepped.0.resize(alarms.len(), 0);
-        self.uncounted.0.resize(alarms.len(), 0);
-        self.awake = 0;
-        for (word, alarms) in alarms.iter_mut().enumerate() {
-            let bits = !u8x64::from_slice(simd, alarms)
-                .simd_eq(u8x64::splat(simd, 0))
-                .to_bitmask();
-            *alarms = [0; 64];
-            self.stepped.0[word] = bits;
-            self.uncounted.0[word] |= bits;
-            self.awake += u64::from(bits.count_ones());
+        if self.stepped.0.len() != alarms.len() {
+            std::hint::cold_path();
+            self.stepped.0.resize(alarms.len(), 0);
+            self.uncounted.0.resize(alarms.len(), 0);
         }
+        let (sets, mut awake) = (self.stepped.0.iter_mut().zip(&mut self.uncounted.0), 0);
+        for (alarms, (stepped, uncounted)) in alarms.iter_mut().zip(sets) {
+            *stepped = !u8x64::from_slice(simd, alarms).simd_eq(0).to_bitmask();
+            *alarms = [0; 64];
+            *uncounted |= *stepped;
+            awake += u64::from(stepped.count_ones());
+        }
+        self.awake = awake;
     }
 
     /// Runs for `generations`, and returns every cell that was alive in any, or at the start.
@@ -186,19 +200,30 @@ impl Tiles {
     }
 
     pub fn population(&mut self, kernel: &Kernel) -> u64 {
-        dispatch!(kernel.level, _simd => self.recount())
+        dispatch!(kernel.level, simd => self.recount(simd))
     }
 
     #[inline(always)]
-    fn recount(&mut self) -> u64 {
+    fn recount<S: Simd>(&mut self, simd: S) -> u64 {
         self.populations.resize(self.count(), 0);
         for index in self.uncounted.members() {
-            let now = self.grid.cells[index].population();
+            let now = self.grid.cells[index].population(simd);
             let before = std::mem::replace(&mut self.populations[index], now);
             self.population = self.population + u64::from(now) - u64::from(before);
         }
         self.uncounted.0.fill(0);
         self.population
+    }
+
+    /// About how many cells the last step changed.
+    pub fn churn(&self, kernel: &Kernel) -> u64 {
+        dispatch!(kernel.level, simd => {
+            let mut churn = u32x8::splat(simd, 0);
+            for index in self.stepped.members() {
+                churn += self.grid.cells[index].differences(simd, &self.grid.spare[index]);
+            }
+            churn.reduce_sum().into()
+        })
     }
 
     /// How many tiles there are.

@@ -1,0 +1,109 @@
+//! A box of cells with a bit for each, for work on every cell at once.
+
+use super::Shape;
+use crate::{Bounds, Cell};
+
+/// How many words the stepping kernel takes at a time.
+pub(crate) const CHUNK: usize = 4;
+
+/// The cells of a box whose corner is the origin, row after row.
+#[derive(Clone, Default)]
+pub(crate) struct Bitmap {
+    /// The words in a row.
+    stride: usize,
+    height: usize,
+    /// The rows, between margins of zeros that give every word all its neighbours.
+    padded: Vec<u64>,
+}
+
+impl Bitmap {
+    /// How many words the rows of a box of this size take.
+    pub fn words_for([width, height]: [u64; 2]) -> u64 {
+        width.div_ceil(64).saturating_mul(height)
+    }
+
+    /// The cells of `shape`, which `frame` holds, and the same with rows for columns.
+    pub fn pair(shape: &Shape, frame: Bounds) -> [Self; 2] {
+        let [width, height] = frame.size().map(|side| side as usize);
+        let (mut upright, mut transposed) = (Self::new(width, height), Self::new(height, width));
+        for word in shape.words_at(frame.first.times(-1)) {
+            let y = word.y as usize;
+            for half in word.aligned() {
+                *upright.word_mut(half.x as usize, y) |= half.bits;
+            }
+            for cell in word.cells() {
+                *transposed.word_mut(y, cell.x as usize) |= 1 << (y % 64);
+            }
+        }
+        [upright, transposed]
+    }
+
+    fn new(width: usize, height: usize) -> Self {
+        let stride = width.div_ceil(64);
+        let padded = vec![0; stride * height + 2 * (stride + 1) + CHUNK];
+        Self {
+            stride,
+            height,
+            padded,
+        }
+    }
+
+    fn word_mut(&mut self, x: usize, y: usize) -> &mut u64 {
+        &mut self.padded[(y + 1) * self.stride + 1 + x / 64]
+    }
+
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u64] {
+        &self.padded[self.stride + 1..][..self.stride * self.height]
+    }
+
+    /// The words in whole chunks, each replaced by its neighbour in one of nine directions. Rows
+    /// are joined end to end.
+    #[inline(always)]
+    pub fn chunks(&self, row: usize, column: usize) -> &[[u64; CHUNK]] {
+        let count = (self.stride * self.height).div_ceil(CHUNK);
+        &self.padded[row * self.stride + column..].as_chunks().0[..count]
+    }
+
+    #[inline(always)]
+    pub fn chunks_mut(&mut self) -> &mut [[u64; CHUNK]] {
+        let count = (self.stride * self.height).div_ceil(CHUNK);
+        &mut self.padded[self.stride + 1..].as_chunks_mut().0[..count]
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Option<Bounds> {
+        let (words, stride) = (self.words(), self.stride);
+        let top = words.iter().position(|&word| word != 0)? / stride;
+        let bottom = words.iter().rposition(|&word| word != 0)? / stride;
+        let used = |word: usize| {
+            let bits = (top..bottom + 1).fold(0, |all, y| all | words[y * stride + word]);
+            (bits != 0).then_some((64 * word as i64, bits))
+        };
+        let first = (0..stride).find_map(used)?;
+        let last = if stride == 1 {
+            first
+        } else {
+            (0..stride).rev().find_map(used)?
+        };
+        Some(Bounds {
+            first: Cell::new(first.0 + i64::from(first.1.trailing_zeros()), top as i64),
+            last: Cell::new(last.0 + i64::from(last.1.ilog2()), bottom as i64),
+        })
+    }
+
+    pub fn shape(&self) -> Shape {
+        let mut shape = Shape::default();
+        for (y, row) in (0..).zip(self.words().chunks(self.stride)) {
+            (0..)
+                .zip(row)
+                .for_each(|(word, &bits)| shape.push(y, 64 * word, bits));
+        }
+        shape
+    }
+}
