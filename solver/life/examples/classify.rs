@@ -1,19 +1,15 @@
 //! Classifies the pattern given as an argument, or else the acorn.
 
-use parlor_life::{Limits, ParseError, Pattern, classify};
+use parlor_life::{Limits, ParseError, Pattern, catalogue, classify};
 
 fn main() -> Result<(), ParseError> {
-    let text = std::env::args()
-        .nth(1)
-        .unwrap_or("bo$3bo$2o2b3o!".to_owned());
-    let fate = classify(&Pattern::parse(&text)?, &Limits::default());
-    println!(
-        "{}, from generation {:?}",
-        fate.kind.name(),
-        fate.settles_at
-    );
+    let text = std::env::args().nth(1);
+    let pattern = Pattern::parse(text.as_deref().unwrap_or("bo$3bo$2o2b3o!"))?;
+    let fate = classify(&pattern, &Limits::default());
+    println!("{}, settling at {:?}", fate.kind, fate.settles_at);
     for (apgcode, count) in fate.objects().unwrap_or_default() {
-        println!("{count:4} {apgcode}");
+        let name = catalogue::name_of_object(&apgcode, pattern.rule());
+        println!("{count:4} {}", name.unwrap_or(&apgcode));
     }
     Ok(())
 }

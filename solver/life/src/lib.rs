@@ -1,7 +1,8 @@
 //! Runs Life patterns on the unbounded plane and proves what they become.
 //!
 //! A [`Pattern`] is read from text, a [`Universe`] runs it, and [`classify`] finds whether it dies,
-//! stands still, oscillates, flies, scatters or grows. A [`Census`] counts what random soups leave.
+//! stands still, oscillates, flies, scatters or grows. A [`Census`] counts what random soups leave,
+//! [`polyominoes`] lists the small figures, and the [`catalogue`] knows the usual names.
 //!
 //! ```
 //! use parlor_life::{Kind, Limits, Pattern, classify};
@@ -15,6 +16,7 @@
 
 mod apgcode;
 mod board;
+pub mod catalogue;
 mod cells;
 mod census;
 mod classify;

@@ -1,5 +1,7 @@
 //! Patterns: live cells with a rule.
 
+use std::str::FromStr;
+
 use crate::board::{Board, MAX_LISTED};
 use crate::{Bounds, Cell, Format, OutOfRoom, ParseError, Rule, Universe, apgcode, formats};
 
@@ -124,5 +126,13 @@ impl Pattern {
     /// The pattern as a file. Only macrocell holds a pattern of any size.
     pub fn write(&self, format: Format) -> Result<String, OutOfRoom> {
         formats::write(self, format)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
     }
 }

@@ -9,7 +9,8 @@ use crate::{Bounds, Cell, Pattern, Rule};
 type Figure = [u16; 16];
 
 /// How the cells of a figure hold together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Contact {
     /// By their edges, which makes polyominoes.
     Edges,
