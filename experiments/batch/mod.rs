@@ -4,6 +4,7 @@ mod in_order;
 mod outlet;
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use parlor_strategies::Shard;
@@ -28,7 +29,7 @@ pub trait Job: Sync {
     type Reader: Reader;
     type Picture: Send;
     const LAYOUT: Layout;
-    /// `--out` draws this many items.
+    /// `--out` draws this many of the items that are kept.
     const MAX_PICTURES: usize = 300;
 
     fn reader(&self) -> &Self::Reader;
@@ -36,6 +37,16 @@ pub trait Job: Sync {
     /// Files besides the inputs that the results depend on.
     fn other_files(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// Whether [`keeps`](Self::keeps) may leave any item out.
+    fn is_selective(&self) -> bool {
+        false
+    }
+
+    /// Whether the item of this record is printed and drawn.
+    fn keeps(&self, _: &Record) -> bool {
+        true
     }
 
     /// `name` is for the picture, which is made only if `draw` is set.
@@ -65,7 +76,7 @@ pub fn run<J: Job>(
     work_through(
         job,
         items_in(job.reader(), inputs, common),
-        Outlet::new(printer, gallery),
+        Outlet::new(printer, gallery, J::MAX_PICTURES),
         run.transpose()?,
     )
 }
@@ -80,7 +91,7 @@ pub fn run_on<J: Job>(
     work_through(
         job,
         lots,
-        Outlet::new(Printer::new(&J::LAYOUT, common)?, gallery),
+        Outlet::new(Printer::new(&J::LAYOUT, common)?, gallery, J::MAX_PICTURES),
         None,
     )
 }
@@ -112,16 +123,21 @@ fn work_through<J: Job, G: Gallery<J::Picture> + Send>(
         bar.inc(u64::from(!is_due));
         is_due
     });
-    let pictures = outlet
-        .printer
-        .folder()
-        .map_or(0, |_| J::MAX_PICTURES as u64);
+    // How many items before one are kept is not known yet, so some are drawn in vain.
+    let wants_pictures = AtomicBool::new(outlet.wants_pictures());
+    let may_be_shown = |index| {
+        wants_pictures.load(Ordering::Relaxed)
+            && (job.is_selective() || index < J::MAX_PICTURES as u64)
+    };
     in_order(
         due,
-        |(index, item)| (index, examine(job, item, index < pictures)),
+        |(index, item)| (index, examine(job, item, may_be_shown(index))),
         |(index, finding)| {
             bar.inc(1);
-            outlet.take_fresh(index, finding, journal.as_mut())
+            let kept = job.is_selective().then(|| job.keeps(&finding.record));
+            outlet.take_fresh(index, finding, kept, journal.as_mut())?;
+            wants_pictures.store(outlet.wants_pictures(), Ordering::Relaxed);
+            Ok(())
         },
     )?;
     bar.finish_and_clear();

@@ -6,8 +6,11 @@ use serde_json::{Map, Value};
 
 use super::{Finding, Job};
 use crate::cli::{Common, Status};
-use crate::output::{Folder, Gallery, Layout, Printer, Record, item_stem};
+use crate::output::{Folder, Gallery, Layout, Printer, Record, item_stem, printable, tell};
 use crate::runs::{Journal, Part};
+
+/// The note on items that are left out with no answer names this many.
+const MAX_NAMED: usize = 5;
 
 /// One item's line in a run's file.
 #[derive(Serialize, Deserialize)]
@@ -15,6 +18,9 @@ pub(super) struct Entry<Card, Fields = Map<String, Value>> {
     /// Its place in the whole batch, from 0.
     pub item: u64,
     answered: bool,
+    /// Under a filter, whether it is printed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    kept: Option<bool>,
     record: Fields,
     card: Option<Card>,
 }
@@ -23,6 +29,10 @@ pub(super) struct Outlet<G> {
     pub printer: Printer,
     gallery: G,
     status: Status,
+    /// How many more of the items that are printed may have pictures.
+    room: usize,
+    /// How many items with no answer were left out, and the first few.
+    unanswered: (u64, Vec<String>),
 }
 
 fn stem(item: u64, name: &Value) -> String {
@@ -30,18 +40,25 @@ fn stem(item: u64, name: &Value) -> String {
 }
 
 impl<G> Outlet<G> {
-    pub fn new(printer: Printer, gallery: G) -> Self {
+    pub fn new(printer: Printer, gallery: G, max_pictures: usize) -> Self {
         Self {
             printer,
             gallery,
             status: Status::Answered,
+            room: max_pictures,
+            unanswered: Default::default(),
         }
+    }
+
+    pub fn wants_pictures(&self) -> bool {
+        self.room > 0 && self.printer.folder().is_some()
     }
 
     pub fn take_fresh<P>(
         &mut self,
         item: u64,
         finding: Finding<P>,
+        kept: Option<bool>,
         journal: Option<&mut Journal>,
     ) -> Result<()>
     where
@@ -53,44 +70,65 @@ impl<G> Outlet<G> {
                 folder,
                 &stem(item, record.get("name")),
                 record,
-                finding.picture,
+                finding.picture.filter(|_| self.room > 0),
             )
         };
-        let card = self.printer.folder().map(draw).transpose()?.flatten();
+        let folder = self.printer.folder().filter(|_| kept != Some(false));
+        let card = folder.map(draw).transpose()?.flatten();
+        let entry = Entry {
+            item,
+            answered,
+            kept,
+            record,
+            card,
+        };
         // The item's files are written by now, so a resumed run need not draw it again.
-        if let Some(journal) = journal {
-            journal.add(&Entry {
-                item,
-                answered,
-                record,
-                card: card.as_ref(),
-            })?;
-        }
-        self.take(record, answered, card)
+        journal.map(|journal| journal.add(&entry)).transpose()?;
+        self.take(entry)
     }
 
     pub fn take_stored<P>(&mut self, entry: Entry<G::Card>, layout: &Layout) -> Result<()>
     where
         G: Gallery<P>,
     {
-        self.take(
-            &Record::restore(entry.record, layout),
-            entry.answered,
-            entry.card,
-        )
+        let Entry {
+            item,
+            answered,
+            kept,
+            record,
+            card,
+        } = entry;
+        let record = &Record::restore(record, layout);
+        self.take(Entry {
+            item,
+            answered,
+            kept,
+            record,
+            card,
+        })
     }
 
-    fn take<P>(&mut self, record: &Record, is_answered: bool, card: Option<G::Card>) -> Result<()>
+    fn take<P>(&mut self, entry: Entry<G::Card, &Record>) -> Result<()>
     where
         G: Gallery<P>,
     {
-        if !is_answered {
+        if !entry.answered {
             self.status = Status::Incomplete;
         }
-        if let Some((folder, card)) = self.printer.folder().zip(card) {
+        if entry.kept == Some(false) {
+            let (count, names) = &mut self.unanswered;
+            *count += u64::from(!entry.answered);
+            if !entry.answered && names.len() < MAX_NAMED {
+                let name = entry.record.get("name").as_str().unwrap_or_default();
+                names.push(printable(name).to_string());
+            }
+            return Ok(());
+        }
+        self.room = self.room.saturating_sub(1);
+        if let Some((folder, card)) = self.printer.folder().zip(entry.card) {
             self.gallery.add(folder, card)?;
         }
-        self.printer.print(record)
+        self.printer.print(entry.record)
     }
 
     pub fn finish<P>(mut self) -> Result<Status>
@@ -101,6 +139,18 @@ impl<G> Outlet<G> {
             self.printer.add_section(self.gallery.finish(folder)?);
         }
         self.printer.finish()?;
+        if let (count @ 1.., names) = self.unanswered {
+            let more = if count > names.len() as u64 {
+                ", …"
+            } else {
+                ""
+            };
+            tell(&format!(
+                "note: {count} of the items left out had no answer, and may belong in the list: \
+                 {}{more}",
+                names.join(", ")
+            ));
+        }
         Ok(self.status)
     }
 }
@@ -110,14 +160,22 @@ pub fn merge<J: Job, G: Gallery<J::Picture> + Default>(
     mut parts: Vec<Part>,
     common: &Common,
 ) -> Result<Status> {
-    let mut outlet = Outlet::new(Printer::new(&J::LAYOUT, common)?, G::default());
+    let mut outlet = Outlet::new(
+        Printer::new(&J::LAYOUT, common)?,
+        G::default(),
+        J::MAX_PICTURES,
+    );
     let folders = parts.iter().map(|part| Folder::holding(&part.path));
     let folders = folders.collect::<Result<Vec<_>>>()?;
     for (item, shard) in (0..).zip((0..parts.len()).cycle()) {
-        let Some(entry) = parts[shard].next_entry::<Entry<G::Card>>()? else {
+        let Some(mut entry) = parts[shard].next_entry::<Entry<G::Card>>()? else {
             break;
         };
         ensure!(entry.item == item, parts[shard].damaged());
+        // Under a filter, each shard has drawn as many as the whole batch may.
+        entry.card = entry
+            .card
+            .filter(|_| outlet.room > 0 || entry.kept.is_none());
         if let Some(folder) = outlet.printer.folder().filter(|_| entry.card.is_some()) {
             let name = entry.record.get("name").unwrap_or(&Value::Null);
             folder.copy_from(&folders[shard], &format!("{}.", stem(item, name)))?;

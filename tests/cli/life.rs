@@ -157,7 +157,10 @@ fn gzip_is_recognised_by_content_and_kept_within_its_limit() {
 
 #[test]
 fn every_catalogue_entry_is_canonical_and_found_by_name() {
-    let (sandbox, text) = (Sandbox::new(), include_str!("../../data/life-objects.csv"));
+    let (sandbox, text) = (
+        Sandbox::new(),
+        include_str!("../../solver/life/data/catalogue.csv"),
+    );
     let rows = csv_rows(text);
     let rows = Vec::from_iter(rows.iter().filter(|row| !row["apgcode"].is_empty()));
     let names = Vec::from_iter(
@@ -371,4 +374,85 @@ fn the_gallery_has_every_picture_and_its_animation_is_the_run() {
     sandbox.json("life census --soups 50 --out census", 0);
     assert!(sandbox.read("census/index.html").contains("block: "));
     assert_eq!(csv_rows(&sandbox.read("census/longest-lived.csv")).len(), 5);
+}
+
+#[test]
+fn a_filter_lists_and_draws_only_what_it_keeps() {
+    let sandbox = Sandbox::new();
+    // The oscillators come after the most that a page draws.
+    let rows = "block,xs4_33\n".repeat(310) + "bad,xq9\nblinker,xp2_7\nslow,xp15_4r4z4r4\n";
+    sandbox.write("t.csv", format!("name,apgcode\n{rows}"));
+    let names = |flags: &str| {
+        let records = sandbox.json(&format!("life classify t.csv glider {flags}"), 1);
+        Vec::from_iter(records.iter().map(|record| record["name"].clone()))
+    };
+    assert_eq!(names("--kind oscillator --min-period 15"), ["slow"]);
+    assert_eq!(
+        names("--min-period 2 --max-period 4"),
+        ["blinker", "glider"]
+    );
+    assert_eq!(
+        names("--kind Spaceship,error --min-period 3"),
+        ["bad", "glider"]
+    );
+
+    let run = sandbox.run("life classify t.csv --min-period 15 --out slow");
+    assert!(
+        run.stderr.contains("may belong in the list: bad"),
+        "{}",
+        run.stderr
+    );
+    assert!(sandbox.path("slow/00313-slow.gif").exists());
+    assert!(!sandbox.read("slow/index.html").contains("blinker"));
+    assert_eq!(sandbox.run("life classify block --kind gun").status, 2);
+}
+
+#[test]
+fn a_filtered_batch_is_the_same_when_merged_or_resumed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "t.csv",
+        format!("apgcode\n{}", "xs4_33\nxs4_33\nxp2_7\n".repeat(160)),
+    );
+    let command = "life classify t.csv --kind still-life --format csv";
+    let whole = sandbox.run(&format!("{command} --out whole")).stdout;
+    let page = sandbox.read("whole/index.html");
+    assert_eq!(
+        (
+            whole.lines().count(),
+            page.matches("is a still life").count()
+        ),
+        (321, 300)
+    );
+    for shard in 1..=2 {
+        sandbox.run(&format!("{command} --shard {shard}/2 --out shards"));
+    }
+    assert_eq!(sandbox.run("merge shards --out merged").stdout, whole);
+    assert!(sandbox.read("merged/index.html") == page);
+
+    let kept = sandbox.read("whole/checkpoint.jsonl");
+    sandbox.write("whole/checkpoint.jsonl", &kept[..kept.len() / 2]);
+    assert_eq!(
+        sandbox
+            .run(&format!("{command} --out whole --resume"))
+            .stdout,
+        whole
+    );
+    assert!(sandbox.read("whole/index.html") == page);
+    let other = sandbox.run("life classify t.csv --kind oscillator --out whole --resume");
+    assert!(other.stderr.contains("another run"), "{}", other.stderr);
+}
+
+#[test]
+fn an_archive_is_refused_with_advice() {
+    let mut archive = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
+    header.set_size(3);
+    archive
+        .append_data(&mut header, "a.rle", &b"3o!"[..])
+        .unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("all.tar", archive.into_inner().unwrap());
+    let record = sandbox.json("life classify all.tar", 1).remove(0);
+    assert!(record["error"].as_str().unwrap().contains("unpack it"));
 }

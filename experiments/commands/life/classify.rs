@@ -6,13 +6,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use parlor_life::catalogue::{name_of_object, name_of_start};
 use parlor_life::{Cycle, Fate, Kind, Limits, Pattern, Rule, classify};
 use serde_json::Value;
 
+use super::filter::{ERROR, Filter};
 use super::{MemoryFlag, RuleFlag, big_number, parse_count};
 use crate::batch::{self, Finding, Job};
 use crate::cli::{Common, Status};
-use crate::input::patterns::{Patterns, common_name, name_of_start};
+use crate::input::patterns::Patterns;
 use crate::output::{Layout, Record};
 use crate::pictures::life::{Album, Portrait};
 
@@ -46,6 +48,8 @@ pub(super) struct Flags {
     /// Count the objects of every settled pattern, not only of those that scatter
     #[arg(long)]
     objects: bool,
+    #[command(flatten)]
+    filter: Filter,
 }
 
 impl Arguments {
@@ -64,6 +68,7 @@ impl Flags {
             patterns: self.rule.reader(),
             limits,
             objects: self.objects,
+            filter: self.filter.clone(),
         }
     }
 }
@@ -73,6 +78,7 @@ pub struct Classify {
     patterns: Patterns,
     limits: Limits,
     objects: bool,
+    filter: Filter,
 }
 
 /// The fields of a fate, after `source`, `name` and any that are given.
@@ -114,6 +120,14 @@ impl Job for Classify {
         &self.patterns
     }
 
+    fn is_selective(&self) -> bool {
+        self.filter.is_selective()
+    }
+
+    fn keeps(&self, record: &Record) -> bool {
+        self.filter.keeps(record)
+    }
+
     fn examine(
         &self,
         pattern: &Pattern,
@@ -121,7 +135,9 @@ impl Job for Classify {
         draw: bool,
     ) -> Result<Finding<Portrait>, String> {
         let fate = classify(pattern, &self.limits);
-        let objects = (self.objects || fate.kind == Kind::Scatters)
+        let record = describe(pattern, &fate);
+        let is_kept = self.keeps(&record);
+        let objects = (is_kept && (self.objects || fate.kind == Kind::Scatters))
             .then(|| fate.objects())
             .flatten();
         let notes = match &objects {
@@ -129,14 +145,14 @@ impl Job for Classify {
             None => fate.seen.as_ref().map(ToString::to_string),
         };
         Ok(Finding {
-            record: describe(pattern, &fate)
+            record: record
                 .with("objects", objects.map(Value::from_iter))
                 .with("notes", notes),
             status: match fate.kind {
                 Kind::Undecided => Status::Incomplete,
                 _ => Status::Answered,
             },
-            picture: draw
+            picture: (draw && is_kept)
                 .then(|| Portrait::of_fate(name, pattern, &fate))
                 .flatten(),
         })
@@ -144,7 +160,7 @@ impl Job for Classify {
 
     fn failure(&self, error: &str) -> Record {
         Record::default()
-            .with("kind", "error")
+            .with("kind", ERROR)
             .with("proven", false)
             .with("reason", error)
             .with("notes", error)
@@ -192,7 +208,7 @@ fn describe_cycle(record: Record, pattern: &Pattern, cycle: &Cycle) -> Record {
         .with("code", code.map(shortened))
         .with(
             "common_name",
-            code.and_then(|code| common_name(code, pattern.rule())),
+            code.and_then(|code| name_of_object(code, pattern.rule())),
         )
         .with("mod", big_number(&cycle.modulus))
         .with("heat", cycle.heat)
@@ -221,7 +237,7 @@ fn shortened(code: &str) -> String {
 fn list(objects: &BTreeMap<String, u64>, rule: Rule) -> String {
     let mut objects = Vec::from_iter(objects);
     objects.sort_by_key(|&(_, count)| Reverse(count));
-    let entry = |(code, count): (&String, _)| match common_name(code, rule) {
+    let entry = |(code, count): (&String, _)| match name_of_object(code, rule) {
         Some(name) => format!("{count} {name}"),
         None => format!("{count} {}", shortened(code)),
     };

@@ -90,6 +90,14 @@ impl Job for Enumerate {
         self.0.reader()
     }
 
+    fn is_selective(&self) -> bool {
+        self.0.is_selective()
+    }
+
+    fn keeps(&self, record: &Record) -> bool {
+        self.0.keeps(record)
+    }
+
     fn examine(
         &self,
         figure: &Pattern,

@@ -4,6 +4,7 @@ pub mod census;
 mod classify;
 mod enumerate;
 mod explain;
+mod filter;
 mod run;
 
 use anyhow::Result;
@@ -23,6 +24,7 @@ pub enum Command {
 Examples:
   parlor life classify patterns/ --format csv > fates.csv
   parlor life classify acorn xq4_153 'Gosper glider gun'
+  parlor life classify patterns/ --kind oscillator --min-period 15 --out slow
   echo '3o$bo!' | parlor life classify - --objects --out films")]
     Classify(classify::Arguments),
     /// Run a pattern and print its population

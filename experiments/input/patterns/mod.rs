@@ -1,20 +1,20 @@
 //! Life patterns from files, tables, apgcodes, names and soup ids.
 
-mod catalogue;
-
 use std::io::Read;
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 use parlor_life::{Pattern, Rule, Symmetry};
 
-pub use catalogue::{common_name, name_of_start, pattern_called};
+pub use parlor_life::catalogue::pattern_called;
 
 use super::reading::too_large;
 use super::table::{Row, Table};
 use super::{Contents, Item, Reader, has_extension};
 
 const GZIP_MARK: &[u8] = b"\x1f\x8b";
+const TAR_MARK: &[u8] = b"ustar";
+const TAR_MARK_AT: usize = 257;
 
 #[derive(Default)]
 pub struct Patterns {
@@ -43,6 +43,11 @@ impl Reader for Patterns {
         let reading = contents.reading;
         if contents.bytes.starts_with(GZIP_MARK) {
             contents.bytes = unpack(&contents.bytes, reading.max_bytes())?;
+        }
+        if (contents.bytes.get(TAR_MARK_AT..)).is_some_and(|rest| rest.starts_with(TAR_MARK))
+            && contents.bytes[..TAR_MARK_AT].contains(&0)
+        {
+            return Err("this is a tar archive; unpack it and give the folder".to_owned());
         }
         let (source, text) = (contents.source, contents.into_text()?);
         let unzipped = source.strip_suffix(".gz").unwrap_or(source);

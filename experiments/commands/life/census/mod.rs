@@ -8,11 +8,11 @@ use std::io::Write;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use maud::{Markup, html};
+use parlor_life::catalogue::name_of_object;
 use parlor_life::{Census, Count, Rule, Symmetry, Tally};
 
 use super::parse_count;
 use crate::cli::{Common, Status, Usage};
-use crate::input::patterns::common_name;
 use crate::output::{Folder, Format, Layout, Printer, Record, data_file};
 use crate::pictures::life::census::{Find, frequencies, portraits};
 use crate::runs::{Part, Run};
@@ -172,11 +172,11 @@ pub struct Survey {
 }
 
 impl Survey {
-    fn find<'a>(&self, apgcode: &'a str, &Count { count, sample }: &Count) -> Find<'a> {
+    fn find<'a>(&self, apgcode: &'a str, &Count { count, sample, .. }: &Count) -> Find<'a> {
         Find {
             apgcode,
             count,
-            name: common_name(apgcode, self.rule),
+            name: name_of_object(apgcode, self.rule),
             sample: self.census.id(sample),
             rule: self.rule,
         }
