@@ -153,8 +153,8 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "monte-carlo",
-        description: "Deals the other fists `samples` times, trusting calls to be mostly honest, \
-            and calls the commonest total",
+        description: "Draws random `samples` of the other fists, trusting calls to be mostly \
+            honest, and calls the commonest total",
         parameters: &[parameter("samples", 200, SAMPLES)],
         enter: |_, values| {
             let samples = values[0];

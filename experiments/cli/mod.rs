@@ -1,18 +1,19 @@
-//! The top of the command line, and the flags that every command shares.
+//! The top of the command line.
+
+mod common;
+mod status;
 
 use std::ffi::OsString;
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
-use parlor_strategies::Shard;
 
 use crate::commands::{completions, life, merge, notices, spoof, tangram};
-use crate::input::Reading;
-use crate::output::Format;
 use crate::report;
 use crate::runs::Invocation;
+pub use common::Common;
+pub use status::{Status, Usage};
 
 /// Solvers for three games: Spoof, the tangram and Conway's Life
 #[derive(Parser)]
@@ -70,60 +71,6 @@ struct Game<C: Subcommand> {
     #[command(subcommand)]
     command: C,
 }
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Options of every command")]
-pub struct Common {
-    /// How results are printed; json is one object a line
-    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t = Format::Table)]
-    pub format: Format,
-    /// Threads to use; results never depend on it [default: all cores]
-    #[arg(long, global = true, value_name = "N")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// The seed of everything random
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Also write the results there, as a CSV and a web page with pictures
-    #[arg(long, global = true, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    #[command(flatten)]
-    pub reading: Reading,
-    /// Do part I of N of a batch, tournament or census, and keep it in --out for `parlor merge`
-    #[arg(long, global = true, value_name = "I/N")]
-    pub shard: Option<Shard>,
-    /// Go on with the interrupted run in --out
-    #[arg(long, global = true)]
-    pub resume: bool,
-    #[arg(skip)]
-    pub invocation: Invocation,
-}
-
-/// How a command that ran to its end went.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    Answered,
-    /// An item was unreadable or undecided, or a target was missed.
-    Incomplete,
-}
-
-/// A command line that parsed but makes no sense.
-#[derive(Debug)]
-pub struct Usage(String);
-
-impl Usage {
-    pub fn error(cause: impl fmt::Display) -> anyhow::Error {
-        Self(cause.to_string()).into()
-    }
-}
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
 
 impl Cli {
     /// The command line, with the flags that an experiment file adds to it.
