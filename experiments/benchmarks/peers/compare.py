@@ -21,13 +21,11 @@ def milliseconds(seconds: float) -> str:
 def line(row: Row) -> str:
     ratio = row.theirs / row.ours.cpu
     target = "" if row.target is None else f"{row.target:g}×"
-    if ratio < 1 and row.peer:
-        target += " **peer ahead**"
-    elif row.target is not None and ratio < row.target:
-        target += " **missed**"
+    if ratio < (row.target or 1):
+        target += " **missed**" if row.target else "**peer ahead**"
     cells = [row.work, milliseconds(row.ours.cpu), f"{row.ours.megabytes:.0f}"]
-    cells += [row.peer or "None; the time allowed", milliseconds(row.theirs), f"{ratio:.2f}×"]
-    return f"| {' | '.join([*cells, target.strip()])} |"
+    cells += [row.peer, milliseconds(row.theirs), f"{ratio:.2f}×"]
+    return f"| {' | '.join([*cells, target])} |"
 
 
 def lines(parts: list[str], scratch: Path) -> Iterator[str]:

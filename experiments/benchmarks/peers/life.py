@@ -93,6 +93,9 @@ def runs(scratch: Path) -> Iterator[Row]:
             seconds, population = PEERS[peer](file, generations)
             require_equal(f"{work}, {peer}", int(ours.records[0]["population"]), population)
             yield Row(work, ours, peer, seconds, target)
+            if (source, peer) == (breeder, python):
+                # A process has to start, which a call from Python does not.
+                yield Row(work, ours, "Half of that, plus 2 ms", seconds / 2 + 0.002, 1)
 
 
 def census() -> Row:

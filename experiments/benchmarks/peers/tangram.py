@@ -29,7 +29,7 @@ def row(title: str, file: Path, verdict: str, per_second: int) -> Row:
     ours = time_parlor("tangram", "solve", file)
     require_equal(title, {record["verdict"] for record in ours.records}, {verdict})
     count = len(ours.records)
-    return Row(f"{count:,} {title}", ours, "", count / per_second, 1)
+    return Row(f"{count:,} {title}", ours, f"{per_second:,} a second", count / per_second, 1)
 
 
 def rows(scratch: Path) -> Iterator[Row]:

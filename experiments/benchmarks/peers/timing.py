@@ -15,8 +15,8 @@ Answer = TypeVar("Answer")
 
 PARLOR = Path(os.environ["PARLOR"]).resolve()
 CORPUS = Path(os.environ["PARLOR_CORPUS"]) if os.environ.get("PARLOR_CORPUS") else None
-FEWEST_RUNS, MOST_RUNS = 3, 200
-SECONDS_OF_RUNS = 1.5
+# Seconds in all, and runs: whichever comes first. A quick job goes on to the second pair.
+AT_LEAST, AT_MOST = (15, 3), (1.5, 200)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Ours:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the table. Without a peer, `theirs` is the time that the target allows."""
+    """A line of the table. `peer` may be a speed to beat, and `target` is the least ratio."""
 
     work: str
     ours: Ours
@@ -64,23 +64,29 @@ def require_close(work: str, ours: float, theirs: float, margin: float) -> None:
 
 def run_once(command: Sequence[Word], stdin: Path | None = None) -> Run:
     words = [str(word) for word in command]
-    with tempfile.TemporaryFile() as output, open(stdin or os.devnull, "rb") as source:
+    with (
+        open(stdin or os.devnull, "rb") as source,
+        tempfile.TemporaryFile() as output,
+        tempfile.TemporaryFile() as errors,
+    ):
         start = time.perf_counter()
-        child = subprocess.Popen(words, stdin=source, stdout=output)
+        child = subprocess.Popen(words, stdin=source, stdout=output, stderr=errors)
         _, status, usage = os.wait4(child.pid, 0)
         wall = time.perf_counter() - start
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode != 0:
-            raise subprocess.CalledProcessError(child.returncode, words)
+            errors.seek(0)
+            raise RuntimeError(f"{words} exited with {child.returncode}: {errors.read().decode()}")
         output.seek(0)
         return Run(usage.ru_utime + usage.ru_stime, wall, output.read().decode())
 
 
 def repeat(job: Callable[[], Answer]) -> list[Answer]:
     answers: list[Answer] = []
-    deadline = time.perf_counter() + SECONDS_OF_RUNS
-    while len(answers) < (MOST_RUNS if time.perf_counter() < deadline else FEWEST_RUNS):
-        answers.append(job())
+    start = time.perf_counter()
+    for seconds, runs in (AT_LEAST, AT_MOST):
+        while len(answers) < runs and time.perf_counter() < start + seconds:
+            answers.append(job())
     return answers
 
 
