@@ -1,11 +1,20 @@
-//! The names of well-known patterns in Conway's Life.
+//! The names of well-known patterns in Conway's Life, as LifeWiki and Catagolue use them.
+//!
+//! ```
+//! use parlor_life::{Pattern, Rule, catalogue};
+//!
+//! let acorn = Pattern::parse(catalogue::pattern_called("Acorn").unwrap())?;
+//! assert_eq!(catalogue::name_of_start(&acorn), Some("acorn"));
+//! assert_eq!(catalogue::name_of_object("xq4_153", Rule::LIFE), Some("glider"));
+//! # Ok::<(), parlor_life::ParseError>(())
+//! ```
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use parlor_life::{Pattern, Rule};
+use crate::{Pattern, Rule};
 
-const CATALOGUE: &str = include_str!("../../../data/life-objects.csv");
+const CATALOGUE: &str = include_str!("../data/catalogue.csv");
 
 struct Entry {
     name: &'static str,
@@ -27,21 +36,18 @@ fn entries() -> impl Iterator<Item = Entry> {
     })
 }
 
-/// The pattern of that name, whatever its letter case, spaces and hyphens.
+/// The apgcode or RLE of the pattern of that name, whatever its letter case, spaces and hyphens.
 pub fn pattern_called(name: &str) -> Option<&'static str> {
-    static BY_NAME: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-        let names = |entry: Entry| {
-            let names = entry.also.split_terminator('/').chain([entry.name]);
-            names.map(move |name| (plain(name), entry.text))
-        };
-        entries().flat_map(names).collect()
-    });
-    // A path is passed over before the index is built, which keeps the start quick.
-    (!name.contains(['.', '/', '\\'])).then(|| BY_NAME.get(&plain(name)).copied())?
+    let wanted = Vec::from_iter(plain(name));
+    let is_wanted = |known| plain(known).eq(wanted.iter().copied());
+    let is_called =
+        |entry: &Entry| is_wanted(entry.name) || entry.also.split_terminator('/').any(is_wanted);
+    // A command asks this of every path that it is given.
+    (!name.contains(['.', '/', '\\'])).then(|| Some(entries().find(is_called)?.text))?
 }
 
 /// The usual name of an object. The same code is another thing under another rule.
-pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
+pub fn name_of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
     static BY_CODE: LazyLock<HashMap<&str, &str>> =
         LazyLock::new(|| entries().map(|entry| (entry.text, entry.name)).collect());
     BY_CODE.get(apgcode).copied().filter(|_| rule == Rule::LIFE)
@@ -63,6 +69,7 @@ pub fn name_of_start(pattern: &Pattern) -> Option<&'static str> {
         .map(|start| start.1)
 }
 
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace([' ', '-', '_', '\'', '’'], "")
+fn plain(name: &str) -> impl Iterator<Item = char> {
+    let letters = name.chars().filter(|symbol| !" -_'’".contains(*symbol));
+    letters.flat_map(char::to_lowercase)
 }
