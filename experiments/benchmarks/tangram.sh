@@ -24,10 +24,15 @@ make --figures 10000 >"$scratch/mixed.csv"
 make --figures 10000 --style lattice >"$scratch/lattice.csv"
 make --figures 10000 --noise 0.02 >"$scratch/noisy.csv"
 # Figures of other pieces have the tangram's area and angles. Those that it cannot make are kept.
-make --figures 3000 --style lattice --pieces sei-shonagon >"$scratch/other.csv"
-"$PARLOR" tangram solve "$scratch/other.csv" --format csv |
-    awk -F, 'NR == FNR { if ($3 == "infeasible") keep[$2]; next } FNR == 1 || $1 in keep' \
-        - "$scratch/other.csv" >"$scratch/near.csv"
+near_misses() {
+    make --pieces sei-shonagon "$@" >"$scratch/other.csv"
+    "$PARLOR" tangram solve "$scratch/other.csv" --format csv |
+        awk -F, 'NR == FNR { if ($3 == "infeasible") keep[$2]; next } FNR == 1 || $1 in keep' \
+            - "$scratch/other.csv"
+}
+near_misses --figures 3000 --style lattice >"$scratch/near.csv"
+near_misses --figures 1000 --style slid >"$scratch/near-slid.csv"
+near_misses --figures 1000 --noise 0.02 >"$scratch/near-noisy.csv"
 
 echo "| Work | Records | CPU seconds | Peak MB |"
 echo "| --- | --- | --- | --- |"
@@ -40,6 +45,8 @@ row "The same on the lattice" solve "$scratch/lattice.csv"
 row "The same with noise of 0.02" solve "$scratch/noisy.csv"
 row "Near misses" solve "$scratch/near.csv"
 row "Near misses, exactly" solve "$scratch/near.csv" --tolerance 0
+row "Near misses, slid" solve "$scratch/near-slid.csv"
+row "Near misses with noise of 0.02" solve "$scratch/near-noisy.csv"
 row "Counting on the lattice" solve "$scratch/lattice.csv" --count
 row "Pentagons" enumerate pentagons
 RUNS=1 row "Snug figures, the total" enumerate snug --total
