@@ -68,7 +68,8 @@ fn links_lead_to_files_and_headings() {
     for (path, text) in pages() {
         let links = text.split("](").skip(1).map(|rest| rest.split(')'));
         let images = text.split("src=\"").skip(1).map(|rest| rest.split('"'));
-        for link in links.chain(images).filter_map(|mut rest| rest.next()) {
+        let links = links.chain(images).filter_map(|mut rest| rest.next());
+        for link in links.filter(|link| !link.starts_with("https://")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = match file {
                 "" => path.clone(),
