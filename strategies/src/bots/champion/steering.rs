@@ -15,6 +15,8 @@ type Place = (State, usize);
 /// A term's step falls from the first to the second as it is seen more often.
 const STEPS: [f64; 2] = [0.06, 0.008];
 const USUAL_MEMORY: f64 = 40.0;
+/// In stakes of a round.
+const MAX_EDGE: f64 = 0.4;
 /// A draw, a win for the opener, and a win for the other.
 pub(super) const RESULTS: [Option<usize>; 3] = [None, Some(0), Some(1)];
 
@@ -91,10 +93,13 @@ impl Steering {
 
     /// Learns from the worth of the `best` plan for a new round.
     pub fn learn(&mut self, place: Place, best: f64) {
+        // A plan's worth includes what was learnt here, times a stake that may be well above 1.
+        // Unbounded, that loop runs away until the result of the round counts for nothing.
+        let best = best.clamp(-1.0, 1.0);
         let (usual, visits) = self.usual.entry(place).or_default();
         *visits = (*visits + 1.0).min(USUAL_MEMORY);
         *usual += (best - *usual) / *visits;
-        let edge = best - *usual;
+        let edge = (best - *usual).clamp(-MAX_EDGE, MAX_EDGE);
         if let Some((before, play)) = self.last.take() {
             let error = edge - self.foresight(before)(play);
             let scopes = scopes(before, play.result());
@@ -226,5 +231,23 @@ impl Steering {
             best.fold(Prospect::nothing(hand), Prospect::plus)
         };
         (0..=state.tokens()[own]).map(fist).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn foresight_that_feeds_on_itself_stays_small() {
+        let (mut steering, place) = (Steering::default(), (State::new(&[3, 3]).unwrap(), 0));
+        let (hands, calls) = ([1, 2], [4, 2]);
+        let play = Play { hands, calls };
+        for round in 0..2000 {
+            let foreseen = steering.foresight(place)(play);
+            assert!(foreseen.abs() < 1.0, "{foreseen} in round {round}");
+            steering.last = Some((place, play));
+            steering.learn(place, 0.1 * f64::from(round % 3) + 5.0 * foreseen);
+        }
     }
 }
