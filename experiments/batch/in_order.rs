@@ -1,68 +1,113 @@
 //! Working on all threads, and passing the results on in order.
 
 use std::collections::BTreeMap;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 /// How far the threads may run ahead of a slow item, which bounds the results held back.
 const LOOK_AHEAD: usize = 4096;
+
+/// The results between `work` and `emit`.
+struct Queue<R, E> {
+    /// Away while a thread is using it, so that the others can go on working.
+    emit: Option<E>,
+    next: usize,
+    /// By index, each with the thread that made it.
+    early: BTreeMap<usize, (usize, R)>,
+    /// By thread, its results that were passed on. Freed by another, they would make the two
+    /// queue for the allocator's lock.
+    spent: Vec<Vec<R>>,
+    outcome: Result<()>,
+}
+
+impl<R, E> Queue<R, E> {
+    fn is_full(&self) -> bool {
+        self.outcome.is_ok() && self.early.len() >= LOOK_AHEAD
+    }
+
+    fn fail(&mut self, error: anyhow::Error) {
+        if self.outcome.is_ok() {
+            self.outcome = Err(error);
+        }
+    }
+}
 
 /// Maps `items` with `work` on every thread and passes the results to `emit` in their first order.
 /// Stops at the first error of `emit`.
 pub fn in_order<T, R: Send>(
     items: impl Iterator<Item = T> + Send,
     work: impl Fn(T) -> R + Sync,
-    emit: impl FnMut(R) -> Result<()> + Send,
+    emit: impl FnMut(&mut R) -> Result<()> + Send,
 ) -> Result<()> {
-    struct Outlet<R, E> {
-        emit: E,
-        next: usize,
-        early: BTreeMap<usize, R>,
-        outcome: Result<()>,
-    }
     let items = Mutex::new(items.fuse().enumerate());
-    let outlet = Mutex::new(Outlet {
-        emit,
+    let shared = Mutex::new(Queue {
+        emit: Some(emit),
         next: 0,
         early: BTreeMap::new(),
+        spent: Vec::from_iter((0..rayon::current_num_threads()).map(|_| Vec::new())),
         outcome: Ok(()),
     });
-    let caught_up = Condvar::new();
-    let take = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-    rayon::broadcast(|_| {
+    let has_room = Condvar::new();
+    let take = || lock(&items).next();
+    rayon::broadcast(|thread| {
         while let Some((index, item)) = take() {
-            let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(item)));
-            let mut guard = outlet.lock().unwrap_or_else(PoisonError::into_inner);
-            let state = &mut *guard;
+            let result = without_panic(index, || Ok(work(item)));
+            let mut queue = lock(&shared);
             match result {
-                Ok(result) => _ = state.early.insert(index, result),
-                // Otherwise the other threads would wait for this item for ever.
-                Err(_) => {
-                    state.outcome = Err(anyhow::anyhow!("internal error at item {}", index + 1))
-                }
+                Ok(result) => _ = queue.early.insert(index, (thread.index(), result)),
+                Err(error) => queue.fail(error),
             }
-            while state.outcome.is_ok()
-                && let Some(result) = state.early.remove(&state.next)
-            {
-                state.outcome = (state.emit)(result);
-                state.next += 1;
+            let mut queue = (has_room
+                .wait_while(drain(&shared, queue, &has_room), |queue| queue.is_full()))
+            .unwrap_or_else(PoisonError::into_inner);
+            if queue.outcome.is_err() {
+                return has_room.notify_all();
             }
-            caught_up.notify_all();
-            let must_wait =
-                |state: &mut Outlet<R, _>| state.outcome.is_ok() && state.early.len() >= LOOK_AHEAD;
-            if !caught_up
-                .wait_while(guard, must_wait)
-                .is_ok_and(|state| state.outcome.is_ok())
-            {
-                break;
-            }
+            let _spent = std::mem::take(&mut queue.spent[thread.index()]);
+            drop(queue);
         }
     });
-    outlet
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .outcome
+    std::mem::replace(&mut lock(&shared).outcome, Ok(()))
+}
+
+/// Passes on the results that are due, unless another thread is doing so.
+fn drain<'a, R, E: FnMut(&mut R) -> Result<()>>(
+    shared: &'a Mutex<Queue<R, E>>,
+    mut queue: MutexGuard<'a, Queue<R, E>>,
+    has_room: &Condvar,
+) -> MutexGuard<'a, Queue<R, E>> {
+    let Some(mut emit) = queue.emit.take() else {
+        return queue;
+    };
+    while queue.outcome.is_ok() {
+        let (index, was_full) = (queue.next, queue.is_full());
+        let Some((maker, mut result)) = queue.early.remove(&index) else {
+            break;
+        };
+        drop(queue);
+        if was_full {
+            has_room.notify_all();
+        }
+        let outcome = without_panic(index, || emit(&mut result));
+        queue = lock(shared);
+        queue.next += 1;
+        queue.spent[maker].push(result);
+        outcome.unwrap_or_else(|error| queue.fail(error));
+    }
+    queue.emit = Some(emit);
+    queue
+}
+
+/// After a panic the other threads would wait for this item for ever.
+fn without_panic<R>(index: usize, step: impl FnOnce() -> Result<R>) -> Result<R> {
+    catch_unwind(AssertUnwindSafe(step))
+        .unwrap_or_else(|_| Err(anyhow!("internal error at item {}", index + 1)))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]
@@ -82,12 +127,23 @@ mod tests {
             }
             item
         };
-        let emit = |item| {
+        let emit = |&mut item: &mut usize| {
             anyhow::ensure!(item < 3 * LOOK_AHEAD);
             seen.push(item);
             Ok(())
         };
         assert!(pool.install(|| in_order(0.., work, emit)).is_err());
         assert!(seen.into_iter().eq(0..3 * LOOK_AHEAD));
+    }
+
+    #[test]
+    fn a_panic_on_either_side_stops_every_thread() {
+        let unless_fifth = |item| assert_ne!(item, 5);
+        assert!(in_order(0.., unless_fifth, |()| Ok(())).is_err());
+        let emit = |&mut item: &mut i32| {
+            unless_fifth(item);
+            Ok(())
+        };
+        assert!(in_order(0.., |item| item, emit).is_err());
     }
 }

@@ -135,7 +135,7 @@ fn work_through<J: Job, G: Gallery<J::Picture> + Send>(
         |(index, finding)| {
             bar.inc(1);
             let kept = job.is_selective().then(|| job.keeps(&finding.record));
-            outlet.take_fresh(index, finding, kept, journal.as_mut())?;
+            outlet.take_fresh(*index, finding, kept, journal.as_mut())?;
             wants_pictures.store(outlet.wants_pictures(), Ordering::Relaxed);
             Ok(())
         },

@@ -57,7 +57,7 @@ impl<G> Outlet<G> {
     pub fn take_fresh<P>(
         &mut self,
         item: u64,
-        finding: Finding<P>,
+        finding: &mut Finding<P>,
         kept: Option<bool>,
         journal: Option<&mut Journal>,
     ) -> Result<()>
@@ -70,7 +70,7 @@ impl<G> Outlet<G> {
                 folder,
                 &stem(item, record.get("name")),
                 record,
-                finding.picture.filter(|_| self.room > 0),
+                finding.picture.take().filter(|_| self.room > 0),
             )
         };
         let folder = self.printer.folder().filter(|_| kept != Some(false));

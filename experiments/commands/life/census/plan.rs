@@ -60,7 +60,7 @@ impl Plan {
         let starts = (state.next_soup..self.soups).step_by(stride as usize);
         in_order(starts, run_lot, |lot| {
             bar.inc(lot.soups);
-            state.tally.merge(lot);
+            state.tally.merge(std::mem::take(lot));
             state.next_soup = state.next_soup.saturating_add(stride);
             run.as_mut().map_or(Ok(()), |run| run.save_if_due(&state))
         })?;
