@@ -24,8 +24,8 @@ pub use text::read_text;
 
 /// A larger table is read a row at a time.
 const SMALL_FILE: u64 = 1 << 20;
-/// Its items are then passed on in lots of this many.
-const LOT: usize = 256;
+/// Its items are then passed on in lots of this many. Other threads wait while one is read.
+const LOT: usize = 4;
 
 /// One thing to examine, as found in an input and not yet interpreted.
 pub struct Item<Raw> {
