@@ -1,5 +1,6 @@
 //! The `parlor` command: a thin layer of reading and printing over the solver libraries.
 
+mod allocator;
 mod batch;
 mod cli;
 mod commands;

@@ -24,8 +24,6 @@ pub use text::read_text;
 
 /// A larger table is read a row at a time.
 const SMALL_FILE: u64 = 1 << 20;
-/// Its items are then passed on in lots of this many. Other threads wait while one is read.
-const LOT: usize = 4;
 
 /// One thing to examine, as found in an input and not yet interpreted.
 pub struct Item<Raw> {
@@ -163,10 +161,8 @@ fn lots_of<'a, R: Reader + 'a>(
     if size > SMALL_FILE.min(reading.max_bytes())
         && let Some(table) = Table::stream(path, reading, R::SCHEMAS)?
     {
-        let mut rows = reader.rows(&source, table).fuse();
-        let lot =
-            move || Some(Vec::from_iter(rows.by_ref().take(LOT))).filter(|lot| !lot.is_empty());
-        return Ok(Box::new(std::iter::from_fn(lot)));
+        // One at a time, since the other threads wait while a lot is read.
+        return Ok(Box::new(reader.rows(&source, table).map(|row| vec![row])));
     }
     let bytes = source::read_all(stream, size, reading)?;
     let items = reader.split(Contents {

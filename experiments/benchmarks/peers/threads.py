@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 from tangram import generate
-from timing import PARLOR, Word, parlor, require_equal, time_process
+from timing import PARLOR, Word, parlor, require_equal, run_once
+
+# The two take turns, so that a machine whose speed drifts favours neither.
+TURNS = 7
 
 
 def rows(scratch: Path) -> Iterator[tuple[str, float, float]]:
-    """Each job with its seconds on one thread and on two."""
+    """Each job with its median seconds on one thread and on two."""
     figures = generate(scratch / "figures.csv", "--figures", 10_000)
     patterns = scratch / "polyominoes.csv"
     patterns.write_text(parlor("life", "enumerate", "--size", 10, "--format", "csv"))
@@ -21,9 +25,7 @@ def rows(scratch: Path) -> Iterator[tuple[str, float, float]]:
         "The zoo, 100 games a table": ["spoof", "tournament", "--bot", "zoo", "--games", 100],
     }
     for work, words in jobs.items():
-        one, two = (
-            time_process([PARLOR, *words, "--format", "json", "--threads", threads])
-            for threads in (1, 2)
-        )
-        require_equal(f"{work}: the same bytes", one.output == two.output, True)
-        yield work, one.wall, two.wall
+        command: list[Word] = [PARLOR, *words, "--format", "json", "--threads"]
+        runs = [run_once([*command, threads]) for threads in (1, 2) * TURNS]
+        require_equal(f"{work}: different outputs", len({run.output for run in runs}), 1)
+        yield work, median(run.wall for run in runs[::2]), median(run.wall for run in runs[1::2])
