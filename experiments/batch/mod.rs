@@ -29,7 +29,7 @@ pub trait Job: Sync {
     type Reader: Reader;
     type Picture: Send;
     const LAYOUT: Layout;
-    /// `--out` draws this many of the items that are kept.
+    /// `--out` draws this many items, or more under a filter.
     const MAX_PICTURES: usize = 300;
 
     fn reader(&self) -> &Self::Reader;
@@ -124,7 +124,7 @@ fn work_through<J: Job, G: Gallery<J::Picture> + Send>(
         is_due
     });
     // How many items before one are kept is not known yet, so some are drawn in vain.
-    let wants_pictures = AtomicBool::new(outlet.wants_pictures());
+    let wants_pictures = AtomicBool::new(outlet.wants_pictures(job.is_selective()));
     let may_be_shown = |index| {
         wants_pictures.load(Ordering::Relaxed)
             && (job.is_selective() || index < J::MAX_PICTURES as u64)
@@ -136,7 +136,7 @@ fn work_through<J: Job, G: Gallery<J::Picture> + Send>(
             bar.inc(1);
             let kept = job.is_selective().then(|| job.keeps(&finding.record));
             outlet.take_fresh(*index, finding, kept, journal.as_mut())?;
-            wants_pictures.store(outlet.wants_pictures(), Ordering::Relaxed);
+            wants_pictures.store(outlet.wants_pictures(job.is_selective()), Ordering::Relaxed);
             Ok(())
         },
     )?;

@@ -11,6 +11,8 @@ use crate::runs::{Journal, Part};
 
 /// The note on items that are left out with no answer names this many.
 const MAX_NAMED: usize = 5;
+/// Items that a filter picked out were asked for, so at least this many are drawn.
+const PICKED_PICTURES: usize = 1000;
 
 /// One item's line in a run's file.
 #[derive(Serialize, Deserialize)]
@@ -29,8 +31,8 @@ pub(super) struct Outlet<G> {
     pub printer: Printer,
     gallery: G,
     status: Status,
-    /// How many more of the items that are printed may have pictures.
-    room: usize,
+    max_pictures: usize,
+    printed: usize,
     /// How many items with no answer were left out, and the first few.
     unanswered: (u64, Vec<String>),
 }
@@ -45,13 +47,16 @@ impl<G> Outlet<G> {
             printer,
             gallery,
             status: Status::Answered,
-            room: max_pictures,
+            max_pictures,
+            printed: 0,
             unanswered: Default::default(),
         }
     }
 
-    pub fn wants_pictures(&self) -> bool {
-        self.room > 0 && self.printer.folder().is_some()
+    /// Whether the next item that is printed would be drawn.
+    pub fn wants_pictures(&self, is_filtered: bool) -> bool {
+        let is_picked = is_filtered && self.printed < PICKED_PICTURES;
+        (is_picked || self.printed < self.max_pictures) && self.printer.folder().is_some()
     }
 
     pub fn take_fresh<P>(
@@ -70,7 +75,10 @@ impl<G> Outlet<G> {
                 folder,
                 &stem(item, record.get("name")),
                 record,
-                finding.picture.take().filter(|_| self.room > 0),
+                finding
+                    .picture
+                    .take()
+                    .filter(|_| self.wants_pictures(kept.is_some())),
             )
         };
         let folder = self.printer.folder().filter(|_| kept != Some(false));
@@ -124,7 +132,7 @@ impl<G> Outlet<G> {
             }
             return Ok(());
         }
-        self.room = self.room.saturating_sub(1);
+        self.printed += 1;
         if let Some((folder, card)) = self.printer.folder().zip(entry.card) {
             self.gallery.add(folder, card)?;
         }
@@ -175,7 +183,7 @@ pub fn merge<J: Job, G: Gallery<J::Picture> + Default>(
         // Under a filter, each shard has drawn as many as the whole batch may.
         entry.card = entry
             .card
-            .filter(|_| outlet.room > 0 || entry.kept.is_none());
+            .filter(|_| entry.kept.is_none() || outlet.wants_pictures(true));
         if let Some(folder) = outlet.printer.folder().filter(|_| entry.card.is_some()) {
             let name = entry.record.get("name").unwrap_or(&Value::Null);
             folder.copy_from(&folders[shard], &format!("{}.", stem(item, name)))?;

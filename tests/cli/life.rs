@@ -412,7 +412,7 @@ fn a_filtered_batch_is_the_same_when_merged_or_resumed() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "t.csv",
-        format!("apgcode\n{}", "xs4_33\nxs4_33\nxp2_7\n".repeat(160)),
+        format!("apgcode\n{}", "xs4_33\nxs4_33\nxp2_7\n".repeat(505)),
     );
     let command = "life classify t.csv --kind still-life --format csv";
     let whole = sandbox.run(&format!("{command} --out whole")).stdout;
@@ -422,7 +422,7 @@ fn a_filtered_batch_is_the_same_when_merged_or_resumed() {
             whole.lines().count(),
             page.matches("is a still life").count()
         ),
-        (321, 300)
+        (1011, 1000)
     );
     for shard in 1..=2 {
         sandbox.run(&format!("{command} --shard {shard}/2 --out shards"));
