@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Layout;
 
-/// The fields of one result. A [`Layout`](super::Layout) gives them their order.
+/// The fields of one result. A [`Layout`] gives them their order.
 #[derive(Clone, Default)]
 pub struct Record(Vec<(&'static str, Value)>);
 
