@@ -1,7 +1,6 @@
 //! Shards, merging, and resuming after a real kill.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use crate::{Sandbox, fixture};
 
@@ -139,7 +138,7 @@ fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) -> bool {
         command.stdout(std::process::Stdio::null()).spawn().unwrap(),
     );
     while (kept() == before || kept().lines().count() < 2) && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(1));
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
     let kill = format!("kill -{signal} {}", child.id());
     std::process::Command::new("sh")

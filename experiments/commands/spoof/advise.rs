@@ -40,7 +40,7 @@ pub struct Advise {
 
 fn parse_calls(text: &str) -> Result<Vec<u8>, std::num::ParseIntError> {
     text.split_terminator([',', '-'])
-        .map(|call| call.trim().parse())
+        .map(|call| call.trim().parse::<u8>())
         .collect()
 }
 
