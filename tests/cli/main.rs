@@ -7,6 +7,7 @@ mod limits;
 mod manual;
 #[cfg(unix)]
 mod outside_bots;
+mod released;
 mod report;
 mod runs;
 mod spoof;
