@@ -29,7 +29,7 @@ pub use bot::{Bot, Fault, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
 pub use entrant::Entrant;
 pub use outside::{Check, CommandError, Program};
-pub use portrait::{Portrait, Tell};
+pub use portrait::{EmpiricalPolicy, Tell};
 pub use rating::Estimate;
 pub use rng::BotRng;
 pub use table::{Game, Round, Table};
@@ -37,3 +37,6 @@ pub use tournament::{
     Comparison, Results, Schedule, SequentialTest, Shard, Standing, Totals, Tournament,
     TournamentError, TournamentOptions, Verdict,
 };
+
+/// Another name for [`EmpiricalPolicy`].
+pub use EmpiricalPolicy as Portrait;

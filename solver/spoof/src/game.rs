@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use crate::state::BySeat;
-use crate::{Fate, MAX_PLAYERS, Rules, State};
+use crate::{MAX_PLAYERS, Rules, SeatOutcome, State};
 
 /// About twice the six-player table with three tokens each.
 const MAX_CALL_PROBABILITIES: f64 = 1.2e10;
@@ -70,8 +70,10 @@ impl Game {
                 let next = transition.next().map(|next| values[&next]);
                 for (seat, row) in stakes.iter_mut().enumerate().take(state.players()) {
                     row[winner] = match transition.fate(seat) {
-                        Fate::Done(value) => value,
-                        Fate::Seat(seat) => next.expect("a seated player has a next round")[seat],
+                        SeatOutcome::Done(value) => value,
+                        SeatOutcome::Seat(seat) => {
+                            next.expect("a seated player has a next round")[seat]
+                        }
                     };
                 }
             }
@@ -84,8 +86,8 @@ impl Game {
     /// seat). `None` if a draw ends the game.
     pub fn after_draw(&self, cycle: &[State], index: usize, seat: usize) -> Option<(usize, usize)> {
         match self.rules.after_round(cycle[index], None).fate(seat) {
-            Fate::Seat(seat) => Some(((index + 1) % cycle.len(), seat)),
-            Fate::Done(_) => None,
+            SeatOutcome::Seat(seat) => Some(((index + 1) % cycle.len(), seat)),
+            SeatOutcome::Done(_) => None,
         }
     }
 

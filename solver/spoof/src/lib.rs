@@ -32,9 +32,16 @@ pub use game::TooLarge;
 pub use policy::{
     Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,
 };
-pub use rules::{AfterDraw, Calls, Ending, Fate, Rules, Transition, UnknownName};
+pub use rules::{AfterDraw, Calls, Ending, Rules, SeatOutcome, Transition, UnknownName};
 pub use solve::{
-    CfrVariant, Method, Milestone, Progress, Solution, SolveError, SolveOptions, Solver, Watcher,
-    estimate_memory, solve,
+    CfrVariant, ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver,
+    SolveOptions, Solver, estimate_memory, solve,
 };
 pub use state::{MAX_PLAYERS, MAX_TOKENS, MAX_TOTAL, State, StateError};
+
+/// Another name for [`ConvergencePoint`].
+pub use ConvergencePoint as Milestone;
+/// Another name for [`SeatOutcome`].
+pub use SeatOutcome as Fate;
+/// Another name for [`SolveObserver`].
+pub use SolveObserver as Watcher;

@@ -128,7 +128,7 @@ pub struct Rules {
 /// What a round's result means for one player. There can be no third case, so a match needs no
 /// wildcard.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fate {
+pub enum SeatOutcome {
     /// The player's game is over, with this value.
     Done(f64),
     /// The player plays the next round from this seat, counted from its opener.
@@ -139,7 +139,7 @@ pub enum Fate {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
     next: Option<State>,
-    fates: [Fate; MAX_PLAYERS],
+    fates: [SeatOutcome; MAX_PLAYERS],
 }
 
 impl Transition {
@@ -151,14 +151,14 @@ impl Transition {
 
     /// What becomes of the player who had `seat` in the round just played.
     #[inline]
-    pub fn fate(&self, seat: usize) -> Fate {
+    pub fn fate(&self, seat: usize) -> SeatOutcome {
         self.fates[seat]
     }
 
     fn game_over(value: impl Fn(usize) -> f64) -> Self {
         Self {
             next: None,
-            fates: std::array::from_fn(|seat| Fate::Done(value(seat))),
+            fates: std::array::from_fn(|seat| SeatOutcome::Done(value(seat))),
         }
     }
 }
@@ -206,12 +206,13 @@ impl Rules {
 #[inline]
 fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
     let players = state.players();
-    let (mut fates, mut counts, mut seated) = ([Fate::Done(1.0); MAX_PLAYERS], [0; MAX_PLAYERS], 0);
+    let (mut fates, mut counts, mut seated) =
+        ([SeatOutcome::Done(1.0); MAX_PLAYERS], [0; MAX_PLAYERS], 0);
     for step in first..first + players {
         let seat = if step < players { step } else { step - players };
         let left = state.tokens()[seat] - u8::from(winner == Some(seat));
         if left > 0 {
-            (fates[seat], counts[seated]) = (Fate::Seat(seated), left);
+            (fates[seat], counts[seated]) = (SeatOutcome::Seat(seated), left);
             seated += 1;
         }
     }
@@ -225,7 +226,7 @@ fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
 mod tests {
     use super::*;
 
-    fn after(rules: Rules, winner: Option<usize>) -> (Option<String>, Vec<Fate>) {
+    fn after(rules: Rules, winner: Option<usize>) -> (Option<String>, Vec<SeatOutcome>) {
         let transition = rules.after_round(rules.start, winner);
         let fates = (0..rules.start.players()).map(|seat| transition.fate(seat));
         (transition.next().map(|s| s.to_string()), fates.collect())
@@ -235,7 +236,14 @@ mod tests {
     fn a_win_costs_a_token_and_moves_the_opener_on() {
         let (next, fates) = after(Rules::new(&[3, 2, 1]).unwrap(), Some(0));
         assert_eq!(next.as_deref(), Some("2-1-2"));
-        assert_eq!(fates, [Fate::Seat(2), Fate::Seat(0), Fate::Seat(1)]);
+        assert_eq!(
+            fates,
+            [
+                SeatOutcome::Seat(2),
+                SeatOutcome::Seat(0),
+                SeatOutcome::Seat(1)
+            ]
+        );
     }
 
     #[test]
@@ -245,7 +253,14 @@ mod tests {
         rules.ending = Ending::LastLoses;
         let (next, fates) = after(rules, Some(1));
         assert_eq!(next.as_deref(), Some("2-3"));
-        assert_eq!(fates, [Fate::Seat(1), Fate::Done(1.0), Fate::Seat(0)]);
+        assert_eq!(
+            fates,
+            [
+                SeatOutcome::Seat(1),
+                SeatOutcome::Done(1.0),
+                SeatOutcome::Seat(0)
+            ]
+        );
     }
 
     #[test]
@@ -255,7 +270,7 @@ mod tests {
         rules.after_draw = AfterDraw::Next;
         assert_eq!(after(rules, None).0.as_deref(), Some("1-3"));
         rules.single_round = true;
-        assert_eq!(after(rules, None), (None, vec![Fate::Done(0.5); 2]));
+        assert_eq!(after(rules, None), (None, vec![SeatOutcome::Done(0.5); 2]));
     }
 
     #[test]

@@ -15,7 +15,7 @@ type Situation = (State, usize, Option<(u8, Vec<u8>)>);
 
 /// The moves of one player over some games.
 #[derive(Clone)]
-pub struct Portrait {
+pub struct EmpiricalPolicy {
     rules: Rules,
     /// How often each action was taken.
     counts: BTreeMap<Situation, BTreeMap<u8, u64>>,
@@ -23,7 +23,7 @@ pub struct Portrait {
     rounds: u64,
 }
 
-impl Portrait {
+impl EmpiricalPolicy {
     /// For games under `rules`.
     pub fn new(rules: Rules) -> Self {
         Self {

@@ -3,7 +3,9 @@
 //! Such bots cannot break the rules and need not be told anything, so a game is a walk over states
 //! that are each looked up once. It draws the same numbers as the referee, and so plays the same.
 
-use parlor_spoof::{CallSet, Fate, MAX_PLAYERS, Policy, RoundPolicy, Rules, State, Transition};
+use parlor_spoof::{
+    CallSet, MAX_PLAYERS, Policy, RoundPolicy, Rules, SeatOutcome, State, Transition,
+};
 use rustc_hash::FxHashMap;
 
 use super::referee::{Outcome, Player};
@@ -92,10 +94,10 @@ impl<'a> Circuit<'a> {
             let before = std::mem::take(&mut order);
             for place in 0..here.state.players() {
                 match transition.fate(place) {
-                    Fate::Seat(next_place) => {
+                    SeatOutcome::Seat(next_place) => {
                         order |= (seat_at(before, place) as u64) << (8 * next_place)
                     }
-                    Fate::Done(value) => values[seat_at(before, place)] = value,
+                    SeatOutcome::Done(value) => values[seat_at(before, place)] = value,
                 }
             }
             if transition.next().is_none() {

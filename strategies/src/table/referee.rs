@@ -1,6 +1,6 @@
 //! Playing one game, and holding the bots to the rules.
 
-use parlor_spoof::{CallSet, Fate, MAX_PLAYERS, Rules, State};
+use parlor_spoof::{CallSet, MAX_PLAYERS, Rules, SeatOutcome, State};
 
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
@@ -80,8 +80,8 @@ pub(crate) fn play(
         let mut seats = position.seats;
         for (place, &seat) in position.order().iter().enumerate() {
             match transition.fate(place) {
-                Fate::Done(value) => outcome.values[seat] = value,
-                Fate::Seat(next_place) => seats[next_place] = seat,
+                SeatOutcome::Done(value) => outcome.values[seat] = value,
+                SeatOutcome::Seat(next_place) => seats[next_place] = seat,
             }
         }
         let Some(state) = transition.next() else {

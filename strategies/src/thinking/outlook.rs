@@ -1,6 +1,6 @@
 //! What the results of a round are worth over the whole game.
 
-use parlor_spoof::{Fate, Rules, State};
+use parlor_spoof::{Rules, SeatOutcome, State};
 use rustc_hash::FxHashMap;
 
 use super::ByPosition;
@@ -23,9 +23,9 @@ pub(crate) fn worth_after(
 ) -> f64 {
     let transition = rules.after_round(state, winner);
     match (transition.fate(position), transition.next()) {
-        (Fate::Seat(position), Some(next)) => value(next, position),
-        (Fate::Done(worth), _) => worth,
-        (Fate::Seat(_), None) => 0.0,
+        (SeatOutcome::Seat(position), Some(next)) => value(next, position),
+        (SeatOutcome::Done(worth), _) => worth,
+        (SeatOutcome::Seat(_), None) => 0.0,
     }
 }
 
@@ -91,7 +91,8 @@ impl Outlook {
     /// How much is at stake in the round after `winner` wins, as a multiple of this round's stake.
     pub fn next_stake(&mut self, place: (State, usize), winner: Option<usize>) -> f64 {
         let transition = self.rules.after_round(place.0, winner);
-        let (Fate::Seat(position), Some(next)) = (transition.fate(place.1), transition.next())
+        let (SeatOutcome::Seat(position), Some(next)) =
+            (transition.fate(place.1), transition.next())
         else {
             return 0.0;
         };
@@ -129,7 +130,7 @@ impl Outlook {
             undecided *= 1.0 - decided;
             let drawn = rules.after_round(place.0, None);
             match (drawn.fate(place.1), drawn.next()) {
-                (Fate::Seat(position), Some(next)) => place = (next, position),
+                (SeatOutcome::Seat(position), Some(next)) => place = (next, position),
                 _ => break payoff + undecided / place.0.players() as f64,
             }
             if place == start {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 
 use super::sitting::Audience;
-use super::{Results, Shard, Tournament};
+use super::{Results, Shard, Tournament, never_stopping};
 use crate::Game;
 
 /// A sitting waits once it is this many games ahead of the log, so memory stays bounded.
@@ -17,6 +17,7 @@ impl Tournament {
         progress: impl Fn(u64) + Sync,
         mut log: impl FnMut(Game) -> Result<(), E>,
     ) -> Result<Results, E> {
+        let progress = never_stopping(progress);
         let workers = rayon::current_num_threads();
         let (queue, in_order) = mpsc::sync_channel(workers);
         let (sittings, total) = (
@@ -37,7 +38,9 @@ impl Tournament {
                     while let Some((sitting, games)) = next() {
                         let send = |game: Game| games.send(game).is_ok();
                         let log = Some(&send as &dyn Fn(Game) -> bool);
-                        let tally = self.play(&sitting, &Audience { progress, log });
+                        let Some(tally) = self.play(&sitting, &Audience { progress, log }) else {
+                            break;
+                        };
                         let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
                         self.add(&mut total, &sitting, &tally);
                     }

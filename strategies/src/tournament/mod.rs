@@ -1,6 +1,7 @@
 //! Tournaments whose results depend on the seed and on nothing else.
 
 mod logged;
+mod names;
 mod results;
 mod schedule;
 mod sequential;
@@ -8,6 +9,7 @@ mod sitting;
 mod tally;
 mod totals;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use parlor_spoof::Rules;
@@ -166,7 +168,11 @@ impl Tournament {
     /// Plays on rayon's threads, calling `progress` with each further part of
     /// [`total_games`](Self::total_games) that is finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Results {
-        self.play_all(progress).results()
+        let keep = |_: &Totals| Ok::<_, TournamentError>(());
+        let totals = self.finish(self.begin(Shard::WHOLE), progress, keep);
+        totals
+            .expect("the totals are this tournament's own")
+            .results()
     }
 
     /// The totals of a shard before any of it is played.
@@ -200,13 +206,33 @@ impl Tournament {
         progress: impl Fn(u64) + Sync,
         keep: impl FnMut(&Totals) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
+        let totals = self.try_finish(totals, never_stopping(progress), keep)?;
+        Ok(totals.expect("nothing asked the tournament to stop"))
+    }
+
+    /// Like [`finish`](Self::finish), but returns `None` once `progress` has returned false.
+    ///
+    /// `progress` is also called with 0 between games, so that slow bots and long matches can be
+    /// stopped. It should therefore be cheap. Unfinished work is dropped, and the totals that
+    /// `keep` saw last can be continued to the same results as an unbroken run.
+    pub fn try_finish<E: Send + From<TournamentError>>(
+        &self,
+        totals: Totals,
+        progress: impl Fn(u64) -> bool + Sync,
+        keep: impl FnMut(&Totals) -> Result<(), E> + Send,
+    ) -> Result<Option<Totals>, E> {
         if !totals.is_for(&self.begin(totals.shard).field) {
             return Err(TournamentError::Parts.into());
         }
         let (before, state) = (totals.clone(), Mutex::new((totals, keep)));
-        let audience = || Audience {
-            progress: &progress,
-            log: None,
+        let is_stopped = AtomicBool::new(false);
+        let stop = || is_stopped.store(true, Ordering::Relaxed);
+        let goes_on = || !is_stopped.load(Ordering::Relaxed);
+        let progress = |games| {
+            if !progress(games) {
+                stop();
+            }
+            goes_on()
         };
         let is_due = |sitting: &Sitting| {
             let is_due = before.lacks(sitting.number);
@@ -216,26 +242,37 @@ impl Tournament {
             is_due
         };
         self.sittings()
+            .take_while(|_| goes_on())
             .filter(is_due)
             .par_bridge()
             .try_for_each(|sitting| {
-                let tally = self.play(&sitting, &audience());
+                let audience = Audience {
+                    progress: &progress,
+                    log: None,
+                };
+                let Some(tally) = self.play(&sitting, &audience) else {
+                    return Ok(());
+                };
                 let (totals, keep) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
                 self.add(totals, &sitting, &tally);
-                keep(totals)
+                keep(totals).inspect_err(|_| stop())
             })?;
-        Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner).0)
-    }
-
-    fn play_all(&self, progress: impl Fn(u64) + Sync) -> Totals {
-        let finished = self.finish(self.begin(Shard::WHOLE), progress, |_| {
-            Ok::<_, TournamentError>(())
-        });
-        finished.expect("the totals are this tournament's own")
+        let (totals, _) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(goes_on().then_some(totals))
     }
 
     fn add(&self, totals: &mut Totals, sitting: &Sitting, tally: &Tally) {
         totals.tally.add(tally, &self.tables.chosen[sitting.table]);
         totals.mark_finished(sitting.number);
+    }
+}
+
+/// Adapts a callback that only counts finished games.
+fn never_stopping(progress: impl Fn(u64) + Sync) -> impl Fn(u64) -> bool + Sync {
+    move |games| {
+        if games > 0 {
+            progress(games);
+        }
+        true
     }
 }

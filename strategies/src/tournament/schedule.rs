@@ -4,10 +4,11 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
+use super::names::variant_names;
 use crate::BotRng;
 
 /// Which tables a tournament has. With fewer entrants than seats, some always take several.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Schedule {
     /// Every choice of different entrants.
@@ -18,6 +19,12 @@ pub enum Schedule {
     /// Every mix of at least two entrants, each taking any number of seats.
     Mixed,
 }
+
+variant_names!(Schedule {
+    RoundRobin = "round-robin",
+    Gauntlet = "gauntlet",
+    Mixed = "mixed",
+});
 
 /// The tables that are played.
 #[derive(Clone)]

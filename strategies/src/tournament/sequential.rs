@@ -3,17 +3,25 @@
 //! The two play short tournaments, each with fresh bots, so the results are independent even if
 //! the bots learn. The ratio is that of two normal distributions with the variance seen (GSPRT).
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
 use parlor_spoof::Rules;
 use rand::Rng;
-use rayon::prelude::*;
 
-use super::tally::BATCHES;
-use super::{Tournament, TournamentError, TournamentOptions};
+use super::names::variant_names;
+use super::sitting::Audience;
+use super::tally::{BATCHES, Tally};
+use super::{Shard, Tournament, TournamentError, TournamentOptions};
 use crate::rating::{Sample, score_of_elo};
 use crate::{BotRng, Entrant, Estimate, Fault};
 
 /// No verdict is given on fewer trials, as their variance is not known well enough.
 const LEAST_TRIALS: u64 = 12;
+/// While a trial is being played, the caller is asked this often whether to go on.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Settings of the test.
 #[derive(Clone, Debug)]
@@ -50,16 +58,22 @@ impl Default for SequentialTest {
 }
 
 /// What the test says of the first bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Its lead is nearer `elo1`, or beyond.
     Better,
     /// Its lead is nearer `elo0`, or below.
     NotBetter,
-    /// The trials ran out.
+    /// The trials ran out, or the test was stopped.
     Undecided,
 }
+
+variant_names!(Verdict {
+    Better = "better",
+    NotBetter = "not-better",
+    Undecided = "undecided",
+});
 
 /// The state of a [`SequentialTest`].
 #[derive(Clone, Debug, PartialEq)]
@@ -83,42 +97,92 @@ pub struct Comparison {
 }
 
 impl SequentialTest {
-    /// Plays trials on rayon's threads until there is a verdict, and shows `progress` each state.
+    /// Plays trials until there is a verdict, on as many threads as rayon has, and passes the
+    /// comparison to `progress` after each trial.
     pub fn run(
         &self,
         rules: Rules,
         bots: [Entrant; 2],
         mut progress: impl FnMut(&Comparison),
     ) -> Result<Comparison, TournamentError> {
+        let mut reported = 0;
+        self.run_while(rules, bots, |comparison| {
+            if comparison.trials > std::mem::replace(&mut reported, comparison.trials) {
+                progress(comparison);
+            }
+            true
+        })
+    }
+
+    /// Like [`run`](Self::run), but stops once `progress` returns false, and then returns the
+    /// undecided comparison of the trials finished so far.
+    ///
+    /// During a long trial `progress` gets the latest comparison again, many times a second. Before
+    /// the first trial ends, that has no trials and a score of 1/2.
+    pub fn run_while(
+        &self,
+        rules: Rules,
+        bots: [Entrant; 2],
+        progress: impl FnMut(&Comparison) -> bool,
+    ) -> Result<Comparison, TournamentError> {
         self.check()?;
-        let tournament = Tournament::new(rules, bots.into(), &self.trial)?;
-        let mut seeds = BotRng::new(self.trial.seed);
+        let tournament = &Tournament::new(rules, bots.into(), &self.trial)?;
+        let mut rng = BotRng::new(self.trial.seed);
+        let seeds = &Mutex::new((0..self.max_trials.max(1)).map(move |_| rng.next_u64()));
+        let (workers, is_over) = (rayon::current_num_threads(), &AtomicBool::new(false));
+        let (queue, in_order) = mpsc::sync_channel(workers);
+        // The trials get their own threads, which leaves this one free to call `progress`.
+        Ok(std::thread::scope(|scope| {
+            for queue in vec![queue; workers] {
+                let next_trial = move || {
+                    let mut seeds = seeds.lock().unwrap_or_else(PoisonError::into_inner);
+                    let (seed, (sender, receiver)) = (seeds.next()?, mpsc::sync_channel(1));
+                    queue.send(receiver).ok().map(|()| (seed, sender))
+                };
+                scope.spawn(move || {
+                    while let Some((seed, sender)) = next_trial()
+                        && let Some(tally) = play_trial(tournament, seed, is_over)
+                    {
+                        _ = sender.send(tally);
+                    }
+                });
+            }
+            let comparison = self.collect_trials(in_order, tournament.total_games(), progress);
+            is_over.store(true, Ordering::Relaxed);
+            comparison
+        }))
+    }
+
+    /// Takes the trials in the order of their seeds, so that the threads cannot affect the result.
+    fn collect_trials(
+        &self,
+        trials: Receiver<Receiver<Tally>>,
+        games_per_trial: u64,
+        mut progress: impl FnMut(&Comparison) -> bool,
+    ) -> Comparison {
         let (mut evidence, mut faults) = (Evidence::default(), [None, None]);
-        loop {
-            let wave = (0..rayon::current_num_threads()).map(|_| seeds.next_u64());
-            let trials: Vec<_> = (wave.collect::<Vec<_>>().into_par_iter())
-                .map(|seed| {
-                    let mut trial = tournament.clone();
-                    trial.options.seed = seed;
-                    trial.play_all(|_| {}).tally
-                })
-                .collect();
-            // Taken in order, so that trials past the verdict change nothing.
-            for tally in trials {
-                let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
-                evidence.add(batches, tournament.total_games());
-                for (first, account) in faults.iter_mut().zip(tally.accounts) {
-                    *first = first
-                        .take()
-                        .or(account.first_fault.map(|(_, cause)| Fault(cause)));
+        let mut comparison = self.weigh(&evidence, faults.clone());
+        for trial in trials {
+            let tally = loop {
+                match trial.recv_timeout(POLL_INTERVAL) {
+                    Ok(tally) => break tally,
+                    Err(RecvTimeoutError::Timeout) if progress(&comparison) => {}
+                    Err(_) => return comparison,
                 }
-                let comparison = self.weigh(&evidence, faults.clone());
-                progress(&comparison);
-                if comparison.verdict != Verdict::Undecided || evidence.trials >= self.max_trials {
-                    return Ok(comparison);
-                }
+            };
+            let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
+            evidence.add(batches, games_per_trial);
+            for (first, account) in faults.iter_mut().zip(tally.accounts) {
+                *first = first
+                    .take()
+                    .or(account.first_fault.map(|(_, cause)| Fault(cause)));
+            }
+            comparison = self.weigh(&evidence, faults.clone());
+            if !progress(&comparison) || comparison.verdict != Verdict::Undecided {
+                break;
             }
         }
+        comparison
     }
 
     fn check(&self) -> Result<(), TournamentError> {
@@ -160,6 +224,21 @@ impl SequentialTest {
     }
 }
 
+/// Plays `tournament` from `seed` on this thread. `None` if `is_over` was set meanwhile.
+fn play_trial(tournament: &Tournament, seed: u64, is_over: &AtomicBool) -> Option<Tally> {
+    let mut trial = tournament.clone();
+    trial.options.seed = seed;
+    let audience = Audience {
+        progress: &|_| !is_over.load(Ordering::Relaxed),
+        log: None,
+    };
+    let mut totals = trial.begin(Shard::WHOLE);
+    for sitting in trial.sittings() {
+        trial.add(&mut totals, &sitting, &trial.play(&sitting, &audience)?);
+    }
+    Some(totals.tally)
+}
+
 /// Sums over the trials' scores.
 #[derive(Default)]
 struct Evidence {
@@ -180,6 +259,9 @@ impl Evidence {
 
     /// One imagined trial of coin tosses keeps the variance above 0.
     fn mean_and_its_variance(&self) -> (f64, f64) {
+        if self.trials == 0 {
+            return (0.5, f64::INFINITY);
+        }
         let trials = self.trials as f64;
         let scatter = (self.squares - self.sum * self.sum / trials).max(0.0);
         let of_coins = 0.25 * trials / self.games as f64;

@@ -26,7 +26,8 @@ pub(super) struct Sitting {
 
 /// Told of what happens in a sitting.
 pub(super) struct Audience<'a> {
-    pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Takes the number of newly finished contests, which may be 0, and says whether to go on.
+    pub progress: &'a (dyn Fn(u64) -> bool + Sync),
     /// Takes each game, and says whether to go on.
     pub log: Option<&'a dyn Fn(Game) -> bool>,
 }
@@ -70,8 +71,8 @@ impl Tournament {
             })
     }
 
-    /// The totals by place at the table.
-    pub(super) fn play(&self, sitting: &Sitting, audience: &Audience) -> Tally {
+    /// The totals by place at the table, or `None` if the audience stopped play before the end.
+    pub(super) fn play(&self, sitting: &Sitting, audience: &Audience) -> Option<Tally> {
         let entrants = &self.tables.chosen[sitting.table];
         let key = [
             self.options.seed,
@@ -92,8 +93,8 @@ impl Tournament {
             tally: Tally::new(entrants.len()),
             is_stopped: false,
         };
-        seated.play_contests();
-        seated.tally
+        seated.play_contests()?;
+        Some(seated.tally)
     }
 }
 
@@ -108,7 +109,12 @@ struct Seated<'a> {
 }
 
 impl Seated<'_> {
-    fn play_contests(&mut self) {
+    fn report(&mut self, contests: u64) {
+        self.is_stopped |= !(self.audience.progress)(contests);
+    }
+
+    /// `None` if play was stopped before the end.
+    fn play_contests(&mut self) -> Option<()> {
         let (options, sitting) = (&self.tournament.options, self.sitting);
         let (size, is_memoryless) = (
             self.table.size(),
@@ -131,9 +137,12 @@ impl Seated<'_> {
                     .reseat(&orders[((block + shift) % orders.len() as u64) as usize]);
             }
             let opener = (opener + shift as usize) % size;
+            if self.is_stopped {
+                return None;
+            }
             let result = match options.match_to {
                 None => self.play_game(opener),
-                Some(points) => self.play_match(opener, u64::from(points) * SHARES),
+                Some(points) => self.play_match(opener, u64::from(points) * SHARES)?,
             };
             // A learner's batches are long stretches, or better whole repeats, so as to be nearly
             // independent of each other.
@@ -145,12 +154,10 @@ impl Seated<'_> {
             self.tally
                 .add_contest((batch % BATCHES as u64) as usize, &result[..size]);
             if (contest + 1) % PROGRESS_EVERY == 0 || contest + 1 == sitting.contests.end {
-                (self.audience.progress)(contest % PROGRESS_EVERY + 1);
-            }
-            if self.is_stopped {
-                break;
+                self.report(contest % PROGRESS_EVERY + 1);
             }
         }
+        Some(())
     }
 
     fn play_game(&mut self, opener: usize) -> ByPlace {
@@ -177,6 +184,10 @@ impl Seated<'_> {
                 (account.first_fault).get_or_insert_with(|| (self.sitting.number, fault.0.clone()));
             }
         }
+        // A refereed bot may take any time over a game.
+        if self.circuit.is_none() {
+            self.report(0);
+        }
         if let Some(log) = self.audience.log {
             let entrants = &self.tournament.tables.chosen[self.sitting.table];
             self.is_stopped |= !log(Game {
@@ -195,14 +206,21 @@ impl Seated<'_> {
     }
 
     /// Games until someone has `goal` shares of wins, or where a game has one loser, of losses.
-    fn play_match(&mut self, first_opener: usize, goal: u64) -> ByPlace {
+    /// `None` if play was stopped.
+    fn play_match(&mut self, first_opener: usize, goal: u64) -> Option<ByPlace> {
         let (size, counts_wins) = (self.table.size(), self.tournament.rules.has_one_winner());
         let mut points = ByPlace::default();
-        for opener in (0..size).cycle().skip(first_opener) {
+        for (game, opener) in (1..).zip((0..size).cycle().skip(first_opener)) {
+            if game % PROGRESS_EVERY == 0 {
+                self.report(0);
+            }
+            if self.is_stopped {
+                return None;
+            }
             let result = self.play_game(opener);
             // A game that never ends takes its match with it.
-            if self.is_stopped || result == ByPlace::default() {
-                return ByPlace::default();
+            if result == ByPlace::default() {
+                return Some(result);
             }
             for (points, shares) in points.iter_mut().zip(&result[..size]) {
                 *points += if counts_wins {
@@ -216,9 +234,9 @@ impl Seated<'_> {
             }
         }
         let there = points.iter().filter(|&&points| points >= goal).count() as u64;
-        points.map(|points| match counts_wins {
+        Some(points.map(|points| match counts_wins {
             true => u64::from(points >= goal) * SHARES / there,
             false => u64::from(points < goal) * SHARES,
-        })
+        }))
     }
 }

@@ -1,7 +1,7 @@
 //! What every built-in bot must do, and what each claims to.
 
 use parlor_spoof::{AfterDraw, Calls, Ending, Rules, evaluate};
-use parlor_strategies::{BUILT_IN, Entrant, Game, Portrait, Table};
+use parlor_strategies::{BUILT_IN, EmpiricalPolicy, Entrant, Game, Table};
 
 use crate::{built_in, standing_of, standings};
 
@@ -90,8 +90,8 @@ fn each_thinker_beats_what_it_is_meant_to() {
     }
 }
 
-fn portrait(spec: &str, rules: Rules, seed: u64, count: usize) -> Portrait {
-    let mut portrait = Portrait::new(rules);
+fn portrait(spec: &str, rules: Rules, seed: u64, count: usize) -> EmpiricalPolicy {
+    let mut portrait = EmpiricalPolicy::new(rules);
     for game in games(rules, &built_in(&[spec, "random"], &rules), seed, count) {
         portrait.watch(&game, 0);
     }

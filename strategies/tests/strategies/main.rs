@@ -1,6 +1,7 @@
 //! Bots and tournaments through the public interface, as one executable.
 
 mod bots;
+mod cancelling;
 mod champion;
 mod statistics;
 mod tournaments;

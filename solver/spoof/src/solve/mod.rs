@@ -14,7 +14,7 @@ mod targets;
 mod task;
 
 pub use memory::estimate_memory;
-pub use options::{CfrVariant, Method, SolveOptions, Watcher};
+pub use options::{CfrVariant, Method, SolveObserver, SolveOptions};
 pub use solver::Solver;
 
 use crate::{Evaluation, Policy, Rules, State, TooLarge};
@@ -30,7 +30,7 @@ pub struct Solution {
     /// The methods that ran, in the order of [`Method::ALL`]; never [`Method::Auto`].
     pub methods: Vec<Method>,
     /// Where each sweep left things.
-    pub history: Vec<Milestone>,
+    pub history: Vec<ConvergencePoint>,
 }
 
 /// What a [`Solver`] has done.
@@ -42,13 +42,13 @@ pub struct Progress {
     /// The methods that ran, in the order of [`Method::ALL`].
     pub methods: Vec<Method>,
     /// Where each sweep left things.
-    pub history: Vec<Milestone>,
+    pub history: Vec<ConvergencePoint>,
 }
 
 /// The state of a solve after one sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Milestone {
+pub struct ConvergencePoint {
     /// The iterations so far for each state, on average: linear programs, Newton systems, walks of
     /// the tree or samples, by method.
     pub iterations: f64,

@@ -68,7 +68,7 @@ impl SolveOptions {
 }
 
 /// Follows a sweep from other threads, and may cut it short. `()` does neither.
-pub trait Watcher: Sync {
+pub trait SolveObserver: Sync {
     /// Asked often. Once it is true, the sweep ends with the best that it has.
     fn should_stop(&self) -> bool {
         false
@@ -78,4 +78,4 @@ pub trait Watcher: Sync {
     fn states_done(&self, _count: usize) {}
 }
 
-impl Watcher for () {}
+impl SolveObserver for () {}

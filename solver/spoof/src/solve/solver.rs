@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::task::{Candidate, Task};
 use super::{
-    Method, Milestone, Progress, Solution, SolveError, SolveOptions, Watcher, cfr, first_guess, lp,
-    path, targets,
+    ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver, SolveOptions, cfr,
+    first_guess, lp, path, targets,
 };
 use crate::evaluate::evaluate_checked;
 use crate::game::{Game, ValueTable, call_probabilities};
@@ -141,10 +141,11 @@ impl Solver {
     }
 
     /// Works through every state, on rayon's threads, and keeps the result if it is better.
-    pub fn sweep(&mut self, watcher: &impl Watcher) -> Result<(), SolveError> {
+    pub fn sweep(&mut self, observer: &impl SolveObserver) -> Result<(), SolveError> {
         let deadline = self.deadline;
-        let should_stop =
-            || watcher.should_stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let should_stop = || {
+            observer.should_stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
         let targets = targets::by_cycle(&self.game, &self.policy, self.aim());
         let (mut values, mut replaced, mut iterations) = (ValueTable::default(), Vec::new(), 0);
         for level in &self.game.levels {
@@ -163,7 +164,7 @@ impl Solver {
                     should_stop: &should_stop,
                 };
                 self.improve(&task)
-                    .inspect(|_| watcher.states_done(cycle.len()))
+                    .inspect(|_| observer.states_done(cycle.len()))
                     .map(Some)
             };
             let steps = level
@@ -207,11 +208,11 @@ impl Solver {
             .progress
             .history
             .last()
-            .map_or(0.0, |milestone| milestone.iterations);
+            .map_or(0.0, |point| point.iterations);
         let iterations = before + iterations as f64 / self.states() as f64;
         self.progress
             .history
-            .extend(self.nash_conv().map(|nash_conv| Milestone {
+            .extend(self.nash_conv().map(|nash_conv| ConvergencePoint {
                 iterations,
                 nash_conv,
             }));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use parlor_spoof::{Fate, Policy, Rules, State};
+use parlor_spoof::{Policy, Rules, SeatOutcome, State};
 
 /// One complete play: its winner, and each seat's fist, call and own chance of playing so.
 struct Play {
@@ -96,8 +96,8 @@ pub fn values(rules: &Rules, policy: &Policy, best_response: bool) -> Vec<f64> {
             let worth = |winner| {
                 let transition = rules.after_round(*state, winner);
                 match transition.fate(*seat) {
-                    Fate::Done(value) => value,
-                    Fate::Seat(seat) => values[&(transition.next().unwrap(), seat)],
+                    SeatOutcome::Done(value) => value,
+                    SeatOutcome::Seat(seat) => values[&(transition.next().unwrap(), seat)],
                 }
             };
             let worths: Vec<f64> = (0..state.players())

@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parlor_spoof::{
-    CfrVariant, Method, Policy, Rules, Solution, SolveError, SolveOptions, Solver, Watcher,
+    CfrVariant, Method, Policy, Rules, Solution, SolveError, SolveObserver, SolveOptions, Solver,
     evaluate, solve,
 };
 
@@ -128,7 +128,7 @@ fn results_depend_on_the_seed_and_not_on_the_threads() {
 /// Stops once this many states are done.
 struct StopAfter(usize, AtomicUsize);
 
-impl Watcher for StopAfter {
+impl SolveObserver for StopAfter {
     fn should_stop(&self) -> bool {
         self.1.load(Ordering::Relaxed) >= self.0
     }
