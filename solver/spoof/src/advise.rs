@@ -1,10 +1,11 @@
-//! What a policy does in one situation, and why.
+//! The action probabilities, action values and posterior beliefs of a policy at one information
+//! set.
 
-use crate::evaluate::first_round_stakes;
-use crate::evaluate::round::{Analysis, Situation, descend};
+use crate::evaluate::first_round_payoffs;
+use crate::evaluate::round::{PublicState, RoundEvaluator, for_each_public_state};
 use crate::policy::Node;
 use crate::state::BySeat;
-use crate::sums::{at_difference, convolve_into, dot, later_sums, normalise};
+use crate::sums::{chance_of_total, convolve_into, dot, later_sums, normalise};
 use crate::{CallSet, Decision, Policy, PolicyError, RoundPolicy, Row, Rules};
 
 /// A choice that a player faces in a game's first round.
@@ -18,7 +19,7 @@ pub enum Question<'a> {
     },
     /// What the next seat should call.
     Call {
-        /// The tokens in its fist.
+        /// The tokens that it has hidden.
         hand: u8,
         /// The calls so far, in order.
         calls: &'a [u8],
@@ -33,7 +34,7 @@ pub struct Advice {
     pub seat: usize,
     /// Every legal action, in rising order.
     pub actions: Vec<ActionAdvice>,
-    /// What each earlier call says of its caller's fist.
+    /// What each earlier call says of its caller's hand.
     pub beliefs: Vec<Belief>,
 }
 
@@ -45,13 +46,14 @@ pub struct ActionAdvice {
     pub action: u8,
     /// How often the policy takes it.
     pub probability: f64,
-    /// The seat's value for the whole game if it does, and all follow the policy from then on.
+    /// The action's value: what the seat expects from the whole game if it takes the action, and
+    /// everyone follows the policy from then on.
     pub worth: f64,
     /// For a call, the chance that it is the total.
     pub hit: Option<f64>,
 }
 
-/// The chance that an earlier caller holds 0, 1, 2, ... tokens.
+/// The prior and posterior probabilities that an earlier caller's hand is 0, 1, 2, ...
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Belief {
@@ -95,15 +97,15 @@ impl Question<'_> {
 /// How `policy` answers `question` in the state `rules.start`.
 pub fn advise(rules: &Rules, policy: &Policy, question: Question) -> Result<Advice, AdviceError> {
     let seat = question.check(rules)?;
-    let (stakes, after_draw) = first_round_stakes(rules, policy)?;
+    let (payoffs, after_draw) = first_round_payoffs(rules, policy)?;
     let round = policy
         .round(rules.start)
         .ok_or(PolicyError::MissingState(rules.start))?;
     let mut adviser = Adviser {
         rules,
         round,
-        analysis: Analysis::new(round, rules.calls),
-        gains: stakes[seat].map(|stake| stake - after_draw[seat]),
+        evaluator: RoundEvaluator::new(round, rules.calls),
+        gains: payoffs[seat].map(|payoff| payoff - after_draw[seat]),
     };
     let (mut actions, beliefs) = match question {
         Question::Fist { .. } => (adviser.fists(seat), Vec::new()),
@@ -119,11 +121,11 @@ pub fn advise(rules: &Rules, policy: &Policy, question: Question) -> Result<Advi
     })
 }
 
-/// Works in gains over a draw.
+/// Computes action values relative to the value of a draw, which [`advise`] adds back.
 struct Adviser<'a> {
     rules: &'a Rules,
     round: &'a RoundPolicy,
-    analysis: Analysis<'a>,
+    evaluator: RoundEvaluator<'a>,
     gains: BySeat,
 }
 
@@ -150,21 +152,22 @@ impl Adviser<'_> {
             .zip(self.round.fist_chances(seat))
             .map(advice)
             .collect();
-        let start = Situation {
+        let start = PublicState {
             node: self.round.opening.as_ref(),
             calls: &[],
             reach: &[1.0],
         };
-        descend(
+        for_each_public_state(
             self.round,
             self.rules.calls,
             &start,
             seat,
-            &mut |situation| {
-                self.analysis
-                    .weigh_calls(situation, &self.gains, |hand, call, worth| {
-                        actions[hand].worth += worth.gain
-                            * chances(self.rules, situation.node, situation.calls, call)[hand];
+            &mut |public_state| {
+                self.evaluator
+                    .evaluate_calls(public_state, &self.gains, |hand, call, value| {
+                        actions[hand].worth += value.gain
+                            * chances(self.rules, public_state.node, public_state.calls, call)
+                                [hand];
                     });
             },
         );
@@ -199,21 +202,21 @@ impl Adviser<'_> {
             &later_sums(&self.round.fists)[calls.len()],
         );
         let mut actions = Vec::new();
-        self.analysis.weigh_calls(
-            &Situation {
+        self.evaluator.evaluate_calls(
+            &PublicState {
                 node,
                 calls,
                 reach: &reach,
             },
             &self.gains,
-            |held, call, worth| {
+            |held, call, value| {
                 if held == hand {
                     let probability = chances(self.rules, node, calls, call)[hand];
                     actions.push(ActionAdvice {
                         action: call,
                         probability,
-                        worth: worth.gain,
-                        hit: Some(at_difference(&others, call, hand)),
+                        worth: value.gain,
+                        hit: Some(chance_of_total(&others, call, hand)),
                     });
                 }
             },

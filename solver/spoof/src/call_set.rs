@@ -1,4 +1,4 @@
-//! Sets of totals.
+//! Sets of calls, as bit masks.
 
 /// A set of totals from 0 to [`MAX_TOTAL`](crate::MAX_TOTAL).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

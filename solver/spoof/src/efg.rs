@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use crate::evaluate::first_round_stakes;
-use crate::game::Stakes;
+use crate::evaluate::first_round_payoffs;
+use crate::game::Payoffs;
 use crate::state::BySeat;
 use crate::{CallSet, Policy, PolicyError, Rules};
 
-/// Four players with three tokens each have 4.4 million.
+/// The most terminal histories to write. Four players with three tokens each have 4.4 million.
 const MAX_PLAYS: f64 = 1e7;
 
 /// A game's first round, ready to be written.
@@ -17,7 +17,7 @@ const MAX_PLAYS: f64 = 1e7;
 /// `fist`, or like `hand 2 after 4-5`, and an action by its number.
 pub struct Efg {
     rules: Rules,
-    stakes: Stakes,
+    payoffs: Payoffs,
     after_draw: BySeat,
 }
 
@@ -46,8 +46,8 @@ impl Efg {
         if plays > MAX_PLAYS {
             return Err(EfgError::TooLarge(plays));
         }
-        let (stakes, after_draw) = match policy {
-            Some(policy) => first_round_stakes(rules, policy)?,
+        let (payoffs, after_draw) = match policy {
+            Some(policy) => first_round_payoffs(rules, policy)?,
             None => (
                 std::array::from_fn(|seat| std::array::from_fn(|winner| f64::from(seat == winner))),
                 [1.0 / players as f64; crate::MAX_PLAYERS],
@@ -55,7 +55,7 @@ impl Efg {
         };
         Ok(Self {
             rules: *rules,
-            stakes,
+            payoffs,
             after_draw,
         })
     }
@@ -74,7 +74,7 @@ impl Efg {
         let leaf = |winner: usize| {
             let payoff = |seat: usize| {
                 if winner < players {
-                    self.stakes[seat][winner]
+                    self.payoffs[seat][winner]
                 } else {
                     self.after_draw[seat]
                 }
@@ -112,7 +112,7 @@ struct TreeWriter<'a, W> {
 }
 
 impl<W: Write> TreeWriter<'_, W> {
-    /// `moves` holds the fists so far, and then the calls.
+    /// `moves` holds the hands chosen so far, and then the calls.
     fn node(&mut self, moves: &mut Vec<u8>) -> io::Result<()> {
         let (state, players) = (self.rules.start, self.rules.start.players());
         let (hands, calls) = moves.split_at(players.min(moves.len()));

@@ -1,4 +1,4 @@
-//! The graph of states, ordered so that it can be solved from the end.
+//! The graph of states, ordered for backward induction.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::state::BySeat;
 use crate::{MAX_PLAYERS, Rules, SeatOutcome, State};
 
-/// About twice the six-player table with three tokens each.
+/// The largest game accepted: about twice the size of six players with three tokens each.
 const MAX_CALL_PROBABILITIES: f64 = 1.2e10;
 
 /// A game with too many situations to solve or evaluate.
@@ -25,23 +25,25 @@ pub struct TooLarge {
 /// Each seat's value in each state.
 pub(crate) type ValueTable = FxHashMap<State, BySeat>;
 
-/// What each seat gets when a round is won, as `[seat][winner]`.
-pub(crate) type Stakes = [BySeat; MAX_PLAYERS];
+/// What each seat gets when a round is won, as `[seat][winner]`. Unless the game ends there, that
+/// is the seat's value in the next state.
+pub(crate) type Payoffs = [BySeat; MAX_PLAYERS];
 
-/// States that drawn rounds lead through, in that order. They can only be solved together.
-pub(crate) type Cycle = Vec<State>;
+/// The states that successive draws lead through, in order. Their values depend on each other, so
+/// they are solved together.
+pub(crate) type DrawCycle = Vec<State>;
 
 /// The states that a game can reach.
-pub(crate) struct Game {
+pub(crate) struct GameGraph {
     pub rules: Rules,
     /// Cycles by tokens in play, fewest first. A cycle depends on earlier levels only.
-    pub levels: Vec<Vec<Cycle>>,
+    pub levels: Vec<Vec<DrawCycle>>,
 }
 
-impl Game {
+impl GameGraph {
     pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
         let mut unplaced = reachable_states(rules)?;
-        let mut levels: BTreeMap<u8, Vec<Cycle>> = BTreeMap::new();
+        let mut levels: BTreeMap<u8, Vec<DrawCycle>> = BTreeMap::new();
         while let Some(first) = unplaced.pop_first() {
             let after_draw = |&state: &State| {
                 let next = rules.after_round(state, None).next()?;
@@ -61,14 +63,14 @@ impl Game {
         self.levels.iter().flatten().flatten().copied()
     }
 
-    /// The stakes of each round of `cycle`, given the values of the states that follow.
-    pub fn stakes(&self, cycle: &[State], values: &ValueTable) -> Vec<Stakes> {
+    /// The payoffs of each round of `cycle`, given the values of the states that follow.
+    pub fn payoffs(&self, cycle: &[State], values: &ValueTable) -> Vec<Payoffs> {
         let of_state = |&state: &State| {
-            let mut stakes = Stakes::default();
+            let mut payoffs = Payoffs::default();
             for winner in 0..state.players() {
                 let transition = self.rules.after_round(state, Some(winner));
                 let next = transition.next().map(|next| values[&next]);
-                for (seat, row) in stakes.iter_mut().enumerate().take(state.players()) {
+                for (seat, row) in payoffs.iter_mut().enumerate().take(state.players()) {
                     row[winner] = match transition.fate(seat) {
                         SeatOutcome::Done(value) => value,
                         SeatOutcome::Seat(seat) => {
@@ -77,7 +79,7 @@ impl Game {
                     };
                 }
             }
-            stakes
+            payoffs
         };
         cycle.iter().map(of_state).collect()
     }
@@ -91,7 +93,7 @@ impl Game {
         }
     }
 
-    /// What a draw is worth to each seat in each round of `cycle`, given their `values`.
+    /// The value of a draw to each seat in each round of `cycle`, given their `values`.
     pub fn draw_values(&self, cycle: &[State], values: &[BySeat]) -> Vec<BySeat> {
         let players = cycle[0].players();
         let worth = |index, seat| match self.after_draw(cycle, index, seat % players) {
@@ -131,7 +133,7 @@ fn reachable_states(rules: &Rules) -> Result<BTreeSet<State>, TooLarge> {
     Ok(states)
 }
 
-/// The size of a full table of one round's calls.
+/// The size of one round: its number of (information set, call) pairs.
 pub(crate) fn call_probabilities(state: State) -> f64 {
     let mut sequences = 1.0;
     let of_seat = |seat: usize| {
@@ -151,9 +153,9 @@ mod tests {
         let counts = [(9, 9), (27, 36), (81, 117), (243, 360), (729, 1089)];
         for (players, expected) in (2..).zip(counts) {
             let mut rules = Rules::new(&vec![3; players]).unwrap();
-            let first_out = Game::new(&rules).unwrap().states().count();
+            let first_out = GameGraph::new(&rules).unwrap().states().count();
             rules.ending = Ending::LastLoses;
-            let last_loses = Game::new(&rules).unwrap().states().count();
+            let last_loses = GameGraph::new(&rules).unwrap().states().count();
             assert_eq!((first_out, last_loses), expected);
         }
     }
@@ -161,6 +163,6 @@ mod tests {
     #[test]
     fn sizes_are_counted_and_limited() {
         assert_eq!(call_probabilities("3-3-3-3".parse().unwrap()), 76_180.0);
-        assert!(Game::new(&Rules::new(&[10; 6]).unwrap()).is_err());
+        assert!(GameGraph::new(&Rules::new(&[10; 6]).unwrap()).is_err());
     }
 }

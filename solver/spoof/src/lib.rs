@@ -1,8 +1,8 @@
 //! Equilibria and exact best responses for Spoof, the hidden-count guessing game.
 //!
-//! Each round every player hides some tokens in a fist, then each calls a different total.
-//! Whoever is right sets a token aside. [`solve`] finds a [`Policy`] for a table's [`Rules`], and
-//! [`evaluate`] says exactly how much any policy gives away.
+//! Each round every player hides some tokens, then each calls a different total. Whoever is right
+//! sets a token aside. [`solve`] finds a Nash equilibrium [`Policy`] for a table's [`Rules`], and
+//! [`evaluate`] computes any policy's exact best responses, NashConv and exploitability.
 //!
 //! ```
 //! use parlor_spoof::{Rules, SolveOptions, solve};
@@ -12,6 +12,18 @@
 //! assert!(solution.evaluation.nash_conv < 1e-9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Terms
+//!
+//! | Term | Meaning |
+//! | --- | --- |
+//! | fist | The move of hiding tokens. |
+//! | hand | The number that a player has hidden, which is its private information. |
+//! | call | The move of naming a total. The calls so far are the round's public state. |
+//! | situation | An information set: a state, a seat, and any hand and earlier calls. |
+//! | state | The tokens that the players hold as a round begins, in calling order. |
+//! | seat | A position in the calling order, from 0 at the opener. |
+//! | draw | A round in which nobody calls the total. |
 
 mod advise;
 mod call_set;

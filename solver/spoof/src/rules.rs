@@ -83,7 +83,7 @@ named_choices! {
     Calls {
         /// Any of them.
         Any = "any",
-        /// Only those that the caller's own fist leaves possible.
+        /// Only those that the caller's own hand leaves possible.
         Possible = "possible",
     }
 }
@@ -139,7 +139,7 @@ pub enum SeatOutcome {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
     next: Option<State>,
-    fates: [SeatOutcome; MAX_PLAYERS],
+    outcomes: [SeatOutcome; MAX_PLAYERS],
 }
 
 impl Transition {
@@ -152,13 +152,13 @@ impl Transition {
     /// What becomes of the player who had `seat` in the round just played.
     #[inline]
     pub fn fate(&self, seat: usize) -> SeatOutcome {
-        self.fates[seat]
+        self.outcomes[seat]
     }
 
     fn game_over(value: impl Fn(usize) -> f64) -> Self {
         Self {
             next: None,
-            fates: std::array::from_fn(|seat| SeatOutcome::Done(value(seat))),
+            outcomes: std::array::from_fn(|seat| SeatOutcome::Done(value(seat))),
         }
     }
 }
@@ -206,19 +206,19 @@ impl Rules {
 #[inline]
 fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
     let players = state.players();
-    let (mut fates, mut counts, mut seated) =
+    let (mut outcomes, mut counts, mut seated) =
         ([SeatOutcome::Done(1.0); MAX_PLAYERS], [0; MAX_PLAYERS], 0);
     for step in first..first + players {
         let seat = if step < players { step } else { step - players };
         let left = state.tokens()[seat] - u8::from(winner == Some(seat));
         if left > 0 {
-            (fates[seat], counts[seated]) = (SeatOutcome::Seat(seated), left);
+            (outcomes[seat], counts[seated]) = (SeatOutcome::Seat(seated), left);
             seated += 1;
         }
     }
     Transition {
         next: Some(State::from_counts(counts, seated)),
-        fates,
+        outcomes,
     }
 }
 
@@ -228,16 +228,16 @@ mod tests {
 
     fn after(rules: Rules, winner: Option<usize>) -> (Option<String>, Vec<SeatOutcome>) {
         let transition = rules.after_round(rules.start, winner);
-        let fates = (0..rules.start.players()).map(|seat| transition.fate(seat));
-        (transition.next().map(|s| s.to_string()), fates.collect())
+        let outcomes = (0..rules.start.players()).map(|seat| transition.fate(seat));
+        (transition.next().map(|s| s.to_string()), outcomes.collect())
     }
 
     #[test]
     fn a_win_costs_a_token_and_moves_the_opener_on() {
-        let (next, fates) = after(Rules::new(&[3, 2, 1]).unwrap(), Some(0));
+        let (next, outcomes) = after(Rules::new(&[3, 2, 1]).unwrap(), Some(0));
         assert_eq!(next.as_deref(), Some("2-1-2"));
         assert_eq!(
-            fates,
+            outcomes,
             [
                 SeatOutcome::Seat(2),
                 SeatOutcome::Seat(0),
@@ -251,10 +251,10 @@ mod tests {
         let mut rules = Rules::new(&[3, 1, 2]).unwrap();
         assert_eq!(after(rules, Some(1)).0, None);
         rules.ending = Ending::LastLoses;
-        let (next, fates) = after(rules, Some(1));
+        let (next, outcomes) = after(rules, Some(1));
         assert_eq!(next.as_deref(), Some("2-3"));
         assert_eq!(
-            fates,
+            outcomes,
             [
                 SeatOutcome::Seat(1),
                 SeatOutcome::Done(1.0),
@@ -274,7 +274,7 @@ mod tests {
     }
 
     #[test]
-    fn possible_calls_depend_on_the_fist() {
+    fn possible_calls_depend_on_the_hand() {
         let state = State::new(&[3, 2]).unwrap();
         let taken = CallSet::default().with(2);
         let legal = |calls: Calls| calls.legal(state, 1, 1, taken).iter().collect::<Vec<_>>();

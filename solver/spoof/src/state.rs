@@ -81,17 +81,17 @@ impl State {
         self.tokens.iter().sum()
     }
 
-    /// How many different fists `seat` can make.
+    /// How many different hands `seat` can hold.
     pub(crate) fn hands(&self, seat: usize) -> usize {
         usize::from(self.tokens[seat]) + 1
     }
 }
 
-/// As one word, since a bot looks its state up at every move.
+/// Hashes a single word, for speed: a bot looks its state up at every move.
 impl Hash for State {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        // The seats past the last hold 0, which no player does.
+        // The number of players is implied, since only absent seats hold 0 tokens.
         hasher.write_u64((self.tokens.iter()).fold(0, |word, &count| word << 8 | u64::from(count)));
     }
 }

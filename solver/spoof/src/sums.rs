@@ -1,7 +1,7 @@
-//! Weights over the sum of several fists.
+//! Distributions over the sum of several hands, and the vector arithmetic for them.
 //!
-//! Fists are independent, so a round can be walked by its calls alone, carrying one vector over
-//! the sum of the fists concerned instead of every combination of them.
+//! The hands are independent, so the distribution of their sum is a convolution. A traversal
+//! carries one vector over that sum, and never lists the combinations of hands.
 
 /// Sets `out` to the weights of `a + b`, where `a` and `b` are independent.
 pub(crate) fn convolve_into(out: &mut Vec<f64>, a: &[f64], b: &[f64]) {
@@ -28,7 +28,7 @@ pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// For each seat, the distribution of the sum of the fists of all later seats.
+/// For each seat, the distribution of the sum of the hands of all later seats.
 pub(crate) fn later_sums(fists: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let mut sums = vec![vec![1.0]; fists.len()];
     for seat in (1..fists.len()).rev() {
@@ -47,9 +47,10 @@ pub(crate) fn add_chance_of_total(to: &mut [f64], rest: &[f64], total: usize, sc
     }
 }
 
-/// The weight with which the other fists make `hand` up to `total`.
+/// The weight with which the other hands, whose sum is distributed as `others`, add to `hand` to
+/// give `total`.
 #[inline]
-pub(crate) fn at_difference(others: &[f64], total: u8, hand: usize) -> f64 {
+pub(crate) fn chance_of_total(others: &[f64], total: u8, hand: usize) -> f64 {
     others
         .get(usize::from(total).wrapping_sub(hand))
         .copied()

@@ -1,26 +1,33 @@
-//! Values through the loop of drawn rounds.
+//! Values of a cycle of states that drawn rounds lead through.
+//!
+//! A draw returns to the same state, or to a rotation of it, so the values of those states depend
+//! on each other. A best response is found by policy iteration (Howard, 1960, "Dynamic Programming
+//! and Markov Processes").
 
-use super::round::Analysis;
-use crate::game::{Game, Stakes};
+use super::round::RoundEvaluator;
+use crate::game::{GameGraph, Payoffs};
 use crate::state::BySeat;
 use crate::sums::dot;
 use crate::{RoundPolicy, State};
 
-/// A best response must promise this much more than the last to be tried. The margin keeps a
-/// strategy that very seldom ends the round from being lost in the rounding of one that often does.
+/// The least improvement for which policy iteration takes another step.
+///
+/// It is also added to the value of a draw. Among responses that tie up to rounding, that prefers
+/// the one that ends the round least often, whose small gain per round adds up over many draws.
 const STRICT_GAIN: f64 = 1e-14;
 
 /// What one player expects from one round, or from several in a row.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Prospect {
+pub(crate) struct Expectation {
     /// The expected value, counting a draw as 0.
     pub payoff: f64,
-    /// The chance of no draw. Kept instead of its complement, which rounds to 1 when this is tiny.
+    /// The probability that the round is not drawn. Its complement would round to 1 when it is
+    /// tiny.
     pub decided: f64,
 }
 
-impl Prospect {
-    /// This round, and `later` if it is drawn.
+impl Expectation {
+    /// This round, followed by `later` if it is drawn.
     fn then(self, later: Self) -> Self {
         Self {
             payoff: self.value(later.payoff),
@@ -42,48 +49,56 @@ impl Prospect {
     }
 }
 
-/// Each seat's value in each round of a cycle when everyone follows `rounds`, with the `stakes` of
-/// doing so, and when that seat alone plays as well as possible, with `response_stakes`.
+/// Two tables of each seat's value in each round of a cycle. In the first, everyone follows
+/// `rounds` and a won round pays `payoffs`. In the second, that seat plays a best response and a
+/// won round pays `response_payoffs`.
 pub(crate) fn values_and_responses(
-    game: &Game,
+    game: &GameGraph,
     rounds: &[&RoundPolicy],
-    stakes: &[Stakes],
-    response_stakes: &[Stakes],
+    payoffs: &[Payoffs],
+    response_payoffs: &[Payoffs],
 ) -> [Vec<BySeat>; 2] {
     let cycle: Vec<State> = rounds.iter().map(|round| round.state()).collect();
-    let mut analyses: Vec<Analysis> = rounds
+    let mut evaluators: Vec<RoundEvaluator> = rounds
         .iter()
-        .map(|round| Analysis::new(round, game.rules.calls))
+        .map(|round| RoundEvaluator::new(round, game.rules.calls))
         .collect();
-    let wins: Vec<BySeat> = analyses.iter_mut().map(Analysis::win_chances).collect();
-    let floor = values_from_wins(game, &cycle, &wins, response_stakes)[0];
-    let responses = best_loop_values(game, &cycle, floor, |index, seat, after_draw| {
-        analyses[index].best_response(seat, &response_stakes[index][seat], after_draw)
+    let wins: Vec<BySeat> = evaluators
+        .iter_mut()
+        .map(RoundEvaluator::win_chances)
+        .collect();
+    let floor = values_from_wins(game, &cycle, &wins, response_payoffs)[0];
+    let responses = policy_iteration(game, &cycle, floor, |index, seat, after_draw| {
+        evaluators[index].best_response(seat, &response_payoffs[index][seat], after_draw)
     });
-    [values_from_wins(game, &cycle, &wins, stakes), responses]
+    [values_from_wins(game, &cycle, &wins, payoffs), responses]
 }
 
 /// The values when each round of `cycle` is won by each seat with the chances in `wins`.
 pub(crate) fn values_from_wins(
-    game: &Game,
+    game: &GameGraph,
     cycle: &[State],
     wins: &[BySeat],
-    stakes: &[Stakes],
+    payoffs: &[Payoffs],
 ) -> Vec<BySeat> {
-    best_loop_values(game, cycle, BySeat::default(), |index, seat, _| Prospect {
-        payoff: dot(&wins[index], &stakes[index][seat]),
-        decided: wins[index].iter().sum(),
+    policy_iteration(game, cycle, BySeat::default(), |index, seat, _| {
+        Expectation {
+            payoff: dot(&wins[index], &payoffs[index][seat]),
+            decided: wins[index].iter().sum(),
+        }
     })
 }
 
-/// Policy iteration, where `play(index, seat, after_draw)` is the best that the seat can do in one
-/// round if a draw is worth `after_draw`. It only rises from `floor`, which must be
-/// within each seat's reach in the first round, as 0 is by stalling.
-fn best_loop_values(
-    game: &Game,
+/// Each seat's best value in each round of `cycle`.
+///
+/// `play(index, seat, after_draw)` gives the seat's best result in one round when a draw has the
+/// value `after_draw`. The iteration only rises from `floor`, so that must be a value which each
+/// seat can attain in the first round. A game that never ends attains 0.
+fn policy_iteration(
+    game: &GameGraph,
     cycle: &[State],
     floor: BySeat,
-    mut play: impl FnMut(usize, usize, f64) -> Prospect,
+    mut play: impl FnMut(usize, usize, f64) -> Expectation,
 ) -> Vec<BySeat> {
     let players = cycle[0].players();
     let mut values = vec![BySeat::default(); cycle.len()];
@@ -98,9 +113,9 @@ fn best_loop_values(
             continue;
         }
         let path = game.draw_path(cycle, first_seat);
-        // For each step of the path, the prospect from there to the end of the lap.
+        // Goes backwards once round the cycle, giving the expectation from each step to its end.
         let mut lap = |after_lap: f64| {
-            let mut rest = vec![Prospect::default(); path.len() + 1];
+            let mut rest = vec![Expectation::default(); path.len() + 1];
             for (step, &(index, seat)) in path.iter().enumerate().rev() {
                 let later = rest[step + 1];
                 rest[step] = play(index, seat, later.value(after_lap)).then(later);

@@ -1,10 +1,10 @@
-//! Where in the game a best response makes its gain.
+//! NashConv, and so exploitability, split by state and seat: where a best response gains.
 
 use rustc_hash::FxHashMap;
 
-use super::round::Analysis;
+use super::round::RoundEvaluator;
 use super::{StateValues, evaluate};
-use crate::game::{Game, ValueTable};
+use crate::game::{GameGraph, ValueTable};
 use crate::state::BySeat;
 use crate::sums::dot;
 use crate::{Policy, PolicyError, Rules, State};
@@ -31,13 +31,13 @@ pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
         .into_iter()
         .map(best_values)
         .collect();
-    let game = Game::new(rules)?;
+    let game = GameGraph::new(rules)?;
     let mut arrivals = FxHashMap::from_iter([(rules.start, 1.0)]);
     let mut leaks = Vec::new();
     for cycle in game.levels.iter().flatten().rev() {
         let rounds = cycle.iter().filter_map(|&state| policy.round(state));
         let wins: Vec<BySeat> = rounds
-            .map(|round| Analysis::new(round, rules.calls).win_chances())
+            .map(|round| RoundEvaluator::new(round, rules.calls).win_chances())
             .collect();
         let arrived: Vec<f64> = cycle
             .iter()
@@ -48,7 +48,7 @@ pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
         } else {
             visits(&arrived, &wins)
         };
-        let stakes = game.stakes(cycle, &best);
+        let payoffs = game.payoffs(cycle, &best);
         let values: Vec<BySeat> = cycle.iter().map(|state| best[state]).collect();
         let after_draw = game.draw_values(cycle, &values);
         for (index, &state) in cycle.iter().enumerate().rev() {
@@ -56,10 +56,10 @@ pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
             let gain = |seat: usize| match &visits {
                 Some(visits) => {
                     let following =
-                        dot(&wins[index], &stakes[index][seat]) + drawn * after_draw[index][seat];
+                        dot(&wins[index], &payoffs[index][seat]) + drawn * after_draw[index][seat];
                     visits[index] * (values[index][seat] - following).max(0.0)
                 }
-                // The policy stalls here for ever, and so loses all that was to be had.
+                // The policy draws here for ever, so it loses the best response's whole value.
                 None => arrived[index] * values[index][seat],
             };
             let gains = (0..state.players()).map(gain).collect();

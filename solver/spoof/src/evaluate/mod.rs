@@ -1,19 +1,23 @@
-//! Exact values and best responses over the whole game.
+//! Exact values, best responses and exploitability over the whole game, by backward induction.
+//!
+//! NashConv is the sum over the players of what a best response gains (Lanctot and others, 2017, "A
+//! Unified Game-Theoretic Approach to Multiagent Reinforcement Learning"). Exploitability is its
+//! mean over the players.
 
 pub(crate) mod draws;
-pub(crate) mod followers;
 mod leaks;
 pub(crate) mod round;
+pub(crate) mod win_tables;
 
 use rayon::prelude::*;
 
-use crate::game::{Game, Stakes, ValueTable};
+use crate::game::{GameGraph, Payoffs, ValueTable};
 use crate::state::BySeat;
 use crate::{Policy, PolicyError, RoundPolicy, Rules, State};
 pub use leaks::{Leak, leaks};
-use round::Analysis;
+use round::RoundEvaluator;
 
-/// What a policy is worth, and what it gives away.
+/// A policy's values, and how exploitable it is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
@@ -21,10 +25,19 @@ pub struct Evaluation {
     pub values: Vec<f64>,
     /// The most that each seat can get by playing otherwise while the others follow the policy.
     pub best_response_values: Vec<f64>,
-    /// The sum over seats of that gain. It is 0 exactly at an equilibrium.
+    /// NashConv: the sum over seats of the best-response value less the policy's value. It is 0
+    /// exactly at a Nash equilibrium. See also [`exploitability`](Self::exploitability).
     pub nash_conv: f64,
-    /// The values from every state that the game can reach, the fullest first.
+    /// The values from every state that the game can reach, those with the most tokens first.
     pub states: Vec<StateValues>,
+}
+
+impl Evaluation {
+    /// What a best response gains on average over the seats: NashConv divided by the number of
+    /// players, as OpenSpiel defines it.
+    pub fn exploitability(&self) -> f64 {
+        self.nash_conv / self.values.len() as f64
+    }
 }
 
 /// The values from one state onwards, in calling order.
@@ -39,50 +52,62 @@ pub struct StateValues {
     pub best_response_values: Vec<f64>,
 }
 
-/// Computes a policy's values and best responses under `rules`, with no sampling.
+/// Computes a policy's values, best responses and exploitability under `rules`, with no sampling.
 ///
 /// The others' play depends on the state alone, so a deviating player faces a Markov decision
 /// process, and no strategy with memory can do better than the one found here.
+///
+/// ```
+/// use parlor_spoof::{Policy, Rules, evaluate};
+///
+/// let rules = Rules::new(&[3, 3])?;
+/// let uniform = evaluate(&rules, &Policy::uniform(&rules)?)?;
+/// assert!((uniform.exploitability() - 0.2577).abs() < 1e-4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn evaluate(rules: &Rules, policy: &Policy) -> Result<Evaluation, PolicyError> {
     policy.check(rules)?;
-    Ok(evaluate_checked(&Game::new(rules)?, policy))
+    Ok(evaluate_checked(&GameGraph::new(rules)?, policy))
 }
 
-/// What each result of the first round is worth to each seat, if all follow `policy` afterwards:
-/// the stakes, and the value of a draw.
-pub(crate) fn first_round_stakes(
+/// The continuation values of the first round if all follow `policy` afterwards: each seat's
+/// payoff for each winner, and for a draw.
+pub(crate) fn first_round_payoffs(
     rules: &Rules,
     policy: &Policy,
-) -> Result<(Stakes, BySeat), PolicyError> {
+) -> Result<(Payoffs, BySeat), PolicyError> {
     policy.check(rules)?;
-    let game = Game::new(rules)?;
+    let game = GameGraph::new(rules)?;
     let (mut values, mut first) = (ValueTable::default(), Default::default());
     for cycle in game.levels.iter().flatten() {
         let rounds = cycle.iter().filter_map(|&state| policy.round(state));
         let wins: Vec<BySeat> = rounds
-            .map(|round| Analysis::new(round, rules.calls).win_chances())
+            .map(|round| RoundEvaluator::new(round, rules.calls).win_chances())
             .collect();
-        let stakes = game.stakes(cycle, &values);
-        let cycle_values = draws::values_from_wins(&game, cycle, &wins, &stakes);
+        let payoffs = game.payoffs(cycle, &values);
+        let cycle_values = draws::values_from_wins(&game, cycle, &wins, &payoffs);
         if let Some(index) = cycle.iter().position(|&state| state == rules.start) {
-            first = (stakes[index], game.draw_values(cycle, &cycle_values)[index]);
+            first = (
+                payoffs[index],
+                game.draw_values(cycle, &cycle_values)[index],
+            );
         }
         values.extend(cycle.iter().copied().zip(cycle_values));
     }
     Ok(first)
 }
 
-/// For a policy that is known to cover `game`.
-pub(crate) fn evaluate_checked(game: &Game, policy: &Policy) -> Evaluation {
+/// [`evaluate`] for a policy that is known to cover `game`.
+pub(crate) fn evaluate_checked(game: &GameGraph, policy: &Policy) -> Evaluation {
     let (mut values, mut best) = (ValueTable::default(), ValueTable::default());
     for level in &game.levels {
         let results: Vec<_> = (level.par_iter())
             .map(|cycle| {
                 let round = |&state| policy.round(state).expect("the policy covers the game");
                 let rounds: Vec<&RoundPolicy> = cycle.iter().map(round).collect();
-                let [stakes, response_stakes] =
-                    [&values, &best].map(|table| game.stakes(cycle, table));
-                draws::values_and_responses(game, &rounds, &stakes, &response_stakes)
+                let [payoffs, response_payoffs] =
+                    [&values, &best].map(|table| game.payoffs(cycle, table));
+                draws::values_and_responses(game, &rounds, &payoffs, &response_payoffs)
             })
             .collect();
         for (cycle, [cycle_values, cycle_best]) in level.iter().zip(results) {

@@ -1,32 +1,38 @@
-//! Outcomes and best responses within one round, by walking its tree of calls.
+//! Outcomes and best responses within one round, by a traversal of its public tree.
+//!
+//! The public tree branches on the calls alone, and carries a vector of reach probabilities over
+//! the private information (Johanson, Waugh, Bowling and Zinkevich, 2011, "Accelerating Best
+//! Response Calculation in Large Extensive Games"). Only the sum of the other hands matters to a
+//! player, so the vector is over that sum.
 
-use super::draws::Prospect;
-use super::followers::Followers;
+use super::draws::Expectation;
+use super::win_tables::WinTables;
 use crate::policy::Node;
 use crate::state::BySeat;
-use crate::sums::{at_difference, convolve_into};
+use crate::sums::{chance_of_total, convolve_into};
 use crate::{CallSet, Calls, RoundPolicy};
 
-/// One round's policy, ready for questions.
-pub(crate) struct Analysis<'a> {
+/// Computes win probabilities, action values and best responses for one round's policy.
+pub(crate) struct RoundEvaluator<'a> {
     round: &'a RoundPolicy,
-    followers: Followers,
+    win_tables: WinTables,
     scratch: Vec<f64>,
 }
 
-/// A gain over drawing, with the chance of the decided rounds that bring it.
+/// A counterfactual value: `gain` is the expected payoff relative to a draw, and `decided` is the
+/// probability that the round is won by someone. Both are weighted by the others' reach.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Worth {
+pub(crate) struct ActionValue {
     pub gain: f64,
     pub decided: f64,
 }
 
-impl Worth {
+impl ActionValue {
     fn better(self, other: Self) -> Self {
         if other.gain > self.gain { other } else { self }
     }
 
-    /// Counts rounds that have this `chance` and bring `gain`.
+    /// Adds an outcome that has the probability `chance` and brings `gain`.
     fn and(self, (chance, gain): (f64, &f64)) -> Self {
         Self {
             gain: self.gain + chance * gain,
@@ -35,22 +41,22 @@ impl Worth {
     }
 }
 
-/// A seat's turn to call.
-pub(crate) struct Situation<'a> {
+/// A node of the public tree: the calls so far, after which the next seat calls.
+pub(crate) struct PublicState<'a> {
     /// How the policy plays from here.
     pub node: Option<&'a Node>,
     pub calls: &'a [u8],
-    /// For each sum of the earlier fists, the chance of that sum together with `calls`.
+    /// For each sum of the earlier hands, the chance of that sum together with `calls`.
     pub reach: &'a [f64],
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> RoundEvaluator<'a> {
     pub fn new(round: &'a RoundPolicy, rule: Calls) -> Self {
-        let followers = Followers::new(round.state(), rule, round.fists.clone());
+        let win_tables = WinTables::new(round.state(), rule, round.fists.clone());
         Self {
             round,
-            scratch: followers.scratch(),
-            followers,
+            scratch: win_tables.scratch(),
+            win_tables,
         }
     }
 
@@ -58,7 +64,7 @@ impl<'a> Analysis<'a> {
     pub fn win_chances(&mut self) -> BySeat {
         let mut wins = BySeat::default();
         let table = &mut wins[..self.round.fists.len()];
-        self.followers.fill(
+        self.win_tables.fill(
             table,
             self.round.opening.as_ref(),
             CallSet::default(),
@@ -67,20 +73,21 @@ impl<'a> Analysis<'a> {
         wins
     }
 
-    /// The best that `seat` can do, given its `stakes` by winner and a draw's worth.
-    pub fn best_response(&mut self, seat: usize, stakes: &BySeat, after_draw: f64) -> Prospect {
-        let (round, rule) = (self.round, self.followers.rule);
-        let gains = stakes.map(|stake| stake - after_draw);
-        let mut by_hand = vec![Worth::default(); round.state().hands(seat)];
-        let mut best_calls = vec![None::<Worth>; by_hand.len()];
-        let start = Situation {
+    /// The result of a best response by `seat`, given its `payoffs` by winner and the value of a
+    /// draw.
+    pub fn best_response(&mut self, seat: usize, payoffs: &BySeat, after_draw: f64) -> Expectation {
+        let (round, rule) = (self.round, self.win_tables.rule);
+        let gains = payoffs.map(|payoff| payoff - after_draw);
+        let mut by_hand = vec![ActionValue::default(); round.state().hands(seat)];
+        let mut best_calls = vec![None::<ActionValue>; by_hand.len()];
+        let start = PublicState {
             node: round.opening.as_ref(),
             calls: &[],
             reach: &[1.0],
         };
-        descend(round, rule, &start, seat, &mut |situation| {
-            self.weigh_calls(situation, &gains, |hand, _, worth| {
-                best_calls[hand] = Some(best_calls[hand].map_or(worth, |best| best.better(worth)));
+        for_each_public_state(round, rule, &start, seat, &mut |public_state| {
+            self.evaluate_calls(public_state, &gains, |hand, _, value| {
+                best_calls[hand] = Some(best_calls[hand].map_or(value, |best| best.better(value)));
             });
             for (total, best) in by_hand.iter_mut().zip(&mut best_calls) {
                 let best = best.take().expect("some call is legal");
@@ -88,41 +95,45 @@ impl<'a> Analysis<'a> {
                     (total.gain + best.gain, total.decided + best.decided);
             }
         });
-        let Worth { gain, decided } = by_hand
+        let ActionValue { gain, decided } = by_hand
             .into_iter()
-            .reduce(Worth::better)
+            .reduce(ActionValue::better)
             .expect("every seat has a hand");
-        Prospect {
+        Expectation {
             payoff: gain + decided * after_draw,
             decided,
         }
     }
 
-    /// Passes each hand and legal call to `visitor` with its worth, weighted by the chance of the
-    /// situation. `gains` are the caller's gains over a draw, by winner.
-    pub fn weigh_calls(
+    /// Passes each hand and legal call to `visitor` with its counterfactual value. `gains` are the
+    /// caller's payoffs by winner, relative to a draw.
+    pub fn evaluate_calls(
         &mut self,
-        situation: &Situation,
+        public_state: &PublicState,
         gains: &BySeat,
-        mut visitor: impl FnMut(usize, u8, Worth),
+        mut visitor: impl FnMut(usize, u8, ActionValue),
     ) {
-        let Situation { node, calls, reach } = *situation;
-        let (state, rule, seat) = (self.round.state(), self.followers.rule, calls.len());
+        let PublicState { node, calls, reach } = *public_state;
+        let (state, rule, seat) = (self.round.state(), self.win_tables.rule, calls.len());
         let taken: CallSet = calls.iter().copied().collect();
         let mut others = Vec::new();
-        convolve_into(&mut others, reach, &self.followers.later[seat]);
-        let by_hand: Vec<(CallSet, Worth)> = (0..state.hands(seat))
+        convolve_into(&mut others, reach, &self.win_tables.later[seat]);
+        let by_hand: Vec<(CallSet, ActionValue)> = (0..state.hands(seat))
             .map(|hand| {
-                let earlier = calls.iter().map(|&call| at_difference(&others, call, hand));
+                let earlier = calls
+                    .iter()
+                    .map(|&call| chance_of_total(&others, call, hand));
                 (
                     rule.legal(state, seat, hand as u8, taken),
-                    earlier.zip(gains).fold(Worth::default(), Worth::and),
+                    earlier
+                        .zip(gains)
+                        .fold(ActionValue::default(), ActionValue::and),
                 )
             })
             .collect();
-        let (after, scratch) = self.scratch.split_at_mut(self.followers.size(seat + 1));
+        let (after, scratch) = self.scratch.split_at_mut(self.win_tables.size(seat + 1));
         for call in CallSet::between(0, state.total()).without(taken).iter() {
-            self.followers.fill(
+            self.win_tables.fill(
                 after,
                 node.and_then(|node| node.reply(call)),
                 taken.with(call),
@@ -130,12 +141,12 @@ impl<'a> Analysis<'a> {
             );
             for (hand, &(legal, earlier)) in by_hand.iter().enumerate() {
                 if legal.contains(call) {
-                    let own = earlier.and((at_difference(&others, call, hand), &gains[seat]));
-                    let later = self.followers.later_wins(seat, hand, reach, after);
+                    let own = earlier.and((chance_of_total(&others, call, hand), &gains[seat]));
+                    let later = self.win_tables.later_wins(seat, hand, reach, after);
                     visitor(
                         hand,
                         call,
-                        later.zip(&gains[seat + 1..]).fold(own, Worth::and),
+                        later.zip(&gains[seat + 1..]).fold(own, ActionValue::and),
                     );
                 }
             }
@@ -143,13 +154,13 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// Visits every situation of `seat` that the policy can lead to from `from`.
-pub(crate) fn descend(
+/// Visits every public state below `from` in which `seat` calls and which the policy can reach.
+pub(crate) fn for_each_public_state(
     round: &RoundPolicy,
     rule: Calls,
-    from: &Situation,
+    from: &PublicState,
     seat: usize,
-    visitor: &mut impl FnMut(&Situation),
+    visitor: &mut impl FnMut(&PublicState),
 ) {
     let caller = from.calls.len();
     if caller == seat {
@@ -168,10 +179,10 @@ pub(crate) fn descend(
         if weights.iter().any(|&weight| weight > 0.0) {
             convolve_into(&mut reach, from.reach, &weights);
             calls[caller] = call;
-            descend(
+            for_each_public_state(
                 round,
                 rule,
-                &Situation {
+                &PublicState {
                     node: reply,
                     calls: &calls,
                     reach: &reach,

@@ -11,10 +11,10 @@ pub(crate) use round::Node;
 pub use round::RoundPolicy;
 pub use table::{Decision, PolicyBuilder, Row, RowError};
 
-use crate::game::Game;
+use crate::game::GameGraph;
 use crate::{Calls, Rules, State, TooLarge};
 
-/// A mixed strategy for every seat in every state of a game.
+/// A behavioural strategy for every seat in every state of a game: a stationary strategy profile.
 ///
 /// Play depends on the state and on the round so far, not on earlier rounds or on who sits where.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,12 +49,12 @@ impl Policy {
 
     /// Every legal action equally likely, everywhere.
     pub fn uniform(rules: &Rules) -> Result<Self, TooLarge> {
-        let game = Game::new(rules)?;
+        let game = GameGraph::new(rules)?;
         let rounds = game.states().map(RoundPolicy::uniform);
         Ok(Self::new(*rules, rounds))
     }
 
-    /// Puts in `round`, and returns the play that its state had.
+    /// Sets the policy of `round`'s state, and returns the previous one.
     pub(crate) fn replace(&mut self, round: RoundPolicy) -> Option<RoundPolicy> {
         self.rounds.insert(round.state(), round)
     }
@@ -70,7 +70,7 @@ impl Policy {
         self.rounds.get(&state)
     }
 
-    /// In the order of their states.
+    /// The rounds, sorted by state.
     fn rounds_in_order(&self) -> impl DoubleEndedIterator<Item = &RoundPolicy> {
         let mut rounds: Vec<&RoundPolicy> = self.rounds.values().collect();
         rounds.sort_by_key(|round| round.state());
@@ -80,7 +80,7 @@ impl Policy {
     /// Checks that the policy can play a game under `rules`, which need not be its own.
     pub fn check(&self, rules: &Rules) -> Result<(), PolicyError> {
         let stricter = rules.calls == Calls::Possible && self.rules.calls != Calls::Possible;
-        for state in Game::new(rules)?.states().rev() {
+        for state in GameGraph::new(rules)?.states().rev() {
             let round = self.round(state).ok_or(PolicyError::MissingState(state))?;
             if stricter && !round.obeys(rules.calls) {
                 return Err(PolicyError::ImpossibleCall(state));

@@ -8,12 +8,13 @@ use crate::{CallSet, Calls, State};
 #[derive(Clone, Debug, PartialEq)]
 pub struct RoundPolicy {
     state: State,
+    /// For each seat, the probability of hiding 0, 1, 2, ... tokens.
     pub(crate) fists: Vec<Vec<f64>>,
     /// The opener's calls. Here and below, a missing node means uniform play from there on.
     pub(crate) opening: Option<Node>,
 }
 
-/// One seat's play after one sequence of calls.
+/// One seat's strategy at one public state, for each hand that it may hold.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
     /// The calls that some hand makes, or that lead to a stored node.
@@ -45,7 +46,7 @@ impl Node {
         }
     }
 
-    /// The node that a missing one stands for.
+    /// Uniform play over the legal calls, which is what a missing node means.
     pub fn uniform(rule: Calls, state: State, seat: usize, taken: CallSet) -> Self {
         let legal: Vec<CallSet> = (0..=state.tokens()[seat])
             .map(|hand| rule.legal(state, seat, hand, taken))
@@ -56,7 +57,7 @@ impl Node {
         }))
     }
 
-    /// `node`, or what its absence stands for.
+    /// `node`, or uniform play if it is missing.
     pub fn or_uniform(
         node: Option<&Self>,
         rule: Calls,
@@ -106,13 +107,14 @@ impl Node {
     }
 }
 
-/// The last action with a chance that starts at or below `luck`. It has no branch on `luck`, which
-/// a processor could only mispredict.
+/// Samples by inverting the cumulative distribution at `variate`. It does not branch on `variate`,
+/// since a processor would mispredict that branch.
 #[inline]
-fn pick(chances: impl Iterator<Item = (u8, f64)>, luck: f64) -> u8 {
+fn pick(chances: impl Iterator<Item = (u8, f64)>, variate: f64) -> u8 {
     let (mut picked, mut below) = (0, 0.0);
     for (action, chance) in chances {
-        picked = std::hint::select_unpredictable((below <= luck) & (chance > 0.0), action, picked);
+        picked =
+            std::hint::select_unpredictable((below <= variate) & (chance > 0.0), action, picked);
         below += chance;
     }
     picked
@@ -158,21 +160,21 @@ impl RoundPolicy {
         )
     }
 
-    /// The fist that `seat` makes, where `luck` is drawn evenly from 0 up to 1.
+    /// Samples how many tokens `seat` hides. `variate` is uniformly random from 0 up to 1.
     ///
     /// # Panics
     /// If `seat` is not at the table.
     #[inline]
-    pub fn pick_fist(&self, seat: usize, luck: f64) -> u8 {
-        pick((0..).zip(self.fists[seat].iter().copied()), luck)
+    pub fn pick_fist(&self, seat: usize, variate: f64) -> u8 {
+        pick((0..).zip(self.fists[seat].iter().copied()), variate)
     }
 
     /// The same for the call of [`call_chances`](Self::call_chances).
     #[inline]
-    pub fn pick_call(&self, hand: u8, calls: &[u8], luck: f64) -> Option<u8> {
+    pub fn pick_call(&self, hand: u8, calls: &[u8], variate: f64) -> Option<u8> {
         let (node, hands) = (self.node(calls)?, self.state.hands(calls.len()));
         let chances = node.chances.get(usize::from(hand)..)?.iter().step_by(hands);
-        Some(pick(node.calls.iter().zip(chances.copied()), luck))
+        Some(pick(node.calls.iter().zip(chances.copied()), variate))
     }
 
     #[inline]

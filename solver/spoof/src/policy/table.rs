@@ -17,7 +17,7 @@ pub enum Decision<'a> {
     Fist,
     /// What to call.
     Call {
-        /// The tokens in the caller's fist.
+        /// The tokens that the caller has hidden.
         hand: u8,
         /// The earlier calls of the round, in order.
         calls: &'a [u8],
@@ -25,7 +25,7 @@ pub enum Decision<'a> {
 }
 
 impl<'a> Decision<'a> {
-    /// The fist of a player who is calling.
+    /// The hand of a player who is calling.
     pub fn hand(self) -> Option<u8> {
         match self {
             Self::Fist => None,
@@ -168,14 +168,14 @@ impl Policy {
     }
 }
 
-/// The rows of one decision.
+/// The rows of one information set.
 #[derive(Clone, Default)]
-struct Choice {
+struct InfosetRows {
     first_row: u64,
     actions: Vec<(u8, f64)>,
 }
 
-impl Choice {
+impl InfosetRows {
     fn add(&mut self, number: u64, row: &Row) -> Result<(), String> {
         if self.actions.is_empty() {
             self.first_row = number;
@@ -218,25 +218,26 @@ impl Choice {
 
 /// The rows of one call sequence and of all that extend it.
 #[derive(Default)]
-struct Draft {
-    by_hand: Vec<Choice>,
-    next: BTreeMap<u8, Draft>,
+struct NodeRows {
+    by_hand: Vec<InfosetRows>,
+    next: BTreeMap<u8, NodeRows>,
 }
 
-impl Draft {
+impl NodeRows {
     fn finish(mut self, rule: Calls, state: State, taken: CallSet) -> Result<Node, RowError> {
         let seat = taken.len();
-        self.by_hand.resize(state.hands(seat), Choice::default());
+        self.by_hand
+            .resize(state.hands(seat), InfosetRows::default());
         let totals = usize::from(state.total()) + 1;
         let by_hand = (0..)
             .zip(&self.by_hand)
-            .map(|(hand, choice)| choice.chances(totals, rule.legal(state, seat, hand, taken)))
+            .map(|(hand, infoset)| infoset.chances(totals, rule.legal(state, seat, hand, taken)))
             .collect::<Result<Vec<_>, _>>()?;
         let mut branches = Vec::new();
         for call in 0..=state.total() {
             let chances: Vec<f64> = by_hand.iter().map(|row| row[usize::from(call)]).collect();
             let reply = self.next.remove(&call);
-            let reply = reply.map(|draft| draft.finish(rule, state, taken.with(call)));
+            let reply = reply.map(|rows| rows.finish(rule, state, taken.with(call)));
             branches.push((call, chances, reply.transpose()?));
         }
         Ok(Node::new(branches))
@@ -244,15 +245,15 @@ impl Draft {
 }
 
 #[derive(Default)]
-struct RoundDraft {
-    fists: [Choice; crate::MAX_PLAYERS],
-    opening: Option<Draft>,
+struct RoundRows {
+    fists: [InfosetRows; crate::MAX_PLAYERS],
+    opening: Option<NodeRows>,
 }
 
 /// Builds a [`Policy`] from rows in any order. A situation with no rows is played uniformly.
 pub struct PolicyBuilder {
     uniform: Policy,
-    drafts: BTreeMap<State, RoundDraft>,
+    rounds_read: BTreeMap<State, RoundRows>,
     first_row: Option<(u64, State)>,
 }
 
@@ -261,7 +262,7 @@ impl PolicyBuilder {
     pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
         Ok(Self {
             uniform: Policy::uniform(rules)?,
-            drafts: BTreeMap::new(),
+            rounds_read: BTreeMap::new(),
             first_row: None,
         })
     }
@@ -271,22 +272,21 @@ impl PolicyBuilder {
         let error = |cause| RowError { row: number, cause };
         row.check(self.uniform.rules.calls).map_err(error)?;
         self.first_row.get_or_insert((number, row.state));
-        let round = self.drafts.entry(row.state).or_default();
-        let choice = match row.decision {
+        let round = self.rounds_read.entry(row.state).or_default();
+        let infoset = match row.decision {
             Decision::Fist => &mut round.fists[row.seat],
             Decision::Call { hand, calls } => {
-                let draft = calls
+                let rows = calls
                     .iter()
-                    .fold(round.opening.get_or_insert_default(), |draft, &call| {
-                        draft.next.entry(call).or_default()
+                    .fold(round.opening.get_or_insert_default(), |rows, &call| {
+                        rows.next.entry(call).or_default()
                     });
-                draft
-                    .by_hand
-                    .resize(row.state.hands(row.seat), Choice::default());
-                &mut draft.by_hand[usize::from(hand)]
+                rows.by_hand
+                    .resize(row.state.hands(row.seat), InfosetRows::default());
+                &mut rows.by_hand[usize::from(hand)]
             }
         };
-        choice.add(number, &row).map_err(error)
+        infoset.add(number, &row).map_err(error)
     }
 
     /// Checks that each decision's chances sum to 1.
@@ -298,7 +298,7 @@ impl PolicyBuilder {
         let mut policy = self.uniform;
         if let Some((row, state)) = self.first_row
             && !self
-                .drafts
+                .rounds_read
                 .keys()
                 .any(|state| policy.rounds.contains_key(state))
         {
@@ -308,14 +308,15 @@ impl PolicyBuilder {
             );
             return Err(RowError { row, cause });
         }
-        for (state, draft) in self.drafts {
-            let fists = (state.tokens().iter().zip(&draft.fists))
+        for (state, rows) in self.rounds_read {
+            let fists = (state.tokens().iter().zip(&rows.fists))
                 .map(|(&tokens, fist)| {
                     fist.chances(usize::from(tokens) + 1, CallSet::between(0, tokens))
                 })
                 .collect::<Result<_, _>>()?;
-            let finish = |draft: Draft| draft.finish(policy.rules.calls, state, CallSet::default());
-            let opening = draft.opening.map(finish).transpose()?;
+            let finish =
+                |rows: NodeRows| rows.finish(policy.rules.calls, state, CallSet::default());
+            let opening = rows.opening.map(finish).transpose()?;
             if let Some(round) = policy.rounds.get_mut(&state) {
                 *round = RoundPolicy::new(state, fists, opening);
             }

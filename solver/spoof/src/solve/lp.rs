@@ -1,7 +1,8 @@
-//! Two-player rounds as sequence-form linear programs.
+//! Two-player rounds as sequence-form linear programs (Koller, Megiddo and von Stengel, 1994, "Fast
+//! Algorithms for Finding Randomized Strategies in Game Trees").
 //!
-//! A round is zero-sum once the worth of a draw is fixed. That worth is itself the value of a
-//! round, so it is found by Newton's method on one unknown, kept inside a bracket.
+//! A round is a zero-sum game once the value of a draw is fixed. That value is itself the value of
+//! a round, so it is found as a fixed point, by Newton's method safeguarded with bisection.
 
 use good_lp::{
     DualValues, Expression, ProblemVariables, ResolutionError, Solution, SolutionWithDual, Solver,
@@ -9,15 +10,15 @@ use good_lp::{
 };
 
 use super::SolveError;
-use super::task::{Candidate, Task};
+use super::subgame::{Candidate, Subgame};
 use crate::game::call_probabilities;
 use crate::policy::Node;
-use crate::sums::{at_difference, normalise};
+use crate::sums::{chance_of_total, normalise};
 use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
 
-/// A cycle is finished once best responses within it gain no more than this.
+/// A cycle is finished once its NashConv is at most this.
 const SOLVED: f64 = 1e-13;
-/// Past this gain the other back end is tried too.
+/// Above this NashConv the other back end is tried too.
 const ACCEPTABLE: f64 = 1e-11;
 /// Bisection alone would reach the last bit in this many steps.
 const MAX_STEPS: usize = 60;
@@ -26,25 +27,25 @@ const SIMPLEX_SIZE: f64 = 2_000.0;
 
 #[derive(Clone, Copy)]
 enum Backend {
-    /// Gives a sparse corner, usually exact to rounding.
+    /// Returns a sparse vertex, usually exact up to rounding.
     Simplex,
-    /// Much faster on large rounds, but leaves dust on unused actions.
+    /// Much faster on large rounds, but leaves tiny probabilities on unused actions.
     InteriorPoint,
 }
 
-/// The equilibrium, and the programs that each state took. Neither back end is trusted: best
-/// responses judge both.
-pub(super) fn solve(task: &Task) -> Result<(Candidate, u64), SolveError> {
+/// Returns the equilibrium, and the number of linear programs solved for each state. Either back
+/// end can report an inexact optimum, so each answer is checked with exact best responses.
+pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
     let mut programs = 0;
-    let cycle = task.cycle;
+    let cycle = subgame.cycle;
     let mut backends = [Backend::Simplex, Backend::InteriorPoint];
     if call_probabilities(cycle[0]) > SIMPLEX_SIZE {
         backends.reverse();
     }
-    let first = find_draw_value(task, backends[0], &mut programs);
+    let first = find_draw_value(subgame, backends[0], &mut programs);
     let best = match first {
         Ok(first) if first.gain <= ACCEPTABLE => Ok(first),
-        _ => match (first, find_draw_value(task, backends[1], &mut programs)) {
+        _ => match (first, find_draw_value(subgame, backends[1], &mut programs)) {
             (Ok(first), Ok(second)) if first.gain <= second.gain => Ok(first),
             (first, second) => second.or(first),
         },
@@ -54,31 +55,31 @@ pub(super) fn solve(task: &Task) -> Result<(Candidate, u64), SolveError> {
 }
 
 fn find_draw_value(
-    task: &Task,
+    subgame: &Subgame,
     backend: Backend,
     programs: &mut u64,
 ) -> Result<Candidate, ResolutionError> {
-    let Task {
+    let Subgame {
         game,
         cycle,
-        stakes,
+        payoffs,
         ..
-    } = *task;
+    } = *subgame;
     // The unknown is the value of the cycle's first state to its opener.
     let (mut low, mut high) = (0.0, 1.0);
-    let mut guess = (stakes[0][0][0] + stakes[0][0][1]) / 2.0;
+    let mut guess = (payoffs[0][0][0] + payoffs[0][0][1]) / 2.0;
     let mut best: Option<Candidate> = None;
     for _ in 0..MAX_STEPS {
         *programs += 1;
         let mut rounds = Vec::new();
         let mut next_value = guess;
-        for (&state, stakes) in cycle.iter().zip(stakes).rev() {
+        for (&state, payoffs) in cycle.iter().zip(payoffs).rev() {
             let after_draw = match game.rules.after_draw {
                 _ if game.rules.single_round => 0.5,
                 AfterDraw::Same => next_value,
                 AfterDraw::Next => 1.0 - next_value,
             };
-            let gains = [stakes[0][0] - after_draw, stakes[0][1] - after_draw];
+            let gains = [payoffs[0][0] - after_draw, payoffs[0][1] - after_draw];
             let (round, gain) = match backend {
                 Backend::Simplex => solve_round(state, game.rules.calls, gains, good_lp::microlp),
                 Backend::InteriorPoint => {
@@ -88,10 +89,10 @@ fn find_draw_value(
             rounds.insert(0, round);
             next_value = after_draw + gain;
         }
-        let candidate = task.judge(rounds);
+        let candidate = subgame.evaluate(rounds);
         // The profile's own value is the Newton step.
         let newton = candidate.values[0][0];
-        let gain = candidate.offer_to(&mut best);
+        let gain = candidate.keep_if_best(&mut best);
         if gain <= SOLVED || (newton - guess).abs() <= SOLVED || game.rules.single_round {
             break;
         }
@@ -124,8 +125,8 @@ fn precise_clarabel(
 /// Solves one round in which the opener gains `gains[w]` when seat `w` wins and 0 from a draw.
 /// Returns an equilibrium and the opener's expected gain.
 ///
-/// The opener's chances of each (fist, call) are the variables. Each constraint is one sequence of
-/// the second player, whose strategy is therefore read from the duals.
+/// The opener's realisation weights of each (hand, call) are the variables. Each constraint is one
+/// sequence of the second player, whose strategy is therefore read from the duals.
 fn solve_round<S>(
     state: State,
     rule: Calls,
@@ -137,7 +138,8 @@ where
     S::Model: SolverModel<Error = ResolutionError>,
     <S::Model as SolverModel>::Solution: for<'a> SolutionWithDual<'a>,
 {
-    // Late in a lopsided game the stakes are tiny, and the back ends' tolerances are absolute.
+    // Late in a lopsided game the payoff differences are tiny, and the back ends' tolerances are
+    // absolute.
     let scale = gains[0].abs().max(gains[1].abs()).max(f64::MIN_POSITIVE);
     let totals = usize::from(state.total()) + 1;
     let none = CallSet::default();
@@ -149,7 +151,7 @@ where
             row[usize::from(call)] = Some(variables.add(variable().min(0)));
         }
     }
-    // What the opener gets from one opening call against one fist and its best reply.
+    // What the opener gets from one opening call against one hand and its best reply.
     let situations: Vec<Vec<Variable>> = (0..state.hands(1))
         .map(|_| variables.add_vector(variable(), totals))
         .collect();
@@ -167,9 +169,9 @@ where
     for (hand, by_opening) in (0u8..).zip(&situations) {
         fist_rows
             .push(model.add_constraint((value - by_opening.iter().sum::<Expression>()).leq(0)));
-        for (opening, &situation) in (0u8..).zip(by_opening) {
+        for (opening, &public_state) in (0u8..).zip(by_opening) {
             for reply in rule.legal(state, 1, hand, none.with(opening)).iter() {
-                let mut slack = Expression::from(situation);
+                let mut slack = Expression::from(public_state);
                 for (total, gain) in [opening, reply].into_iter().zip(gains) {
                     let fist = total
                         .checked_sub(hand)
@@ -186,7 +188,7 @@ where
     let mut solution = model.solve()?;
     let expected_gain = solution.value(value) * scale;
     let chance =
-        |variable: &Option<Variable>| variable.map_or(0.0, |v| without_dust(solution.value(v)));
+        |variable: &Option<Variable>| variable.map_or(0.0, |v| zero_if_tiny(solution.value(v)));
     let opening_weights: Vec<Vec<f64>> = (openings.iter())
         .map(|row| row.iter().map(chance).collect())
         .collect();
@@ -195,65 +197,68 @@ where
         opening_weights.iter().map(|row| row.iter().sum()).collect(),
         fist_rows
             .into_iter()
-            .map(|row| without_dust(duals.dual(row)))
+            .map(|row| zero_if_tiny(duals.dual(row)))
             .collect(),
     ];
     fists.iter_mut().for_each(|fist| normalise(fist));
     let mut reply_weights = vec![vec![vec![0.0; totals]; state.hands(1)]; totals];
     for (sequence, row) in reply_rows {
         let [opening, hand, reply] = sequence.map(usize::from);
-        reply_weights[opening][hand][reply] = without_dust(duals.dual(row));
+        reply_weights[opening][hand][reply] = zero_if_tiny(duals.dual(row));
     }
     let replies = (0..).zip(&reply_weights).map(|(opening, weights)| {
-        // The program cares little for an opening that is never made, so that is read as honest.
+        // An opening that is never made gives no belief about the opener's hand. A tiny weight
+        // breaks the tie in favour of the hand for which it would be the likeliest total.
         let honest = f64::from(opening) - f64::from(state.tokens()[1]) / 2.0;
         let held = |(hand, row): (u8, &Vec<f64>)| {
             row[usize::from(opening)] + 1e-12 / (1.0 + (f64::from(hand) - honest).abs())
         };
         let others: Vec<f64> = (0..).zip(&opening_weights).map(held).collect();
-        let merit = |hand, call| at_difference(&others, call, hand);
+        let score = |hand, call| chance_of_total(&others, call, hand);
         Some(node(
             state,
             rule,
             none.with(opening),
             weights,
-            merit,
+            score,
             std::iter::repeat(None),
         ))
     });
-    let merit = |hand: usize, call: u8| {
+    let score = |hand: usize, call: u8| {
         let by_hand = reply_weights[usize::from(call)].iter().enumerate();
         let beaten: f64 = by_hand.map(|(other, weights)| weights[hand + other]).sum();
-        gains[0] * at_difference(&fists[1], call, hand) + gains[1] * beaten
+        gains[0] * chance_of_total(&fists[1], call, hand) + gains[1] * beaten
     };
-    let opening = node(state, rule, none, &opening_weights, merit, replies);
+    let opening = node(state, rule, none, &opening_weights, score, replies);
     Ok((RoundPolicy::new(state, fists, Some(opening)), expected_gain))
 }
 
-fn without_dust(weight: f64) -> f64 {
+fn zero_if_tiny(weight: f64) -> f64 {
     if weight > 1e-11 { weight } else { 0.0 }
 }
 
-/// Turns sequence weights, by hand and call, into chances. The program says nothing of a hand that
-/// is never held, but a person may still ask about it, so it gets the call of highest `merit`.
+/// Turns realisation weights, by hand and call, into a behavioural strategy. The program leaves a
+/// hand that is never held undetermined. Advice may still be asked for it, so it gets the call with
+/// the highest `score`.
 fn node(
     state: State,
     rule: Calls,
     taken: CallSet,
     weights: &[Vec<f64>],
-    merit: impl Fn(usize, u8) -> f64,
+    score: impl Fn(usize, u8) -> f64,
     replies: impl Iterator<Item = Option<Node>>,
 ) -> Node {
     let mut weights = weights.to_vec();
     for (hand, row) in weights.iter_mut().enumerate() {
         let legal = rule.legal(state, taken.len(), hand as u8, taken);
-        let best = (legal.iter()).max_by(|&a, &b| merit(hand, a).total_cmp(&merit(hand, b)));
+        let best = (legal.iter()).max_by(|&a, &b| score(hand, a).total_cmp(&score(hand, b)));
         let mut spare = f64::from(row.iter().all(|&weight| weight == 0.0));
         if !taken.is_empty() {
-            // A reply that its own fist rules out can do as well as any against the equilibrium,
-            // but never better than one that may be right.
-            let hopeless = legal.without(Calls::Possible.legal(state, 1, hand as u8, taken));
-            (hopeless.iter()).for_each(|call| spare += std::mem::take(&mut row[usize::from(call)]));
+            // A reply that the caller's own hand rules out is weakly dominated. The program may
+            // still choose it, so its weight is moved to the best call.
+            let impossible = legal.without(Calls::Possible.legal(state, 1, hand as u8, taken));
+            (impossible.iter())
+                .for_each(|call| spare += std::mem::take(&mut row[usize::from(call)]));
         }
         row[usize::from(best.expect("some call is legal"))] += spare;
         normalise(row);

@@ -1,17 +1,18 @@
-//! Finding equilibria, by sweeps from the end of the game backwards.
+//! Finding Nash equilibria by backward induction over the states.
 //!
-//! Each sweep leaves a whole policy, which is evaluated exactly. The next one works harder, on the
-//! states that still give too much away. So there is always a certified policy to stop with.
+//! A *sweep* solves every state once, from the end of the game backwards, and its policy is then
+//! evaluated exactly. Each further sweep spends more iterations on the states that are still too
+//! exploitable. So a solve can be stopped at any time with a policy of known NashConv.
 
 mod cfr;
-mod first_guess;
+mod initial_policy;
 mod lp;
 mod memory;
 mod options;
 mod path;
 mod solver;
+mod subgame;
 mod targets;
-mod task;
 
 pub use memory::estimate_memory;
 pub use options::{CfrVariant, Method, SolveObserver, SolveOptions};
@@ -19,7 +20,7 @@ pub use solver::Solver;
 
 use crate::{Evaluation, Policy, Rules, State, TooLarge};
 
-/// A policy with its certificate.
+/// A policy with its exact evaluation, which certifies its exploitability.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
@@ -29,7 +30,7 @@ pub struct Solution {
     pub evaluation: Evaluation,
     /// The methods that ran, in the order of [`Method::ALL`]; never [`Method::Auto`].
     pub methods: Vec<Method>,
-    /// Where each sweep left things.
+    /// The iterations and NashConv after each sweep.
     pub history: Vec<ConvergencePoint>,
 }
 
@@ -41,7 +42,7 @@ pub struct Progress {
     pub sweeps: u32,
     /// The methods that ran, in the order of [`Method::ALL`].
     pub methods: Vec<Method>,
-    /// Where each sweep left things.
+    /// The iterations and NashConv after each sweep.
     pub history: Vec<ConvergencePoint>,
 }
 
@@ -49,8 +50,8 @@ pub struct Progress {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ConvergencePoint {
-    /// The iterations so far for each state, on average: linear programs, Newton systems, walks of
-    /// the tree or samples, by method.
+    /// The iterations so far for each state, on average: linear programs, Newton systems, CFR
+    /// iterations or sampled episodes, by method.
     pub iterations: f64,
     /// The least NashConv so far.
     pub nash_conv: f64,
@@ -78,6 +79,16 @@ pub enum SolveError {
 ///
 /// Missing the target is no error: [`Solution::evaluation`] has the true figure. Without a time
 /// limit the result depends on the rules and options alone.
+///
+/// ```
+/// use parlor_spoof::{Rules, SolveOptions, solve};
+///
+/// let mut options = SolveOptions::default();
+/// options.target = Some(1e-3);
+/// let solution = solve(&Rules::new(&[2, 1, 2])?, &options)?;
+/// assert!(solution.evaluation.nash_conv <= 1e-3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn solve(rules: &Rules, options: &SolveOptions) -> Result<Solution, SolveError> {
     let mut solver = Solver::new(rules, options)?;
     while !solver.is_finished() {

@@ -1,4 +1,4 @@
-//! Settings of a solve, and watching one.
+//! The settings of a solve, and its observer.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ named_choices! {
         Auto = "auto",
         /// Sequence-form linear programming, for two players.
         Lp = "lp",
-        /// Following a barrier path with Newton steps.
+        /// Homotopy continuation along the path of a logarithmic barrier.
         Path = "path",
         /// Counterfactual regret minimisation over the calls in use.
         Cfr = "cfr",
@@ -21,13 +21,13 @@ named_choices! {
 }
 
 named_choices! {
-    /// How [`Method::Cfr`] turns regrets into play.
+    /// How [`Method::Cfr`] turns regrets into a strategy.
     CfrVariant {
-        /// Predictive CFR+, pulled gently towards its own recent play. Keeps its best iterate.
+        /// Predictive CFR+, regularised towards its recent strategies. Returns its best iterate.
         Predictive = "predictive",
         /// CFR+, with a linearly weighted average.
         Plus = "plus",
-        /// Discounted CFR with the exponents 1.5, 0 and 2.
+        /// Discounted CFR with α = 1.5, β = 0 and γ = 2.
         Discounted = "discounted",
     }
 }
@@ -40,7 +40,8 @@ pub struct SolveOptions {
     pub method: Method,
     /// The kind of CFR, wherever that is used.
     pub cfr_variant: CfrVariant,
-    /// The NashConv to stop at. By default 1e-9, 1e-5, 1e-2, 2e-2 and 1e-1 for 2 to 6 players.
+    /// The NashConv to stop at, which is the exploitability times the number of players. By
+    /// default 1e-9, 1e-5, 1e-2, 2e-2 and 1e-1 for 2 to 6 players.
     pub target: Option<f64>,
     /// When to stop improving. The exact evaluation of what there is by then comes on top.
     pub time_limit: Option<Duration>,
@@ -67,7 +68,7 @@ impl SolveOptions {
     }
 }
 
-/// Follows a sweep from other threads, and may cut it short. `()` does neither.
+/// Is told of a sweep's progress, on any thread, and may stop it. `()` does neither.
 pub trait SolveObserver: Sync {
     /// Asked often. Once it is true, the sweep ends with the best that it has.
     fn should_stop(&self) -> bool {

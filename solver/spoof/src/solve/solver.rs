@@ -4,43 +4,43 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::task::{Candidate, Task};
+use super::subgame::{Candidate, Subgame};
 use super::{
     ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver, SolveOptions, cfr,
-    first_guess, lp, path, targets,
+    initial_policy, lp, path, targets,
 };
 use crate::evaluate::evaluate_checked;
-use crate::game::{Game, ValueTable, call_probabilities};
+use crate::game::{GameGraph, ValueTable, call_probabilities};
 use crate::state::BySeat;
 use crate::{Evaluation, Policy, RoundPolicy, Rules};
 
-/// `auto` always follows the path in rounds of up to this many call probabilities, which takes in
-/// three players with three tokens each.
+/// `auto` always uses path following in rounds of up to this many call probabilities, which
+/// includes three players with three tokens each.
 const QUICK_PATH_SIZE: f64 = 4_000.0;
-/// It does so when it must up to this many, which takes in four players. Beyond, a Newton step is
-/// too dear and the path too winding.
+/// Up to this size, which includes four players, it uses path following where CFR stalls. In larger
+/// rounds a Newton step costs too much and the path is too long.
 const PATH_SIZE: f64 = 80_000.0;
-/// CFR seldom gets a round's gain below this.
-const CFR_REACH: f64 = 4e-4;
-/// With four or more players, `auto` gets near this NashConv first, for up to so many sweeps.
-const ROUGH_AIM: f64 = 1e-2;
+/// CFR seldom gets a round's NashConv below this.
+const CFR_FLOOR: f64 = 4e-4;
+/// With four or more players, `auto` first aims at this NashConv, for up to `ROUGH_SWEEPS` sweeps.
+const ROUGH_TARGET: f64 = 1e-2;
 const ROUGH_SWEEPS: u32 = 4;
 
 /// A solve that its caller runs sweep by sweep, so as to watch it, stop it or save it on the way.
 pub struct Solver {
-    game: Game,
+    game: GameGraph,
     options: SolveOptions,
     deadline: Option<Instant>,
     policy: Policy,
-    /// Of `policy`, unless that is still the first guess.
+    /// The evaluation of `policy`, unless that is still the initial policy.
     evaluation: Option<Evaluation>,
     progress: Progress,
     was_stopped: bool,
 }
 
-/// What became of one cycle in one sweep.
-struct Step {
-    /// Empty if the old play stays.
+/// The result of one sweep for one cycle.
+struct CycleResult {
+    /// Empty if the old strategy stays.
     rounds: Vec<RoundPolicy>,
     values: Vec<BySeat>,
     methods: Vec<Method>,
@@ -56,10 +56,10 @@ impl Solver {
         if options.method == Method::Lp && rules.start.players() != 2 {
             return Err(SolveError::NotTwoPlayers(rules.start.players()));
         }
-        let game = Game::new(rules)?;
+        let game = GameGraph::new(rules)?;
         let rounds = game
             .states()
-            .map(|state| first_guess::round(state, rules.calls));
+            .map(|state| initial_policy::round(state, rules.calls));
         Ok(Self {
             policy: Policy::new(*rules, rounds),
             game,
@@ -126,17 +126,17 @@ impl Solver {
     }
 
     /// The NashConv that the next sweep works towards.
-    fn aim(&self) -> f64 {
-        // A tight aim would spend the time on the end of the game while the start is still a guess,
-        // which leaves little to show for a solve that is cut short.
+    fn sweep_target(&self) -> f64 {
+        // A tight target would spend the time on the last states of the game while the first are
+        // still unsolved, so a solve that is cut short would return a poor policy.
         let is_rough = self.options.method == Method::Auto
             && self.game.rules.start.players() > 3
             && self.progress.sweeps < ROUGH_SWEEPS
             && self
                 .nash_conv()
-                .is_none_or(|reached| reached > 2.0 * ROUGH_AIM);
-        let target = self.target().max(if is_rough { ROUGH_AIM } else { 0.0 });
-        // The shares are only an estimate, so later sweeps aim lower.
+                .is_none_or(|reached| reached > 2.0 * ROUGH_TARGET);
+        let target = self.target().max(if is_rough { ROUGH_TARGET } else { 0.0 });
+        // The split of the target among the states is only an estimate, so later sweeps aim lower.
         target * 0.85f64.powi(self.progress.sweeps.saturating_sub(2).min(100) as i32)
     }
 
@@ -146,51 +146,52 @@ impl Solver {
         let should_stop = || {
             observer.should_stop() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };
-        let targets = targets::by_cycle(&self.game, &self.policy, self.aim());
+        let targets = targets::by_cycle(&self.game, &self.policy, self.sweep_target());
         let (mut values, mut replaced, mut iterations) = (ValueTable::default(), Vec::new(), 0);
         for level in &self.game.levels {
-            let step = |cycle: &Vec<_>| {
+            let solve_cycle = |cycle: &Vec<_>| {
                 if should_stop() {
                     return Ok(None);
                 }
-                let stakes = self.game.stakes(cycle, &values);
-                let task = Task {
+                let payoffs = self.game.payoffs(cycle, &values);
+                let subgame = Subgame {
                     game: &self.game,
                     cycle,
-                    stakes: &stakes,
+                    payoffs: &payoffs,
                     target: targets[&cycle[0]],
                     sweep: self.progress.sweeps,
                     seed: self.options.seed,
                     should_stop: &should_stop,
                 };
-                self.improve(&task)
+                self.improve(&subgame)
                     .inspect(|_| observer.states_done(cycle.len()))
                     .map(Some)
             };
-            let steps = level
+            let results = level
                 .par_iter()
                 .with_max_len(1)
-                .map(step)
+                .map(solve_cycle)
                 .collect::<Result<Vec<_>, _>>();
-            let steps = steps.inspect_err(|_| {
+            let results = results.inspect_err(|_| {
                 replaced
                     .drain(..)
                     .for_each(|round| _ = self.policy.replace(round))
             })?;
-            for (cycle, step) in level
+            for (cycle, result) in level
                 .iter()
-                .zip(steps)
-                .filter_map(|(cycle, step)| Some((cycle, step?)))
+                .zip(results)
+                .filter_map(|(cycle, result)| Some((cycle, result?)))
             {
-                values.extend(cycle.iter().copied().zip(step.values));
+                values.extend(cycle.iter().copied().zip(result.values));
                 replaced.extend(
-                    step.rounds
+                    result
+                        .rounds
                         .into_iter()
                         .filter_map(|round| self.policy.replace(round)),
                 );
-                iterations += step.iterations * cycle.len() as u64;
+                iterations += result.iterations * cycle.len() as u64;
                 let has_run = |method: &Method| {
-                    self.progress.methods.contains(method) || step.methods.contains(method)
+                    self.progress.methods.contains(method) || result.methods.contains(method)
                 };
                 self.progress.methods = Method::ALL.iter().copied().filter(has_run).collect();
             }
@@ -219,7 +220,8 @@ impl Solver {
         Ok(())
     }
 
-    /// Better play in each state need not be better for the whole game, so that is checked.
+    /// Undoes the sweep unless it lowered the whole game's NashConv, which a lower NashConv in each
+    /// state does not guarantee.
     fn keep_if_better(&mut self, replaced: Vec<RoundPolicy>) {
         if replaced.is_empty() && self.evaluation.is_some() {
             return;
@@ -238,19 +240,19 @@ impl Solver {
     }
 
     /// The methods to try on a cycle, in order, until one meets the target.
-    fn plan(&self, task: &Task) -> Vec<Method> {
-        let size = task
+    fn plan(&self, subgame: &Subgame) -> Vec<Method> {
+        let size = subgame
             .cycle
             .iter()
             .copied()
             .map(call_probabilities)
             .fold(0.0, f64::max);
         // CFR is far quicker to a rough answer, and then stalls.
-        let needs_path = task.sweep >= 6 || (task.sweep >= 2 && task.target < CFR_REACH);
+        let needs_path = subgame.sweep >= 6 || (subgame.sweep >= 2 && subgame.target < CFR_FLOOR);
         match self.options.method {
-            Method::Auto if task.cycle[0].players() == 2 => vec![Method::Lp],
-            // Within milliseconds there is then a fair policy to stop with.
-            Method::Auto if task.sweep == 0 => vec![Method::Cfr],
+            Method::Auto if subgame.cycle[0].players() == 2 => vec![Method::Lp],
+            // This gives a usable policy within milliseconds, in case the solve is stopped.
+            Method::Auto if subgame.sweep == 0 => vec![Method::Cfr],
             Method::Auto if size <= QUICK_PATH_SIZE || (size <= PATH_SIZE && needs_path) => {
                 vec![Method::Path, Method::Cfr]
             }
@@ -259,48 +261,48 @@ impl Solver {
         }
     }
 
-    fn improve(&self, task: &Task) -> Result<Step, SolveError> {
-        let old: Vec<&RoundPolicy> = task
+    fn improve(&self, subgame: &Subgame) -> Result<CycleResult, SolveError> {
+        let old: Vec<&RoundPolicy> = subgame
             .cycle
             .iter()
             .filter_map(|&state| self.policy.round(state))
             .collect();
         let (values, mut gain) = match self.evaluation {
-            Some(_) => task.measure(&old),
+            Some(_) => subgame.measure(&old),
             None => (Vec::new(), f64::INFINITY),
         };
-        let mut step = Step {
+        let mut result = CycleResult {
             rounds: Vec::new(),
             values,
             methods: Vec::new(),
             iterations: 0,
         };
-        for method in self.plan(task) {
-            if gain <= task.target {
+        for method in self.plan(subgame) {
+            if gain <= subgame.target {
                 break;
             }
-            let start = if step.rounds.is_empty() {
+            let start = if result.rounds.is_empty() {
                 old.clone()
             } else {
-                step.rounds.iter().collect()
+                result.rounds.iter().collect()
             };
             let (candidate, iterations): (Candidate, u64) = match method {
-                Method::Lp => lp::solve(task)?,
-                Method::Path => path::solve(task),
-                Method::Mccfr => cfr::solve_sampled(task),
-                Method::Cfr | Method::Auto => cfr::solve(task, self.options.cfr_variant, &start),
+                Method::Lp => lp::solve(subgame)?,
+                Method::Path => path::solve(subgame),
+                Method::Mccfr => cfr::solve_sampled(subgame),
+                Method::Cfr | Method::Auto => cfr::solve(subgame, self.options.cfr_variant, &start),
             };
-            step.methods.push(method);
-            step.iterations += iterations;
+            result.methods.push(method);
+            result.iterations += iterations;
             if candidate.gain < gain {
-                (gain, step.rounds, step.values) =
+                (gain, result.rounds, result.values) =
                     (candidate.gain, candidate.rounds, candidate.values);
             }
         }
-        Ok(step)
+        Ok(result)
     }
 
-    /// The best policy, with its certificate.
+    /// The best policy, with its exact evaluation.
     pub fn into_solution(self) -> Solution {
         Solution {
             evaluation: self

@@ -1,23 +1,24 @@
-//! Sharing the whole game's target among its states.
+//! Splitting the whole game's NashConv target among its states.
 
 use rustc_hash::FxHashMap;
 
-use crate::evaluate::round::Analysis;
-use crate::game::{Game, call_probabilities};
+use crate::evaluate::round::RoundEvaluator;
+use crate::game::{GameGraph, call_probabilities};
 use crate::{Policy, State};
 
-/// A best response may steer towards states that the policy avoids, so each level's states are
-/// taken to share this much more chance evenly.
-const STEERING: f64 = 0.2;
-/// If a state's gain falls about in inverse proportion to the work done on it, the least work in
-/// all is done when its target goes as this power of its cost over its chance.
-const BALANCE: f64 = 0.4;
+/// A best response may steer towards states that the policy avoids. So each level's states share
+/// this much extra probability of being reached. The value is heuristic.
+const UNIFORM_WEIGHT: f64 = 0.2;
+/// A state's target is proportional to this power of its cost divided by its probability. If
+/// NashConv fell exactly in inverse proportion to the work done, 0.5 would minimise the total work.
+/// The value is heuristic.
+const COST_EXPONENT: f64 = 0.4;
 
-/// The gain to allow in each cycle, by its first state.
+/// The NashConv to allow in each cycle, by its first state.
 ///
-/// The whole game's gain is about the sum of the states' gains, each weighted by its chance of
-/// arising, so states that are rare or dear are allowed more.
-pub(super) fn by_cycle(game: &Game, policy: &Policy, whole: f64) -> FxHashMap<State, f64> {
+/// The whole game's NashConv is about the sum of the states' own, each weighted by its probability
+/// of being reached. So states that are rare or costly to solve are allowed more.
+pub(super) fn by_cycle(game: &GameGraph, policy: &Policy, whole: f64) -> FxHashMap<State, f64> {
     let mut arrivals = FxHashMap::from_iter([(game.rules.start, 1.0)]);
     let (mut targets, mut total) = (FxHashMap::default(), 0.0);
     for level in game.levels.iter().rev() {
@@ -25,7 +26,7 @@ pub(super) fn by_cycle(game: &Game, policy: &Policy, whole: f64) -> FxHashMap<St
             let chance: f64 = cycle.iter().filter_map(|state| arrivals.get(state)).sum();
             let rounds = cycle.iter().filter_map(|&state| policy.round(state));
             let wins: Vec<_> = rounds
-                .map(|round| Analysis::new(round, game.rules.calls).win_chances())
+                .map(|round| RoundEvaluator::new(round, game.rules.calls).win_chances())
                 .collect();
             let decided = wins
                 .as_flattened()
@@ -39,12 +40,12 @@ pub(super) fn by_cycle(game: &Game, policy: &Policy, whole: f64) -> FxHashMap<St
                     }
                 }
             }
-            let weight = chance + STEERING / level.len() as f64;
+            let weight = chance + UNIFORM_WEIGHT / level.len() as f64;
             let cost: f64 = cycle
                 .iter()
                 .map(|&state| call_probabilities(state).sqrt())
                 .sum();
-            let share = (cost / weight).powf(BALANCE);
+            let share = (cost / weight).powf(COST_EXPONENT);
             targets.insert(cycle[0], share);
             total += weight * share;
         }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::{assert_close, random_policy, rule_sets};
 
 #[test]
-fn worths_average_to_the_seats_value() {
+fn action_values_average_to_the_seats_value() {
     let mut rng = ChaCha8Rng::seed_from_u64(5);
     for rules in rule_sets(&[2, 1, 2]) {
         let policy = random_policy(&rules, &mut rng);
@@ -58,7 +58,7 @@ fn an_equilibrium_only_makes_the_best_calls() {
 
 #[test]
 fn a_call_reveals_what_the_policy_ties_to_it() {
-    // The opener of 1-1 calls 0 with an empty fist, and 0 or 2 with a full one.
+    // The opener of 1-1 calls 0 holding 0, and 0 or 2 holding 1.
     let rules = Rules::new(&[1, 1]).unwrap();
     let mut builder = PolicyBuilder::new(&rules).unwrap();
     for (hand, call, chance) in [(0, 0, 1.0), (1, 0, 0.25), (1, 2, 0.75)] {
@@ -120,7 +120,7 @@ fn the_game_tree_has_every_play_and_information_set() {
         ),
         (672, 34)
     );
-    // Both fists are empty on the first branch, so the opener's call of 0 is right.
+    // Both hands are 0 on the first branch, so the opener's call of 0 is right.
     assert_eq!(
         text.lines().find(|line| line.starts_with("t ")),
         Some("t \"\" 1 \"seat 0 is right\" { 1 0 }")

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use parlor_spoof::{Policy, Rules, SeatOutcome, State};
 
-/// One complete play: its winner, and each seat's fist, call and own chance of playing so.
+/// One complete play: its winner, and each seat's hand, call and own chance of playing so.
 struct Play {
     winner: Option<usize>,
     hands: Vec<u8>,
@@ -54,7 +54,8 @@ fn plays(rules: &Rules, policy: &Policy, state: State) -> Vec<Play> {
     plays
 }
 
-/// For one seat: fist, then calls heard, then own call, to the chance of each winner (a draw last).
+/// For one seat, the probability of each winner (a draw last), by its hand, the calls heard and its
+/// own call.
 type Options = BTreeMap<u8, BTreeMap<Vec<u8>, BTreeMap<u8, Vec<f64>>>>;
 
 fn options(plays: &[Play], seat: usize, best_response: bool) -> Options {
@@ -93,20 +94,25 @@ pub fn values(rules: &Rules, policy: &Policy, best_response: bool) -> Vec<f64> {
     let mut rising = true;
     while std::mem::take(&mut rising) {
         for (state, seat, options) in &places {
-            let worth = |winner| {
+            let value_after = |winner| {
                 let transition = rules.after_round(*state, winner);
                 match transition.fate(*seat) {
                     SeatOutcome::Done(value) => value,
                     SeatOutcome::Seat(seat) => values[&(transition.next().unwrap(), seat)],
                 }
             };
-            let worths: Vec<f64> = (0..state.players())
+            let payoffs: Vec<f64> = (0..state.players())
                 .map(Some)
                 .chain([None])
-                .map(worth)
+                .map(value_after)
                 .collect();
-            let expect =
-                |chances: &Vec<f64>| chances.iter().zip(&worths).map(|(a, b)| a * b).sum::<f64>();
+            let expect = |chances: &Vec<f64>| {
+                chances
+                    .iter()
+                    .zip(&payoffs)
+                    .map(|(a, b)| a * b)
+                    .sum::<f64>()
+            };
             let best_call =
                 |by_call: &BTreeMap<u8, Vec<f64>>| by_call.values().map(expect).fold(0.0, f64::max);
             let value = (options.values())

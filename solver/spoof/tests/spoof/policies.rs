@@ -83,12 +83,14 @@ fn picks_fall_as_the_chances_say() {
     let policy = random_policy(&rules, &mut ChaCha8Rng::seed_from_u64(5));
     let check = |row: Row| {
         let round = policy.round(row.state).unwrap();
-        let pick = |luck| match row.decision.hand() {
-            None => Some(round.pick_fist(row.seat, luck)),
-            Some(hand) => round.pick_call(hand, row.decision.calls(), luck),
+        let pick = |variate| match row.decision.hand() {
+            None => Some(round.pick_fist(row.seat, variate)),
+            Some(hand) => round.pick_call(hand, row.decision.calls(), variate),
         };
-        let lucks = (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
-        let picked = lucks.filter(|&luck| pick(luck) == Some(row.action)).count();
+        let variates = (0..STEPS).map(|step| f64::from(step) / f64::from(STEPS));
+        let picked = variates
+            .filter(|&variate| pick(variate) == Some(row.action))
+            .count();
         match (picked as f64 - row.probability * f64::from(STEPS)).abs() <= 1.01 {
             true => Ok(()),
             false => Err(format!("{row:?}")),

@@ -56,7 +56,7 @@ fn single_rounds_have_the_known_values() {
 }
 
 #[test]
-fn no_reply_is_ruled_out_by_its_own_fist() {
+fn no_reply_is_ruled_out_by_its_own_hand() {
     let solution = solve(&Rules::new(&[4, 3]).unwrap(), &SolveOptions::default()).unwrap();
     let check = |row: parlor_spoof::Row| match row.decision {
         parlor_spoof::Decision::Call { hand, calls: [_] }

@@ -1,41 +1,49 @@
-//! Counterfactual regret minimisation.
+//! Counterfactual regret minimisation, or CFR (Zinkevich, Johanson, Bowling and Piccione, 2007,
+//! "Regret Minimization in Games with Incomplete Information"). [`update`] has the variants.
 //!
-//! With three or more players it need not converge, and can get worse as it goes on. So it is
-//! measured often, and the best play seen is kept.
+//! With three or more players CFR need not converge, and its exploitability can rise again. So that
+//! is measured often, and the least exploitable strategy seen is returned.
 
-mod pass;
-mod sampled;
+mod external_sampling;
+mod traversal;
 mod tree;
 mod update;
 
-pub(super) use sampled::solve as solve_sampled;
+pub(super) use external_sampling::solve as solve_sampled;
 
-use super::task::{Candidate, Task};
+use super::subgame::{Candidate, Subgame};
 use crate::state::BySeat;
 use crate::{CfrVariant, RoundPolicy};
-use pass::Walker;
+use traversal::Traversal;
 use tree::Tree;
-use update::{Restraint, Update};
+use update::{Parameters, Update};
 
-/// The iterate is measured this often, which takes a walk of its own.
+/// The iterations between measurements of the current strategy, each of which costs a traversal.
 const MEASURE_EVERY: u64 = 10;
 /// Three players mostly reach this gain in one run of at most `SPRINT` iterations, which is far
 /// quicker than following the path.
 const ROUGH_GAIN: f64 = 1e-2;
 const SPRINT: u64 = 400;
 
-/// Trains from the play in `start`. Returns the best play seen, and the iterations taken.
-pub(super) fn solve(task: &Task, variant: CfrVariant, start: &[&RoundPolicy]) -> (Candidate, u64) {
+/// Runs CFR from the strategy `start`. Returns the best strategy seen, and the iterations taken.
+pub(super) fn solve(
+    subgame: &Subgame,
+    variant: CfrVariant,
+    start: &[&RoundPolicy],
+) -> (Candidate, u64) {
     let is_sprint = variant == CfrVariant::Predictive
-        && task.game.rules.start.players() == 3
-        && task.sweep == 0
-        && task.target >= ROUGH_GAIN;
-    let (budget, restraint) = match is_sprint {
-        true => (SPRINT, Restraint::LIGHT),
-        false => (task.effort(20), Restraint::for_sweep(task.sweep)),
+        && subgame.game.rules.start.players() == 3
+        && subgame.sweep == 0
+        && subgame.target >= ROUGH_GAIN;
+    let (budget, parameters) = match is_sprint {
+        true => (SPRINT, Parameters::LIGHT),
+        false => (
+            subgame.iteration_budget(20),
+            Parameters::for_sweep(subgame.sweep),
+        ),
     };
-    let mut trainer = Trainer::new(task, start);
-    trainer.walk(None);
+    let mut trainer = Trainer::new(subgame, start);
+    trainer.traverse(None);
     let (mut best_gain, mut best) = (f64::INFINITY, None);
     let mut iteration = 0;
     loop {
@@ -43,87 +51,87 @@ pub(super) fn solve(task: &Task, variant: CfrVariant, start: &[&RoundPolicy]) ->
         let update = Update {
             variant,
             iteration,
-            restraint,
+            parameters,
             seat: None,
         };
         let is_measured = iteration % MEASURE_EVERY == 0;
-        let is_last = is_measured && (iteration >= budget || (task.should_stop)());
+        let is_last = is_measured && (iteration >= budget || (subgame.should_stop)());
         if update.averages() {
-            // Averages converge far faster when the seats take turns.
-            for seat in (0..task.cycle[0].players()).map(Some) {
-                trainer.walk(Some(Update { seat, ..update }));
+            // Alternating updates: the average converges much faster than with simultaneous ones.
+            for seat in (0..subgame.cycle[0].players()).map(Some) {
+                trainer.traverse(Some(Update { seat, ..update }));
             }
             if is_last || (is_measured && (iteration / MEASURE_EVERY).is_power_of_two()) {
-                let average = task.judge(trainer.export(true));
+                let average = subgame.evaluate(trainer.export(true));
                 if average.gain < best_gain {
                     (best_gain, best) = (average.gain, Some(average.rounds));
                 }
             }
         } else {
-            trainer.walk(Some(update));
-            // Copying the play costs more than a walk, so slight gains are passed over.
+            trainer.traverse(Some(update));
+            // Copying the strategy costs more than a traversal, so small improvements are skipped.
             let is_worth_copying =
-                |&gain: &f64| best.is_none() || gain < 0.95 * best_gain || gain <= task.target;
+                |&gain: &f64| best.is_none() || gain < 0.95 * best_gain || gain <= subgame.target;
             if let Some(gain) = is_measured
-                .then(|| trainer.walk(None))
+                .then(|| trainer.traverse(None))
                 .filter(is_worth_copying)
             {
                 (best_gain, best) = (gain, Some(trainer.export(false)));
             }
         }
-        if let Some(best) = best.take_if(|_| is_last || best_gain <= task.target) {
-            return (task.judge(best), iteration);
+        if let Some(best) = best.take_if(|_| is_last || best_gain <= subgame.target) {
+            return (subgame.evaluate(best), iteration);
         }
     }
 }
 
 /// The rounds of a cycle, trained side by side.
 struct Trainer<'a> {
-    task: &'a Task<'a>,
-    rounds: Vec<(Tree, Walker)>,
-    /// Each seat's chance of winning each round: the latest, or where play is averaged, the
-    /// average.
+    subgame: &'a Subgame<'a>,
+    rounds: Vec<(Tree, Traversal)>,
+    /// Each seat's probability of winning each round: under the current strategy, or for the
+    /// averaging variants a running average.
     wins: Vec<BySeat>,
     after_draw: Vec<BySeat>,
 }
 
 impl<'a> Trainer<'a> {
-    fn new(task: &'a Task<'a>, start: &[&RoundPolicy]) -> Self {
+    fn new(subgame: &'a Subgame<'a>, start: &[&RoundPolicy]) -> Self {
         let prepare = |round: &&RoundPolicy| {
             let tree = Tree::new(round);
-            let walker = Walker::new(&tree, task.game.rules.calls);
-            (tree, walker)
+            let traversal = Traversal::new(&tree, subgame.game.rules.calls);
+            (tree, traversal)
         };
         Self {
-            task,
+            subgame,
             rounds: start.iter().map(prepare).collect(),
             wins: vec![BySeat::default(); start.len()],
-            after_draw: task.even_draw_values(),
+            after_draw: subgame.even_draw_values(),
         }
     }
 
-    /// Walks every round, and renews the worth of a draw. Without an `update`, the result is about
-    /// what best responses gain in the cycle.
-    fn walk(&mut self, update: Option<Update>) -> f64 {
+    /// Traverses every round, and updates the values of a draw. Without an `update`, it returns an
+    /// estimate of the cycle's NashConv.
+    fn traverse(&mut self, update: Option<Update>) -> f64 {
         let averaging = update.filter(|update| update.averages());
         let weight = averaging.map_or(1.0, |update| 2.0 / (update.iteration + 1) as f64);
         let (mut gain, mut decided) = (0.0, 0.0);
-        for (index, (tree, walker)) in self.rounds.iter_mut().enumerate() {
-            let reading = walker.walk(
+        for (index, (tree, traversal)) in self.rounds.iter_mut().enumerate() {
+            let result = traversal.traverse(
                 tree,
-                &self.task.stakes[index],
+                &self.subgame.payoffs[index],
                 &self.after_draw[index],
                 update,
             );
-            for (kept, win) in self.wins[index].iter_mut().zip(reading.wins) {
+            for (kept, win) in self.wins[index].iter_mut().zip(result.wins) {
                 *kept = (1.0 - weight) * *kept + weight * win;
             }
-            gain += reading.gain;
-            decided += reading.wins.iter().sum::<f64>();
+            gain += result.gain;
+            decided += result.wins.iter().sum::<f64>();
         }
-        self.after_draw = self.task.draw_values(&self.wins);
-        // A gain in one round comes again after every draw.
-        if self.task.game.rules.single_round {
+        self.after_draw = self.subgame.draw_values(&self.wins);
+        // A draw repeats the round, so the gain is earned 1 / `decided` times on average.
+        if self.subgame.game.rules.single_round {
             gain
         } else {
             gain / decided

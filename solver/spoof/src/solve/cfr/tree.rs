@@ -1,53 +1,57 @@
-//! A round's regrets, stored only for the call sequences that play has reached.
+//! A round's regrets, stored only for the public states that the strategy has reached.
 //!
-//! A sequence gets its node when some hand first makes its last call. Until then the later seats
-//! count as playing uniformly, exactly as a policy with no rows there does. If that makes the call
-//! attractive it gets made, and so gets a real answer: a double oracle, one node at a time.
+//! A sequence of calls gets its node when some hand first makes its last call. Until then the later
+//! seats are taken to play uniformly there, exactly as a policy with a missing node does. If that
+//! makes the call attractive, it is made, and the later seats then learn a real reply. The tree
+//! thus grows as in a double oracle (McMahan, Gordon and Blum, 2003, "Planning in the Presence of
+//! Cost Functions Controlled by an Adversary"), one node at a time.
 
 use crate::policy::Node;
 use crate::{CallSet, RoundPolicy, State};
 
-/// The three numbers kept for each call and hand.
-pub(super) struct Planes<'a> {
-    /// The chances of the current iterate.
-    pub play: &'a mut [f32],
+/// A node's three arrays, each indexed by `action * hands + hand`.
+pub(super) struct Arrays<'a> {
+    /// The current strategy.
+    pub strategy: &'a mut [f32],
+    /// The cumulative regrets.
     pub regret: &'a mut [f32],
-    /// The running average, or for the predictive variant the play that it is pulled towards.
-    pub memory: &'a mut [f32],
+    /// The unnormalised average strategy. For the predictive variant it is an exponential moving
+    /// average, which is the reference of the regularisation.
+    pub average: &'a mut [f32],
 }
 
-impl<'a> Planes<'a> {
+impl<'a> Arrays<'a> {
     fn of(data: &'a mut [f32]) -> Self {
-        let (play, rest) = data.split_at_mut(data.len() / 3);
-        let (regret, memory) = rest.split_at_mut(play.len());
+        let (strategy, rest) = data.split_at_mut(data.len() / 3);
+        let (regret, average) = rest.split_at_mut(strategy.len());
         Self {
-            play,
+            strategy,
             regret,
-            memory,
+            average,
         }
     }
 }
 
-/// One choice, made with each of several hands. Entry `action * hands + hand` of each plane.
-pub(super) struct Choice {
+/// The information sets of one public state, one for each hand. A fist has a single one.
+pub(super) struct RegretNode {
     data: Box<[f32]>,
     pub hands: usize,
-    /// The actions that some hand now takes.
-    pub used: CallSet,
-    /// Those, and the actions that some hand regrets not taking.
-    pub in_play: CallSet,
+    /// The actions that some hand takes with positive probability.
+    pub support: CallSet,
+    /// The support, and the actions with positive regret for some hand. The rest may be pruned.
+    pub active: CallSet,
     /// By call; empty for the last caller and for fists.
-    pub next: Box<[Option<Box<Choice>>]>,
+    pub next: Box<[Option<Box<RegretNode>>]>,
 }
 
-impl Choice {
-    /// A choice with no regrets, and no play until one is [`set`](Self::set).
+impl RegretNode {
+    /// A node with no regrets, and no strategy until one is [`set`](Self::set).
     pub fn new(actions: usize, hands: usize, has_next: bool) -> Self {
         Self {
             data: vec![0.0; 3 * actions * hands].into(),
             hands,
-            used: CallSet::default(),
-            in_play: CallSet::default(),
+            support: CallSet::default(),
+            active: CallSet::default(),
             next: (0..if has_next { actions } else { 0 })
                 .map(|_| None)
                 .collect(),
@@ -62,18 +66,18 @@ impl Choice {
         )
     }
 
-    pub fn planes(&mut self) -> Planes<'_> {
-        Planes::of(&mut self.data)
+    pub fn arrays(&mut self) -> Arrays<'_> {
+        Arrays::of(&mut self.data)
     }
 
-    /// Sets a chance, and remembers it as if it had been played once.
+    /// Sets an action's probability in both the current and the average strategy.
     pub fn set(&mut self, action: u8, hand: usize, chance: f64) {
         let index = usize::from(action) * self.hands + hand;
-        let planes = self.planes();
-        (planes.play[index], planes.memory[index]) = (chance as f32, chance as f32);
+        let arrays = self.arrays();
+        (arrays.strategy[index], arrays.average[index]) = (chance as f32, chance as f32);
         if chance > 0.0 {
-            self.used = self.used.with(action);
-            self.in_play = self.in_play.with(action);
+            self.support = self.support.with(action);
+            self.active = self.active.with(action);
         }
     }
 
@@ -89,24 +93,24 @@ impl Choice {
     }
 
     fn import(state: State, seat: usize, node: &Node) -> Self {
-        let mut choice = Self::of_call(state, seat);
+        let mut regrets = Self::of_call(state, seat);
         for (call, by_hand, reply) in node.branches() {
             by_hand
                 .iter()
                 .enumerate()
-                .for_each(|(hand, &chance)| choice.set(call, hand, chance));
+                .for_each(|(hand, &chance)| regrets.set(call, hand, chance));
             if let Some(reply) = reply {
-                choice.next[usize::from(call)] =
+                regrets.next[usize::from(call)] =
                     Some(Box::new(Self::import(state, seat + 1, reply)));
             }
         }
-        choice
+        regrets
     }
 
-    /// One plane as chances that sum to 1 for each hand in double precision.
-    fn normalised(&self, from_memory: bool) -> Vec<f64> {
+    /// The current or average strategy, scaled to sum to 1 for each hand in double precision.
+    fn normalised(&self, is_averaged: bool) -> Vec<f64> {
         let size = self.data.len() / 3;
-        let plane = &self.data[if from_memory { 2 * size } else { 0 }..][..size];
+        let plane = &self.data[if is_averaged { 2 * size } else { 0 }..][..size];
         let mut chances: Vec<f64> = plane.iter().map(|&weight| weight.into()).collect();
         for hand in 0..self.hands {
             let total: f64 = chances[hand..].iter().step_by(self.hands).sum();
@@ -118,9 +122,10 @@ impl Choice {
         chances
     }
 
-    /// Nodes that only two deviations at once could reach cannot matter, and are left out.
-    fn export(&self, fists: &[Vec<f64>], from_memory: bool, has_deviated: bool) -> Node {
-        let chances = self.normalised(from_memory);
+    /// This subtree as a policy. A node that is reached only if two seats deviate cannot affect a
+    /// best response, and is left out.
+    fn export(&self, fists: &[Vec<f64>], is_averaged: bool, has_deviated: bool) -> Node {
+        let chances = self.normalised(is_averaged);
         Node::new(
             (0..)
                 .zip(chances.chunks(self.hands))
@@ -131,7 +136,7 @@ impl Choice {
                         call,
                         by_hand,
                         reply.map(|reply| {
-                            reply.export(&fists[1..], from_memory, deviates || has_deviated)
+                            reply.export(&fists[1..], is_averaged, deviates || has_deviated)
                         }),
                     )
                 }),
@@ -139,43 +144,43 @@ impl Choice {
     }
 }
 
-/// All the choices of one round.
+/// All the information sets of one round.
 pub(super) struct Tree {
     pub state: State,
-    pub fists: Vec<Choice>,
-    pub opening: Option<Box<Choice>>,
+    pub fists: Vec<RegretNode>,
+    pub opening: Option<Box<RegretNode>>,
 }
 
 impl Tree {
-    /// Starts from the play of `round`.
+    /// Starts from the strategy `round`, with no regrets.
     pub fn new(round: &RoundPolicy) -> Self {
         let fist = |chances: &Vec<f64>| {
-            let mut choice = Choice::new(chances.len(), 1, false);
+            let mut regrets = RegretNode::new(chances.len(), 1, false);
             (0..)
                 .zip(chances)
-                .for_each(|(hand, &chance)| choice.set(hand, 0, chance));
-            choice
+                .for_each(|(hand, &chance)| regrets.set(hand, 0, chance));
+            regrets
         };
         Self {
             state: round.state(),
             fists: round.fists.iter().map(fist).collect(),
             opening: (round.opening.as_ref())
-                .map(|node| Box::new(Choice::import(round.state(), 0, node))),
+                .map(|node| Box::new(RegretNode::import(round.state(), 0, node))),
         }
     }
 
-    pub fn fist_chances(&self, from_memory: bool) -> Vec<Vec<f64>> {
+    pub fn fist_chances(&self, is_averaged: bool) -> Vec<Vec<f64>> {
         self.fists
             .iter()
-            .map(|fist| fist.normalised(from_memory))
+            .map(|fist| fist.normalised(is_averaged))
             .collect()
     }
 
-    /// The current play, or with `from_memory` the average.
-    pub fn export(&self, from_memory: bool) -> RoundPolicy {
-        let fists = self.fist_chances(from_memory);
+    /// The current strategy, or the average one.
+    pub fn export(&self, is_averaged: bool) -> RoundPolicy {
+        let fists = self.fist_chances(is_averaged);
         let opening =
-            (self.opening.as_ref()).map(|choice| choice.export(&fists, from_memory, false));
+            (self.opening.as_ref()).map(|regrets| regrets.export(&fists, is_averaged, false));
         RoundPolicy::new(self.state, fists, opening)
     }
 }

@@ -1,52 +1,68 @@
-//! From the worth of each action to the next iterate.
+//! The regret update of one information set, in three variants.
+//!
+//! - CFR+ (Tammelin, 2014, "Solving Large Imperfect Information Games Using CFR+").
+//! - Discounted CFR with α = 1.5, β = 0 and γ = 2 (Brown and Sandholm, 2019, "Solving
+//!   Imperfect-Information Games via Discounted Regret Minimization").
+//! - Predictive CFR+ (Farina, Kroer and Sandholm, 2021, "Faster Game Solving via Predictive
+//!   Blackwell Approachability: Connecting Regret Matching and Mirror Descent").
+//!
+//! The predictive variant departs from its paper in three ways. It uses the current strategy and
+//! not the average. It weights the prediction, where the paper's weight is 1. And it damps cycling
+//! with a quadratic penalty on the distance from a moving reference strategy, in the spirit of the
+//! reward transformation of Perolat and others (2021, "From Poincaré Recurrence to Convergence in
+//! Imperfect Information Games: Finding Equilibrium via Regularization").
 
-use super::tree::{Choice, Planes};
+use super::tree::{Arrays, RegretNode};
 use crate::{CallSet, CfrVariant};
 
-const EXPLORE_EVERY: u64 = 4;
+/// The predictive variant evaluates its pruned actions in one iteration of this many.
+const UNPRUNED_EVERY: u64 = 4;
 
-/// How play is kept from going round in circles. Amounts are shares of the stakes.
+/// The parameters of the update. Values and regrets are in units of the seat's largest gain. Only
+/// `initial_regret` and `fist_damping` affect the averaging variants.
 #[derive(Clone, Copy)]
-pub(super) struct Restraint {
-    /// How strongly predictive play is pulled towards its own recent past.
-    pull: f64,
-    /// How fast that past follows the play.
-    following: f32,
-    /// The regret that holds a new choice to the play that it started with.
-    inertia: f64,
-    /// How many times predictive play expects the last regret to come again.
-    foresight: f64,
-    /// The fists chase each other in circles more than the calls do, so they are held back this
-    /// many times more.
-    pub fist_steadiness: f64,
+pub(super) struct Parameters {
+    /// The weight of the penalty on the distance from the reference strategy.
+    regularisation: f64,
+    /// The step by which the reference strategy moves towards the current one in each iteration.
+    reference_rate: f32,
+    /// The regret that a new information set starts with, shared out by its initial strategy. This
+    /// warm start keeps the first update from discarding that strategy.
+    initial_regret: f64,
+    /// The weight of the prediction, which is the latest instantaneous regret.
+    prediction_weight: f64,
+    /// Multiplies `regularisation` and `initial_regret` for fists, which cycle more than calls do.
+    pub fist_damping: f64,
 }
 
-impl Restraint {
+impl Parameters {
     /// Three players circle little until they are close, so for a rough answer only the fists need
     /// holding. Tuned on rounds of 6 to 9 tokens under both rules for calls.
     pub const LIGHT: Self = Self {
-        pull: 0.036,
-        following: 0.07,
-        inertia: 0.5,
-        foresight: 0.7,
-        fist_steadiness: 3.5,
+        regularisation: 0.036,
+        reference_rate: 0.07,
+        initial_regret: 0.5,
+        prediction_weight: 0.7,
+        fist_damping: 3.5,
     };
 
-    /// A strong pull settles fast and a weak, slow one settles closer. Late sweeps alternate, since
-    /// a state that circles under one often does not under another. Tuned on four and five players.
+    /// Strong regularisation converges quickly, and weak regularisation with a slow reference gets
+    /// closer. Late sweeps alternate between two settings, since a state that cycles under one
+    /// often converges under the other. All three columns were tuned on games of four and five
+    /// players.
     pub fn for_sweep(sweep: u32) -> Self {
-        let (pull, following, inertia) = match sweep {
+        let (regularisation, reference_rate, initial_regret) = match sweep {
             0 | 1 => (0.25, 0.04, 1.0),
             2 | 3 => (0.12, 0.03, 1.5),
             _ if sweep.is_multiple_of(2) => (0.12, 0.01, 2.0),
             _ => (0.15, 0.02, 1.0),
         };
         Self {
-            pull,
-            following,
-            inertia,
-            foresight: 2.0,
-            fist_steadiness: 1.5,
+            regularisation,
+            reference_rate,
+            initial_regret,
+            prediction_weight: 2.0,
+            fist_damping: 1.5,
         }
     }
 }
@@ -55,9 +71,9 @@ impl Restraint {
 #[derive(Clone, Copy)]
 pub(super) struct Update {
     pub variant: CfrVariant,
-    /// From 1.
+    /// The iteration's number, from 1.
     pub iteration: u64,
-    pub restraint: Restraint,
+    pub parameters: Parameters,
     /// The one seat to update, or `None` for all.
     pub seat: Option<usize>,
 }
@@ -72,92 +88,103 @@ impl Update {
         self.variant != CfrVariant::Predictive
     }
 
-    /// Whether to weigh every action, and not just those in play. The others are most of the work,
-    /// and seldom change anything.
-    pub fn explores(self) -> bool {
-        self.averages() || self.iteration % EXPLORE_EVERY == 1
+    /// Whether this iteration evaluates every action. The others prune the actions with no
+    /// probability and no positive regret, which are most of the work and seldom matter.
+    pub fn is_unpruned(self) -> bool {
+        self.averages() || self.iteration % UNPRUNED_EVERY == 1
     }
 
-    /// Updates the play of one `hand`, which is held with the chance `held`.
+    /// Updates the information set of one `hand`, and adds its actions to the node's `support` and
+    /// `active` sets.
     ///
-    /// `worths` is laid out like the planes. `scale` is the size of the stakes times the chance of
-    /// the situation. The hand's actions are added to the choice's sets.
+    /// `held` is the seat's own probability of that hand, which weights the average strategy.
+    /// `values` has the counterfactual values, indexed like the node's arrays. `scale` is the
+    /// seat's largest gain times the others' reach probability.
     pub fn apply(
         self,
-        choice: &mut Choice,
+        regrets: &mut RegretNode,
         hand: usize,
         held: f64,
         legal: CallSet,
-        worths: &[f64],
+        values: &[f64],
         scale: f64,
     ) {
-        let hands = choice.hands;
-        let Planes {
-            play,
+        let hands = regrets.hands;
+        let Arrays {
+            strategy,
             regret,
-            memory,
-        } = choice.planes();
-        let places = || {
+            average,
+        } = regrets.arrays();
+        let indices = || {
             legal
                 .iter()
                 .map(|action| usize::from(action) * hands + hand)
         };
-        let Restraint {
-            pull,
-            following,
-            inertia,
-            foresight,
+        let Parameters {
+            regularisation,
+            reference_rate,
+            initial_regret,
+            prediction_weight,
             ..
-        } = self.restraint;
+        } = self.parameters;
         let time = self.iteration as f64;
-        let pull = if self.variant == CfrVariant::Predictive {
-            pull * scale
+        let regularisation = if self.variant == CfrVariant::Predictive {
+            regularisation * scale
         } else {
             0.0
         };
-        let pulled =
-            |place: usize, play: f32, memory: f32| worths[place] + pull * f64::from(memory - play);
+        let regularised = |index: usize, strategy: f32, average: f32| {
+            values[index] + regularisation * f64::from(average - strategy)
+        };
         let (mut expected, mut is_new) = (0.0, true);
-        for place in places() {
-            expected += f64::from(play[place]) * pulled(place, play[place], memory[place]);
-            is_new &= regret[place] == 0.0;
+        for index in indices() {
+            expected +=
+                f64::from(strategy[index]) * regularised(index, strategy[index], average[index]);
+            is_new &= regret[index] == 0.0;
         }
         let (mut weights, mut total) = ([0.0f32; 64], 0.0);
-        for (place, weight) in places().zip(&mut weights) {
-            let instant = pulled(place, play[place], memory[place]) - expected;
+        for (index, weight) in indices().zip(&mut weights) {
+            let instant = regularised(index, strategy[index], average[index]) - expected;
             let sum = instant
                 + if is_new {
-                    inertia * scale * f64::from(play[place])
+                    initial_regret * scale * f64::from(strategy[index])
                 } else {
-                    regret[place].into()
+                    regret[index].into()
                 };
+            // The regret to store, and the regret that the next strategy is proportional to.
             let (kept, next) = match self.variant {
-                CfrVariant::Predictive => (sum.max(0.0), sum.max(0.0) + foresight * instant),
+                CfrVariant::Predictive => {
+                    (sum.max(0.0), sum.max(0.0) + prediction_weight * instant)
+                }
                 CfrVariant::Plus => (sum.max(0.0), sum),
                 CfrVariant::Discounted if sum > 0.0 => {
                     (sum / (1.0 + 1.0 / (time * time.sqrt())), sum)
                 }
                 CfrVariant::Discounted => (sum / 2.0, sum),
             };
-            (regret[place], *weight) = (kept as f32, next.max(0.0) as f32);
+            (regret[index], *weight) = (kept as f32, next.max(0.0) as f32);
             total += *weight;
         }
-        let (mut used, mut in_play) = (CallSet::default(), CallSet::default());
-        for ((action, place), weight) in legal.iter().zip(places()).zip(weights) {
+        let (mut support, mut active) = (CallSet::default(), CallSet::default());
+        for ((action, index), weight) in legal.iter().zip(indices()).zip(weights) {
             if total > 1e-30 {
-                play[place] = weight / total;
+                strategy[index] = weight / total;
             }
-            used.0 |= u64::from(play[place] > 0.0) << action;
-            in_play.0 |= u64::from(regret[place] > 0.0) << action;
-            memory[place] = match self.variant {
-                // Left to fade for ever, it would reach the denormal numbers, which are slow.
-                CfrVariant::Predictive if memory[place] < 1e-9 => following * play[place],
-                CfrVariant::Predictive => memory[place] + following * (play[place] - memory[place]),
-                CfrVariant::Plus => memory[place] + (time * held) as f32 * play[place],
-                CfrVariant::Discounted => memory[place] + (time * time * held) as f32 * play[place],
+            support.0 |= u64::from(strategy[index] > 0.0) << action;
+            active.0 |= u64::from(regret[index] > 0.0) << action;
+            average[index] = match self.variant {
+                // Cut off the decay before it reaches subnormal numbers, which are slow.
+                CfrVariant::Predictive if average[index] < 1e-9 => reference_rate * strategy[index],
+                CfrVariant::Predictive => {
+                    average[index] + reference_rate * (strategy[index] - average[index])
+                }
+                CfrVariant::Plus => average[index] + (time * held) as f32 * strategy[index],
+                CfrVariant::Discounted => {
+                    average[index] + (time * time * held) as f32 * strategy[index]
+                }
             };
         }
-        choice.used.0 |= used.0;
-        choice.in_play.0 |= used.0 | in_play.0;
+        regrets.support.0 |= support.0;
+        regrets.active.0 |= support.0 | active.0;
     }
 }

@@ -1,27 +1,31 @@
-//! Solving the Newton system of one round up its tree of calls.
+//! Block Gaussian elimination of one round's Newton system, up its public tree.
 //!
-//! With a barrier μ, each action with chance p and weight w must satisfy `worth + μw/p = level`,
-//! where the level is the same for all actions of a choice. The unknowns are the relative changes
-//! of the chances. A situation meets the rest of the round only through its reach and the shared
-//! columns, so it can be eliminated on its own, and passed up as a [`Response`]. The cost is linear
-//! in the size of the tree, where a general sparse solver would fill in.
+//! With a barrier μ, each action with probability p and weight w must satisfy `value + μw/p = λ`,
+//! where λ is the Lagrange multiplier of its information set. The unknowns are the relative changes
+//! of the probabilities.
+//!
+//! A public state is coupled to the rest of the round only through its reach probabilities and the
+//! shared columns of [`Layout`]. So its unknowns can be eliminated on their own, which leaves a
+//! Schur complement, [`Sensitivities`], for its parent. The cost is linear in the size of the tree,
+//! whereas a general sparse solver would suffer fill-in.
 
-use super::round::{BARRIER, Layout, RESIDUAL};
-use crate::game::Stakes;
+use super::layout::{BARRIER, Layout, RESIDUAL};
+use crate::game::Payoffs;
 use crate::sums::{add_scaled, convolve_into, dot};
 use crate::{CallSet, MAX_PLAYERS};
 
-/// What a situation and all below it give to the seats above, and how that changes.
+/// The outputs of a subtree, and their derivatives once its own unknowns are eliminated.
 ///
-/// The outputs are each earlier seat's gain for each sum of the earlier fists, and then the worth
-/// of each fist of this seat and the later ones. `rows` holds their derivatives.
+/// The outputs in `values` are each earlier seat's gain for each sum of the earlier hands, and then
+/// the value of each fist of this seat and the later ones. `rows` has a row of derivatives for
+/// each.
 #[derive(Default)]
-pub(super) struct Response {
+pub(super) struct Sensitivities {
     pub values: Vec<f64>,
     pub rows: Vec<f64>,
 }
 
-impl Response {
+impl Sensitivities {
     fn reset(&mut self, outputs: usize, width: usize) {
         self.values.clear();
         self.values.resize(outputs, 0.0);
@@ -38,32 +42,33 @@ pub(super) fn row_mut(rows: &mut [f64], index: usize, width: usize) -> &mut [f64
     &mut rows[index * width..][..width]
 }
 
-/// One round at one point of the path.
+/// Eliminates the Newton system of one round at one point of the path.
 pub(super) struct Eliminator<'a> {
     pub layout: &'a Layout,
     pub chances: &'a [f64],
-    /// Each seat's gain over a draw, by winner.
-    pub gains: Stakes,
+    /// Each seat's payoff for each winner, relative to a draw.
+    pub gains: Payoffs,
     pub barrier: f64,
-    /// For all but the last seat, each action's change as a row of derivatives, in the order
-    /// solved.
+    /// For all but the last seat, each action's change as a row of derivatives, in the order of
+    /// elimination. Back substitution reads it.
     pub solved: &'a mut Vec<f64>,
     /// Whether the determinant is negative so far.
     pub is_reversed: bool,
     pub calls: [u8; MAX_PLAYERS],
 }
 
-/// Working room for one seat.
+/// One seat's scratch buffers, reused from node to node.
 #[derive(Default)]
-pub(super) struct Bench {
-    /// The next seat's response after each call.
-    replies: Vec<Response>,
+pub(super) struct SeatBuffers {
+    /// The sensitivities of the subtree after each call.
+    replies: Vec<Sensitivities>,
     next_reach: Vec<f64>,
 }
 
 impl Eliminator<'_> {
-    /// The barrier's push on an action, which is also its resistance to a relative change.
-    pub(super) fn push(&self, place: usize) -> f64 {
+    /// The derivative μw/p of the barrier term. A relative change δ of p lowers it by δ times
+    /// itself, so it is also the action's diagonal entry in the system.
+    pub(super) fn barrier_gradient(&self, place: usize) -> f64 {
         self.barrier * self.layout.weights[place] / self.chances[place]
     }
 
@@ -75,26 +80,29 @@ impl Eliminator<'_> {
             .map(|(a, b)| a * b)
     }
 
+    /// Eliminates the subtree whose actions begin at the index `start`, and sets `sensitivities`.
     pub fn eliminate(
         &mut self,
         start: usize,
         taken: CallSet,
         reach: &[f64],
-        benches: &mut [Bench],
-        response: &mut Response,
+        buffers_by_seat: &mut [SeatBuffers],
+        sensitivities: &mut Sensitivities,
     ) {
         let (layout, seat) = (self.layout, taken.len());
-        response.reset(
+        sensitivities.reset(
             seat * layout.sums[seat] + layout.opening() - layout.fist(seat).start,
             layout.width(seat),
         );
-        let Some((bench, deeper)) = benches.split_first_mut() else {
-            return self.eliminate_last(start, reach, response);
+        let Some((buffers, deeper)) = buffers_by_seat.split_first_mut() else {
+            return self.eliminate_last(start, reach, sensitivities);
         };
-        bench.replies.resize_with(layout.totals, Response::default);
+        buffers
+            .replies
+            .resize_with(layout.totals, Sensitivities::default);
         for (call, next) in layout.branches(start, taken) {
             convolve_into(
-                &mut bench.next_reach,
+                &mut buffers.next_reach,
                 reach,
                 &self.weights(start, seat, call).collect::<Vec<_>>(),
             );
@@ -102,12 +110,12 @@ impl Eliminator<'_> {
             self.eliminate(
                 next,
                 taken.with(call),
-                &bench.next_reach,
+                &buffers.next_reach,
                 deeper,
-                &mut bench.replies[usize::from(call)],
+                &mut buffers.replies[usize::from(call)],
             );
         }
-        let changes = self.solve_situation(start, taken, reach, &bench.replies);
+        let changes = self.solve_public_state(start, taken, reach, &buffers.replies);
         for (call, _) in layout.branches(start, taken) {
             let size = layout.state.hands(seat) * layout.width(seat);
             self.pass_up(
@@ -115,17 +123,17 @@ impl Eliminator<'_> {
                 call,
                 seat,
                 reach,
-                &bench.replies[usize::from(call)],
+                &buffers.replies[usize::from(call)],
                 row(&changes, call.into(), size),
-                response,
+                sensitivities,
             );
         }
         self.solved.extend(changes);
     }
 
-    /// Rewrites `inner`, a row of the next seat, in this seat's columns. The next reach also
-    /// depends on this call's weights; the derivatives by those go to `by_weight`.
-    fn lift(
+    /// Adds `inner`, a row of derivatives in the next seat's columns, to `outer`, in this seat's.
+    /// The next reach also depends on this call's `weights`; those derivatives go to `by_weight`.
+    fn chain_rule(
         &self,
         inner: &[f64],
         reach: &[f64],
@@ -141,15 +149,15 @@ impl Eliminator<'_> {
         }
     }
 
-    /// The worth of a call with `hand`, with its derivatives added to `outer` and `by_weight`.
+    /// The value of a call with `hand`. Its derivatives are added to `outer` and `by_weight`.
     #[expect(clippy::too_many_arguments)]
-    fn worth(
+    fn action_value(
         &self,
         seat: usize,
         hand: usize,
         reach: &[f64],
         weights: &[f64],
-        reply: &Response,
+        reply: &Sensitivities,
         inner: &mut [f64],
         outer: &mut [f64],
         by_weight: &mut [f64],
@@ -159,7 +167,7 @@ impl Eliminator<'_> {
         for (sum, &weight) in reach.iter().enumerate() {
             add_scaled(inner, row(&reply.rows, first + sum, inner.len()), weight);
         }
-        self.lift(inner, reach, weights, outer, by_weight);
+        self.chain_rule(inner, reach, weights, outer, by_weight);
         add_scaled(
             &mut outer[self.layout.shared()..],
             &reply.values[first..],
@@ -168,29 +176,29 @@ impl Eliminator<'_> {
         dot(reach, &reply.values[first..])
     }
 
-    /// Each action's relative change, as a row of derivatives.
+    /// Each action's relative change at one public state, as a row of derivatives.
     ///
-    /// The hands that make one call are tied together by what the later seats infer from it, and
-    /// the calls are tied only by each hand's level. So each call is solved alone, with the levels
-    /// as extra columns, and then the levels are.
-    fn solve_situation(
+    /// The hands that make one call are coupled by what the later seats infer from it. Different
+    /// calls are coupled only by each hand's multiplier. So each call's block is solved alone, with
+    /// the multipliers as extra columns, and then the multipliers are solved for.
+    fn solve_public_state(
         &mut self,
         start: usize,
         taken: CallSet,
         reach: &[f64],
-        replies: &[Response],
+        replies: &[Sensitivities],
     ) -> Vec<f64> {
         let (layout, seat) = (self.layout, taken.len());
         let (hands, width) = (layout.state.hands(seat), layout.width(seat));
-        // A row of a block: its own unknowns, the levels, then the derivatives.
+        // A row of a block: its own unknowns, the multipliers, then the derivatives.
         let long = 2 * hands + width;
         let mut blocks = vec![0.0; layout.totals * hands * long];
-        let mut levels = vec![0.0; hands * (hands + width)];
+        let mut multipliers = vec![0.0; hands * (hands + width)];
         let mut inner = vec![0.0; layout.width(seat + 1)];
-        // Worths are taken from their mean. The levels would absorb it, but not to the last digit,
-        // and a small barrier magnifies the rest.
+        // Each hand's mean value is subtracted. In exact arithmetic its multiplier would absorb the
+        // mean, but a small barrier would magnify the rounding error.
         let mean = |hand: usize| {
-            let worth = |call: usize| {
+            let action_value = |call: usize| {
                 dot(
                     reach,
                     &replies[call].values[seat * layout.sums[seat + 1] + hand..],
@@ -200,7 +208,7 @@ impl Eliminator<'_> {
                 .branches(start, taken)
                 .map(|(call, _)| usize::from(call));
             calls
-                .map(|call| self.chances[start + call * hands + hand] * worth(call))
+                .map(|call| self.chances[start + call * hands + hand] * action_value(call))
                 .sum()
         };
         let means: Vec<f64> = (0..hands).map(mean).collect();
@@ -214,8 +222,8 @@ impl Eliminator<'_> {
                     continue;
                 }
                 let (own, rest) = equation.split_at_mut(hands);
-                let (level, outer) = rest.split_at_mut(hands);
-                let worth = self.worth(
+                let (multiplier, outer) = rest.split_at_mut(hands);
+                let action_value = self.action_value(
                     seat,
                     hand,
                     reach,
@@ -230,15 +238,15 @@ impl Eliminator<'_> {
                         *factor * self.chances[first + other];
                     *factor *= -weights[other];
                 }
-                let push = self.push(first + hand);
-                own[hand] += push;
-                level[hand] = 1.0;
-                outer[RESIDUAL] += worth - means[hand] + push;
-                outer[BARRIER] += push;
+                let barrier_gradient = self.barrier_gradient(first + hand);
+                own[hand] += barrier_gradient;
+                multiplier[hand] = 1.0;
+                outer[RESIDUAL] += action_value - means[hand] + barrier_gradient;
+                outer[BARRIER] += barrier_gradient;
             }
             self.is_reversed ^= solve_in_place(block, hands);
-            // The changes of one hand's chances must cancel.
-            for (hand, (sum, solution)) in levels
+            // One hand's probabilities sum to 1, so their changes must sum to 0.
+            for (hand, (sum, solution)) in multipliers
                 .chunks_mut(hands + width)
                 .zip(block.chunks(long))
                 .enumerate()
@@ -246,19 +254,19 @@ impl Eliminator<'_> {
                 add_scaled(sum, &solution[hands..], self.chances[first + hand]);
             }
         }
-        self.is_reversed ^= solve_in_place(&mut levels, hands);
+        self.is_reversed ^= solve_in_place(&mut multipliers, hands);
         let mut changes = Vec::with_capacity(layout.totals * hands * width);
         for solution in blocks.chunks(long) {
             let at = changes.len();
             changes.extend_from_slice(&solution[2 * hands..]);
-            for (level, &factor) in levels.chunks(hands + width).zip(&solution[hands..]) {
-                add_scaled(&mut changes[at..], &level[hands..], -factor);
+            for (multiplier, &factor) in multipliers.chunks(hands + width).zip(&solution[hands..]) {
+                add_scaled(&mut changes[at..], &multiplier[hands..], -factor);
             }
         }
         changes
     }
 
-    /// Adds one call's share to `response`. `changes` holds that call's rows.
+    /// Adds one call's contribution to `sensitivities`. `changes` holds that call's rows.
     #[expect(clippy::too_many_arguments)]
     fn pass_up(
         &self,
@@ -266,9 +274,9 @@ impl Eliminator<'_> {
         call: u8,
         seat: usize,
         reach: &[f64],
-        reply: &Response,
+        reply: &Sensitivities,
         changes: &[f64],
-        response: &mut Response,
+        sensitivities: &mut Sensitivities,
     ) {
         let layout = self.layout;
         let (hands, width, inner_width) = (
@@ -281,15 +289,15 @@ impl Eliminator<'_> {
         let weights: Vec<f64> = self.weights(start, seat, call).collect();
         let (mut inner, mut by_weight) = (vec![0.0; inner_width], vec![0.0; hands]);
         let mut own = vec![0.0; width];
-        for (output, (value, outer)) in response
+        for (output, (value, outer)) in sensitivities
             .values
             .iter_mut()
-            .zip(response.rows.chunks_mut(width))
+            .zip(sensitivities.rows.chunks_mut(width))
             .enumerate()
         {
             by_weight.fill(0.0);
             match output.checked_sub(seat * sums) {
-                // An earlier seat's gain, for one sum of the earlier fists.
+                // An earlier seat's gain, for one sum of the earlier hands.
                 None => {
                     let first = output / sums * inner_sums + output % sums;
                     inner.fill(0.0);
@@ -302,12 +310,12 @@ impl Eliminator<'_> {
                     }
                     by_weight.copy_from_slice(&reply.values[first..][..hands]);
                     *value += dot(&weights, &by_weight);
-                    self.lift(&inner, reach, &weights, outer, &mut by_weight);
+                    self.chain_rule(&inner, reach, &weights, outer, &mut by_weight);
                 }
-                // The worth of one of this seat's fists.
+                // The value of one of this seat's fists.
                 Some(hand) if hand < hands => {
                     own.fill(0.0);
-                    let worth = self.worth(
+                    let action_value = self.action_value(
                         seat,
                         hand,
                         reach,
@@ -317,18 +325,22 @@ impl Eliminator<'_> {
                         &mut own,
                         &mut by_weight,
                     );
-                    *value += chances[hand] * worth;
+                    *value += chances[hand] * action_value;
                     add_scaled(outer, &own, chances[hand]);
-                    add_scaled(outer, row(changes, hand, width), chances[hand] * worth);
+                    add_scaled(
+                        outer,
+                        row(changes, hand, width),
+                        chances[hand] * action_value,
+                    );
                     by_weight
                         .iter_mut()
                         .for_each(|factor| *factor *= chances[hand]);
                 }
-                // The worth of a later seat's fist.
+                // The value of a later seat's fist.
                 Some(fist) => {
                     let index = (seat + 1) * inner_sums + fist - hands;
                     *value += reply.values[index];
-                    self.lift(
+                    self.chain_rule(
                         row(&reply.rows, index, inner_width),
                         reach,
                         &weights,
@@ -344,11 +356,10 @@ impl Eliminator<'_> {
         }
     }
 
-    /// Walks back down, writing each action's relative change to `changes`.
+    /// Back substitution: goes down the tree, writing each action's relative change to `changes`.
     ///
     /// `inputs` holds the shared columns' values and the change of `reach`. `unread` is how much of
-    /// `solved` is still to be used; the tree is walked in the reverse of the order it was solved
-    /// in.
+    /// `solved` is still to be used, since the tree is visited in the reverse order of elimination.
     pub fn substitute(
         &self,
         start: usize,
@@ -363,9 +374,9 @@ impl Eliminator<'_> {
         if seat + 1 == layout.players {
             return self.substitute_last(start, reach, inputs, changes);
         }
-        let situation = layout.situation(start, seat);
-        *unread -= situation.len() * inputs.len();
-        for (change, row) in changes[situation]
+        let public_state = layout.public_state(start, seat);
+        *unread -= public_state.len() * inputs.len();
+        for (change, row) in changes[public_state]
             .iter_mut()
             .zip(self.solved[*unread..].chunks(inputs.len()))
         {

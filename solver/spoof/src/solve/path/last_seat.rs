@@ -1,24 +1,24 @@
 //! The last seat's part of the Newton system.
 //!
-//! It has nearly all the situations, and nobody to signal to, so its calls are independent of each
-//! other and everything has a closed form.
+//! The last seat has nearly all the public states. Nobody calls after it, so its calls signal
+//! nothing, its block of the system is diagonal, and the elimination has a closed form.
 
-use super::eliminate::{Eliminator, Response, row_mut};
-use super::round::{BARRIER, RESIDUAL};
-use crate::sums::{add_scaled, at_difference};
+use super::eliminate::{Eliminator, Sensitivities, row_mut};
+use super::layout::{BARRIER, RESIDUAL};
+use crate::sums::{add_scaled, chance_of_total};
 
 /// The equation of one call with one hand.
 #[derive(Clone, Copy)]
 struct Equation {
     place: usize,
-    /// The sum of the earlier fists with which the call wins, if they can make it.
+    /// The sum of the earlier hands with which the call wins, if they can make it.
     sum: Option<usize>,
-    /// The weight of that sum, less that of the hand's likeliest call, which stands in for the
-    /// mean.
-    lead: f64,
-    push: f64,
-    /// How much the call's chance changes for a change in its worth.
-    ease: f64,
+    /// The reach probability of that sum, less that of the hand's likeliest total. Subtracting it
+    /// limits rounding error, as subtracting the mean value does for the other seats.
+    relative_reach: f64,
+    barrier_gradient: f64,
+    /// How much the call's probability changes for a unit change in its value.
+    inverse_curvature: f64,
 }
 
 impl Eliminator<'_> {
@@ -36,35 +36,43 @@ impl Eliminator<'_> {
             let place = start + call * hands + hand;
             if self.layout.weights[place] > 0.0 {
                 let sum = call.checked_sub(hand).filter(|&sum| sum < reach.len());
-                let (lead, push) = (at_difference(reach, call as u8, hand), self.push(place));
-                peak = peak.max(lead);
+                let (relative_reach, barrier_gradient) = (
+                    chance_of_total(reach, call as u8, hand),
+                    self.barrier_gradient(place),
+                );
+                peak = peak.max(relative_reach);
                 equations.push(Equation {
                     place,
                     sum,
-                    lead,
-                    push,
-                    ease: self.chances[place] / push,
+                    relative_reach,
+                    barrier_gradient,
+                    inverse_curvature: self.chances[place] / barrier_gradient,
                 });
             }
         }
         equations
             .iter_mut()
-            .for_each(|equation| equation.lead -= peak);
+            .for_each(|equation| equation.relative_reach -= peak);
     }
 
     /// Adds `scale` times the row of an equation's left side.
     fn add_equation(&self, to: &mut [f64], equation: &Equation, scale: f64) {
         let seat = self.layout.players - 1;
         let gain = self.gains[seat][seat];
-        to[RESIDUAL] += scale * (gain * equation.lead + equation.push);
-        to[BARRIER] += scale * equation.push;
-        to[self.layout.draw_column(seat)] -= scale * equation.lead;
+        to[RESIDUAL] += scale * (gain * equation.relative_reach + equation.barrier_gradient);
+        to[BARRIER] += scale * equation.barrier_gradient;
+        to[self.layout.draw_column(seat)] -= scale * equation.relative_reach;
         if let Some(sum) = equation.sum {
             to[to.len() - self.layout.sums[seat] + sum] += scale * gain;
         }
     }
 
-    pub(super) fn eliminate_last(&self, start: usize, reach: &[f64], response: &mut Response) {
+    pub(super) fn eliminate_last(
+        &self,
+        start: usize,
+        reach: &[f64],
+        sensitivities: &mut Sensitivities,
+    ) {
         let (layout, seat) = (self.layout, self.layout.players - 1);
         let (sums, width, shared) = (layout.sums[seat], layout.width(seat), layout.shared());
         let (fist, first_fist) = (
@@ -72,38 +80,54 @@ impl Eliminator<'_> {
             layout.fist_column(layout.fist(seat).start),
         );
         let gain = self.gains[seat][seat];
-        // The last seat's chance of winning at each sum is gathered where the opener's gain will
-        // be.
-        let (wins, fist_worths) = response.values.split_at_mut(seat * sums);
-        let (win_rows, fist_rows) = response.rows.split_at_mut(seat * sums * width);
-        let (mut level, mut equations) = (vec![0.0; width], Vec::with_capacity(layout.totals));
-        for (hand, (worth, worth_row)) in fist_worths
+        // The opener's outputs first serve as a buffer for the last seat's win probability at each
+        // sum. Every earlier seat's gain is then a multiple of that.
+        let (wins, fist_values) = sensitivities.values.split_at_mut(seat * sums);
+        let (win_rows, fist_rows) = sensitivities.rows.split_at_mut(seat * sums * width);
+        let (mut multiplier, mut equations) = (vec![0.0; width], Vec::with_capacity(layout.totals));
+        for (hand, (action_value, value_row)) in fist_values
             .iter_mut()
             .zip(fist_rows.chunks_mut(width))
             .enumerate()
         {
             self.last_equations(start, reach, hand, &mut equations);
-            let firmness = 1.0 / equations.iter().map(|equation| equation.ease).sum::<f64>();
-            level.fill(0.0);
+            let normaliser = 1.0
+                / equations
+                    .iter()
+                    .map(|equation| equation.inverse_curvature)
+                    .sum::<f64>();
+            multiplier.fill(0.0);
             equations.iter().for_each(|equation| {
-                self.add_equation(&mut level, equation, equation.ease * firmness)
+                self.add_equation(
+                    &mut multiplier,
+                    equation,
+                    equation.inverse_curvature * normaliser,
+                )
             });
-            let mut level_share = 0.0;
+            let mut multiplier_share = 0.0;
             for equation in &equations {
                 let Some(sum) = equation.sum else { continue };
                 let (chance, win_row) =
                     (self.chances[equation.place], row_mut(win_rows, sum, width));
                 wins[sum] += fist[hand] * chance;
                 win_row[first_fist + hand] += chance;
-                self.add_equation(win_row, equation, fist[hand] * equation.ease);
-                add_scaled(win_row, &level, -fist[hand] * equation.ease);
-                *worth += gain * reach[sum] * chance;
-                worth_row[shared + sum] += gain * chance;
-                worth_row[layout.draw_column(seat)] -= reach[sum] * chance;
-                self.add_equation(worth_row, equation, gain * reach[sum] * equation.ease);
-                level_share += gain * reach[sum] * equation.ease;
+                self.add_equation(win_row, equation, fist[hand] * equation.inverse_curvature);
+                add_scaled(
+                    win_row,
+                    &multiplier,
+                    -fist[hand] * equation.inverse_curvature,
+                );
+                *action_value += gain * reach[sum] * chance;
+                value_row[shared + sum] += gain * chance;
+                value_row[layout.draw_column(seat)] -= reach[sum] * chance;
+                self.add_equation(
+                    value_row,
+                    equation,
+                    gain * reach[sum] * equation.inverse_curvature,
+                );
+                multiplier_share += gain * reach[sum] * equation.inverse_curvature;
             }
-            add_scaled(worth_row, &level, -level_share);
+            add_scaled(value_row, &multiplier, -multiplier_share);
         }
         for other in (0..seat).rev() {
             win_rows.copy_within(..sums * width, other * sums * width);
@@ -132,10 +156,10 @@ impl Eliminator<'_> {
                     gain_row[first_fist + hand] += self.gains[other][winner];
                     gain_row[layout.draw_column(other)] -= held;
                 }
-                let worth_row = row_mut(fist_rows, hand, width);
-                fist_worths[hand] += self.gains[seat][winner] * reach[sum];
-                worth_row[shared + sum] += self.gains[seat][winner];
-                worth_row[layout.draw_column(seat)] -= reach[sum];
+                let value_row = row_mut(fist_rows, hand, width);
+                fist_values[hand] += self.gains[seat][winner] * reach[sum];
+                value_row[shared + sum] += self.gains[seat][winner];
+                value_row[layout.draw_column(seat)] -= reach[sum];
             }
         }
     }
@@ -152,17 +176,20 @@ impl Eliminator<'_> {
         let mut equations = Vec::with_capacity(layout.totals);
         for hand in 0..layout.state.hands(seat) {
             self.last_equations(start, reach, hand, &mut equations);
-            let (mut level, mut ease) = (0.0, 0.0);
+            let (mut multiplier, mut inverse_curvature) = (0.0, 0.0);
             for equation in &equations {
-                changes[equation.place] =
-                    (gain * inputs[RESIDUAL] - inputs[layout.draw_column(seat)]) * equation.lead
-                        + equation.push * (inputs[RESIDUAL] + inputs[BARRIER])
-                        + equation.sum.map_or(0.0, |sum| gain * moved[sum]);
-                level += changes[equation.place] * equation.ease;
-                ease += equation.ease;
+                changes[equation.place] = (gain * inputs[RESIDUAL]
+                    - inputs[layout.draw_column(seat)])
+                    * equation.relative_reach
+                    + equation.barrier_gradient * (inputs[RESIDUAL] + inputs[BARRIER])
+                    + equation.sum.map_or(0.0, |sum| gain * moved[sum]);
+                multiplier += changes[equation.place] * equation.inverse_curvature;
+                inverse_curvature += equation.inverse_curvature;
             }
             for equation in &equations {
-                changes[equation.place] = (changes[equation.place] - level / ease) / equation.push;
+                changes[equation.place] = (changes[equation.place]
+                    - multiplier / inverse_curvature)
+                    / equation.barrier_gradient;
             }
         }
     }

@@ -1,126 +1,149 @@
-//! Following the barrier path to an equilibrium.
+//! Homotopy continuation along the path of a logarithmic barrier.
 //!
-//! Under a large logarithmic barrier on every probability the game has one equilibrium. As the
-//! barrier shrinks, that traces a curve which ends at an equilibrium of the game itself. The curve
-//! doubles back on the way, so it is followed along its length, with a predictor along the tangent
-//! and a Newton corrector. A long stride may land on another curve, such as a closed loop; then the
-//! attempt is given up for one with other barrier weights, whose curve is different.
+//! Each player's payoff gets a term μ w ln p for each action's probability p, as in the logarithmic
+//! games of Harsanyi (1973, "Oddness of the Number of Equilibrium Points: A New Proof"). For a
+//! large μ there is one equilibrium. As μ shrinks it traces a curve that ends at an equilibrium of
+//! the game itself.
+//!
+//! The curve has turning points, so it is followed by arc length, with a predictor along the
+//! tangent and a Newton corrector (Allgower and Georg, 1990, "Numerical Continuation Methods: An
+//! Introduction"). A long step may land on another branch, such as a closed loop. The attempt then
+//! stalls, and is restarted with other random weights w, which give another curve.
+//!
+//! The step sizes and tolerances here are heuristic. They affect only the speed, since every
+//! candidate is evaluated with exact best responses.
 
 mod eliminate;
 mod last_seat;
-mod round;
+mod layout;
 mod system;
 
-use super::task::{Candidate, Task};
+use super::subgame::{Candidate, Subgame};
 use crate::game::call_probabilities;
 use system::{Directions, Point, Step, System};
 
 /// Below this logarithm of the barrier, rounding swamps the Newton system.
-const DEEPEST: f64 = -23.0;
+const MIN_LOG_BARRIER: f64 = -23.0;
 /// The logarithm of the barrier at which a point is first worth evaluating.
 const FIRST_CHECK: f64 = -6.0;
-/// The most steps for one round in one sweep, times its call probabilities: half a minute or so.
+/// Limits the Newton steps for one round in one sweep, times the round's size, to what takes about
+/// half a minute.
 const MAX_WORK: f64 = 2.5e8;
+/// The corrector steps after which a predictor step is rejected.
 const MAX_CORRECTIONS: u32 = 4;
-const SHORTEST_STRIDE: f64 = 1e-4;
-/// Below this stride, a tangent that turns right round is taken for a crossing of two curves.
-const CROSSING_STRIDE: f64 = 0.03;
+/// An attempt ends when its step size falls below this.
+const MIN_STEP_SIZE: f64 = 1e-4;
+/// Below this step size, a tangent that reverses is taken for a bifurcation, where two curves
+/// cross.
+const BIFURCATION_STEP_SIZE: f64 = 0.03;
 
 /// How closely an attempt keeps to the curve.
 #[derive(Clone, Copy)]
-struct Care {
-    /// A point is on the curve once its correction is this share of the stride.
-    close: f64,
-    /// A larger correction than this means that the stride was too long.
-    lost: f64,
-    /// So does a smaller cosine than this between two tangents.
-    straight: f64,
+struct Tolerances {
+    /// The corrector has converged once its correction is this fraction of the step size.
+    converged: f64,
+    /// A predictor step is rejected if its correction is larger than this.
+    max_correction: f64,
+    /// It is also rejected if the cosine between its two tangents is smaller than this.
+    min_cosine: f64,
 }
 
-const BOLD: Care = Care {
-    close: 0.5,
-    lost: 2.0,
-    straight: 0.0,
+const LOOSE: Tolerances = Tolerances {
+    converged: 0.5,
+    max_correction: 2.0,
+    min_cosine: 0.0,
 };
-const CAUTIOUS: Care = Care {
-    close: 0.2,
-    lost: 1.0,
-    straight: 0.3,
+const TIGHT: Tolerances = Tolerances {
+    converged: 0.2,
+    max_correction: 1.0,
+    min_cosine: 0.3,
 };
 
-/// The best play found, and the Newton systems that it took.
-pub(super) fn solve(task: &Task) -> (Candidate, u64) {
-    let affordable = (MAX_WORK / call_probabilities(task.cycle[0])) as u64;
-    let budget = task.effort(500).min(affordable.max(500)) * task.cycle.len() as u64;
-    let mut rng = task.rng();
-    let mut search = Search {
-        task,
+/// Returns the best strategy found, and the number of Newton systems solved.
+pub(super) fn solve(subgame: &Subgame) -> (Candidate, u64) {
+    let affordable = (MAX_WORK / call_probabilities(subgame.cycle[0])) as u64;
+    let budget =
+        subgame.iteration_budget(500).min(affordable.max(500)) * subgame.cycle.len() as u64;
+    let mut rng = subgame.rng();
+    let mut follower = PathFollower {
+        subgame,
         best: None,
         steps: 0,
     };
     for attempt in 0u64.. {
-        let care = if attempt % 3 == 2 { CAUTIOUS } else { BOLD };
-        // A lucky curve is short, so many brief attempts beat a long one.
-        let patience = (60 + 20 * attempt) * task.cycle.len() as u64;
-        search.follow(System::new(task, &mut rng), care, patience, budget);
-        if search.is_done() || search.steps >= budget {
+        let tolerances = if attempt % 3 == 2 { TIGHT } else { LOOSE };
+        // The length of the curve varies widely with the weights, so early restarts pay.
+        let stall_limit = (60 + 20 * attempt) * subgame.cycle.len() as u64;
+        follower.follow(
+            System::new(subgame, &mut rng),
+            tolerances,
+            stall_limit,
+            budget,
+        );
+        if follower.is_done() || follower.steps >= budget {
             break;
         }
     }
     (
-        search.best.expect("every attempt offers a point"),
-        search.steps,
+        follower.best.expect("every attempt evaluates a point"),
+        follower.steps,
     )
 }
 
-struct Search<'a> {
-    task: &'a Task<'a>,
+struct PathFollower<'a> {
+    subgame: &'a Subgame<'a>,
     best: Option<Candidate>,
     steps: u64,
 }
 
-/// A point of the curve, with the tangent that leads onwards.
-struct Foothold {
+/// The latest point at which the corrector converged, with its tangent.
+struct AcceptedPoint {
     point: Point,
     tangent: Step,
-    /// -1 where the barrier is shrinking, and 1 where the curve has doubled back.
-    heading: f64,
+    /// The sign of the barrier's change along the curve: -1 at first, and 1 after a turning point.
+    orientation: f64,
 }
 
-impl Foothold {
-    fn stride(&self, system: &System, length: f64) -> Point {
+impl AcceptedPoint {
+    fn predict(&self, system: &System, length: f64) -> Point {
         system.moved(
             &self.point,
             &self.tangent,
-            self.heading * length / self.tangent.size(),
+            self.orientation * length / self.tangent.size(),
         )
     }
 }
 
-impl Search<'_> {
+impl PathFollower<'_> {
     fn is_done(&self) -> bool {
         self.best
             .as_ref()
-            .is_some_and(|best| best.gain <= self.task.target)
-            || (self.task.should_stop)()
+            .is_some_and(|best| best.gain <= self.subgame.target)
+            || (self.subgame.should_stop)()
     }
 
-    /// Evaluates the play at `point`, and returns its gain.
-    fn offer(&mut self, system: &System, point: &Point) -> f64 {
-        self.task
-            .judge(system.policies(point))
-            .offer_to(&mut self.best)
+    /// Evaluates the strategy at `point`, keeps it if it is the best, and returns its NashConv.
+    fn evaluate_point(&mut self, system: &System, point: &Point) -> f64 {
+        self.subgame
+            .evaluate(system.policies(point))
+            .keep_if_best(&mut self.best)
     }
 
-    /// Follows one curve until the target is met, or the barrier has not fallen for `patience`
+    /// Follows one curve until the target is met, or the barrier has not fallen for `stall_limit`
     /// steps.
-    fn follow(&mut self, mut system: System, care: Care, patience: u64, budget: u64) {
+    fn follow(
+        &mut self,
+        mut system: System,
+        tolerances: Tolerances,
+        stall_limit: u64,
+        budget: u64,
+    ) {
         let mut point = system.start();
-        let (mut deepest, mut deepest_at, mut check_at) = (point.clone(), self.steps, FIRST_CHECK);
-        let (mut foothold, mut starts_reversed): (Option<Foothold>, _) = (None, None);
-        let (mut stride, mut corrections, mut first_miss) = (0.5f64, 0, 0.0);
-        while self.steps < budget.min(deepest_at + patience)
-            && stride > SHORTEST_STRIDE
+        let (mut lowest, mut lowest_at, mut check_at) = (point.clone(), self.steps, FIRST_CHECK);
+        let (mut accepted, mut starts_reversed): (Option<AcceptedPoint>, _) = (None, None);
+        let (mut step_size, mut corrections, mut first_correction) = (0.5f64, 0, 0.0);
+        while self.steps < budget.min(lowest_at + stall_limit)
+            && step_size > MIN_STEP_SIZE
             && !self.is_done()
         {
             self.steps += 1;
@@ -132,65 +155,69 @@ impl Search<'_> {
             else {
                 break;
             };
-            let mut heading = if *starts_reversed.get_or_insert(is_reversed) == is_reversed {
+            let mut orientation = if *starts_reversed.get_or_insert(is_reversed) == is_reversed {
                 -1.0
             } else {
                 1.0
             };
-            if let Some(last) = &foothold {
-                // The shortest way back to the curve, which works where it turns too.
+            if let Some(last) = &accepted {
+                // Correct at right angles to the tangent, which also works at a turning point.
                 let length = tangent.dot(&tangent);
                 newton.add(&tangent, -newton.dot(&tangent) / length);
-                let cosine = heading * last.heading * tangent.dot(&last.tangent)
+                let cosine = orientation * last.orientation * tangent.dot(&last.tangent)
                     / (length * last.tangent.dot(&last.tangent)).sqrt();
-                if stride < CROSSING_STRIDE && cosine < -0.5 {
-                    // The determinant changes sign there with no turn, so go straight on.
-                    (heading, starts_reversed) = (-heading, starts_reversed.map(|sign| !sign));
-                } else if newton.size() > care.lost
+                if step_size < BIFURCATION_STEP_SIZE && cosine < -0.5 {
+                    // At a bifurcation the determinant changes sign without a turn: go straight on.
+                    (orientation, starts_reversed) =
+                        (-orientation, starts_reversed.map(|sign| !sign));
+                } else if newton.size() > tolerances.max_correction
                     || corrections >= MAX_CORRECTIONS
-                    || cosine < care.straight
+                    || cosine < tolerances.min_cosine
                 {
-                    stride *= 0.4;
-                    (point, corrections) = (last.stride(&system, stride), 0);
+                    step_size *= 0.4;
+                    (point, corrections) = (last.predict(&system, step_size), 0);
                     continue;
                 }
             }
-            let miss = newton.size();
-            if !(miss + tangent.size()).is_finite() {
+            let correction = newton.size();
+            if !(correction + tangent.size()).is_finite() {
                 break;
             }
             if corrections == 0 {
-                first_miss = miss;
+                first_correction = correction;
             }
             point = system.moved(&point, &newton, 1.0);
             corrections += 1;
-            if miss > care.close * stride.min(1.0) {
+            if correction > tolerances.converged * step_size.min(1.0) {
                 continue;
             }
-            if point.log_barrier < deepest.log_barrier - 0.02 {
-                (deepest, deepest_at) = (point.clone(), self.steps);
+            if point.log_barrier < lowest.log_barrier - 0.02 {
+                (lowest, lowest_at) = (point.clone(), self.steps);
             }
             if point.log_barrier < check_at {
                 let gain = self
-                    .offer(&system, &point)
-                    .min(self.offer(&system, &system.extrapolated(&point, &tangent)));
-                // The gain shrinks no faster than the square of the barrier.
+                    .evaluate_point(&system, &point)
+                    .min(self.evaluate_point(&system, &system.extrapolated(&point, &tangent)));
+                // NashConv shrinks no faster than the square of the barrier, so an earlier check
+                // could not meet the target.
                 check_at =
-                    point.log_barrier - (0.5 * (gain / self.task.target).ln()).clamp(0.3, 3.0);
+                    point.log_barrier - (0.5 * (gain / self.subgame.target).ln()).clamp(0.3, 3.0);
             }
-            if !(DEEPEST..0.0).contains(&point.log_barrier) {
+            if !(MIN_LOG_BARRIER..0.0).contains(&point.log_barrier) {
                 break;
             }
-            stride = (stride * (0.25 * stride.min(1.0) / first_miss).clamp(0.7, 2.0)).min(2.0);
-            let last = foothold.insert(Foothold {
+            step_size = (step_size
+                * (0.25 * step_size.min(1.0) / first_correction).clamp(0.7, 2.0))
+            .min(2.0);
+            let last = accepted.insert(AcceptedPoint {
                 point,
                 tangent,
-                heading,
+                orientation,
             });
-            (point, corrections) = (last.stride(&system, stride), 0);
+            (point, corrections) = (last.predict(&system, step_size), 0);
         }
         if self.best.is_none() || !self.is_done() {
-            self.offer(&system, &deepest);
+            self.evaluate_point(&system, &lowest);
         }
     }
 }

@@ -1,14 +1,17 @@
-//! The Newton system of a whole cycle: its rounds' trees, joined by the fists and the draws.
+//! The Newton system of a whole cycle.
+//!
+//! Eliminating each round's public tree leaves a small dense system in the fist probabilities and
+//! the values of a draw, which is solved by LU decomposition.
 
 use nalgebra::DMatrix;
 
-use super::eliminate::{Bench, Eliminator, Response};
-use super::round::{BARRIER, Layout, RESIDUAL};
-use crate::solve::task::Task;
+use super::eliminate::{Eliminator, SeatBuffers, Sensitivities};
+use super::layout::{BARRIER, Layout, RESIDUAL};
+use crate::solve::subgame::Subgame;
 use crate::state::BySeat;
 use crate::{CallSet, MAX_PLAYERS, RoundPolicy};
 
-/// Play for each round, what a draw is worth in each, and the barrier.
+/// The strategy of each round, the value of a draw in each, and the barrier parameter.
 #[derive(Clone)]
 pub(super) struct Point {
     chances: Vec<Vec<f64>>,
@@ -16,8 +19,8 @@ pub(super) struct Point {
     pub log_barrier: f64,
 }
 
-/// A move from a point. Chances change by a share of themselves, which is the natural measure
-/// of distance inside a barrier.
+/// A direction from a point. Changes of probabilities are relative, which is the natural metric of
+/// a logarithmic barrier (affine scaling).
 pub(super) struct Step {
     chances: Vec<Vec<f64>>,
     after_draw: Vec<BySeat>,
@@ -60,7 +63,7 @@ impl Step {
 
 /// The system solved at one point.
 pub(super) struct Directions {
-    /// Back to the path, at the same barrier.
+    /// The Newton step back to the path, at the same barrier.
     pub newton: Step,
     /// Along the path, as the barrier's logarithm grows by 1.
     pub tangent: Step,
@@ -69,26 +72,26 @@ pub(super) struct Directions {
 }
 
 pub(super) struct System<'a> {
-    task: &'a Task<'a>,
+    subgame: &'a Subgame<'a>,
     layouts: Vec<Layout>,
     solved: Vec<Vec<f64>>,
 }
 
 impl<'a> System<'a> {
-    pub fn new(task: &'a Task<'a>, rng: &mut impl rand::Rng) -> Self {
-        let layouts = task
+    pub fn new(subgame: &'a Subgame<'a>, rng: &mut impl rand::Rng) -> Self {
+        let layouts = subgame
             .cycle
             .iter()
-            .map(|&state| Layout::new(state, task.game.rules.calls, rng))
+            .map(|&state| Layout::new(state, subgame.game.rules.calls, rng))
             .collect();
         Self {
-            task,
+            subgame,
             layouts,
-            solved: vec![Vec::new(); task.cycle.len()],
+            solved: vec![Vec::new(); subgame.cycle.len()],
         }
     }
 
-    /// Close to the path's start, where the barrier outweighs the stakes.
+    /// A point close to the start of the path, where the barrier outweighs the payoffs.
     pub fn start(&self) -> Point {
         let centre = |layout: &Layout| {
             let mut chances = layout.weights.clone();
@@ -97,7 +100,7 @@ impl<'a> System<'a> {
         };
         Point {
             chances: self.layouts.iter().map(centre).collect(),
-            after_draw: self.task.even_draw_values(),
+            after_draw: self.subgame.even_draw_values(),
             log_barrier: -2.0,
         }
     }
@@ -111,7 +114,7 @@ impl<'a> System<'a> {
             .zip(&step.chances)
         {
             for (chance, change) in chances.iter_mut().zip(changes) {
-                *chance *= growth(scale * change);
+                *chance *= growth_factor(scale * change);
             }
             layout.normalise(chances);
         }
@@ -120,12 +123,13 @@ impl<'a> System<'a> {
             step.after_draw.as_flattened(),
             scale,
         );
-        moved.log_barrier += growth(scale * step.log_barrier).ln();
+        moved.log_barrier += growth_factor(scale * step.log_barrier).ln();
         moved
     }
 
-    /// The play at which the tangent from `point` meets a barrier of 0, which is often far nearer
-    /// an equilibrium than `point`. No chance goes quite to 0, so later seats' beliefs stay sound.
+    /// The strategy at which the tangent from `point` meets a barrier of 0, which is often much
+    /// less exploitable than `point`. Every probability stays positive, so that the later seats'
+    /// beliefs remain defined.
     pub fn extrapolated(&self, point: &Point, tangent: &Step) -> Point {
         let mut end = point.clone();
         for ((layout, chances), changes) in self
@@ -152,18 +156,19 @@ impl<'a> System<'a> {
 
     /// `None` if the system is singular.
     pub fn solve(&mut self, point: &Point) -> Option<Directions> {
-        let (task, barrier) = (self.task, point.log_barrier.exp());
+        let (subgame, barrier) = (self.subgame, point.log_barrier.exp());
         let (players, fists) = (self.layouts[0].players, self.layouts[0].opening());
-        // A round's unknowns: its draw values, its fists' relative changes, and their levels.
+        // A round's unknowns: its draw values, its fists' relative changes, and their multipliers.
         let block = 2 * players + fists;
-        let count = block * task.cycle.len();
+        let count = block * subgame.cycle.len();
         let (mut left, mut right) = (DMatrix::zeros(count, count), DMatrix::zeros(count, 2));
         let mut eliminators = Vec::new();
-        let mut benches: Vec<Bench> = (1..players).map(|_| Bench::default()).collect();
+        let mut buffers_by_seat: Vec<SeatBuffers> =
+            (1..players).map(|_| SeatBuffers::default()).collect();
         for (index, (layout, solved)) in self.layouts.iter().zip(&mut self.solved).enumerate() {
             let (chances, after_draw) = (&point.chances[index], &point.after_draw[index]);
             let gains = std::array::from_fn(|seat| {
-                task.stakes[index][seat].map(|stake| stake - after_draw[seat])
+                subgame.payoffs[index][seat].map(|payoff| payoff - after_draw[seat])
             });
             solved.clear();
             let mut eliminator = Eliminator {
@@ -175,25 +180,25 @@ impl<'a> System<'a> {
                 is_reversed: false,
                 calls: [0; MAX_PLAYERS],
             };
-            let mut worths = Response::default();
+            let mut fist_values = Sensitivities::default();
             eliminator.eliminate(
                 layout.opening(),
                 CallSet::default(),
                 &[1.0],
-                &mut benches,
-                &mut worths,
+                &mut buffers_by_seat,
+                &mut fist_values,
             );
             eliminators.push(eliminator);
 
             let base = index * block;
-            // Adds `scale` times a fist's worth to the right side of an equation.
-            let add_worth = |left: &mut DMatrix<f64>,
-                             right: &mut DMatrix<f64>,
-                             equation: usize,
-                             place: usize,
-                             scale: f64| {
-                let row = &worths.rows[place * layout.width(0)..];
-                right[(equation, RESIDUAL)] += scale * (worths.values[place] + row[RESIDUAL]);
+            // Adds `scale` times a fist's value to the right side of an equation.
+            let add_fist_value = |left: &mut DMatrix<f64>,
+                                  right: &mut DMatrix<f64>,
+                                  equation: usize,
+                                  place: usize,
+                                  scale: f64| {
+                let row = &fist_values.rows[place * layout.width(0)..];
+                right[(equation, RESIDUAL)] += scale * (fist_values.values[place] + row[RESIDUAL]);
                 right[(equation, BARRIER)] += scale * row[BARRIER];
                 for seat in 0..players {
                     left[(equation, base + seat)] -= scale * row[layout.draw_column(seat)];
@@ -204,24 +209,25 @@ impl<'a> System<'a> {
                 }
             };
             for seat in 0..players {
-                let level = base + players + fists + seat;
+                let multiplier = base + players + fists + seat;
                 for place in layout.fist(seat) {
-                    let (equation, push) = (
+                    let (equation, barrier_gradient) = (
                         base + players + place,
                         barrier * layout.weights[place] / chances[place],
                     );
-                    add_worth(&mut left, &mut right, equation, place, 1.0);
-                    left[(equation, equation)] += push;
-                    left[(equation, level)] = 1.0;
-                    left[(level, equation)] = chances[place];
-                    right[(equation, RESIDUAL)] += push;
-                    right[(equation, BARRIER)] += push;
+                    add_fist_value(&mut left, &mut right, equation, place, 1.0);
+                    left[(equation, equation)] += barrier_gradient;
+                    left[(equation, multiplier)] = 1.0;
+                    left[(multiplier, equation)] = chances[place];
+                    right[(equation, RESIDUAL)] += barrier_gradient;
+                    right[(equation, BARRIER)] += barrier_gradient;
                 }
                 left[(base + seat, base + seat)] += 1.0;
-                // The draw that leads to this seat is worth the seat's own draw plus its gain.
-                let before = (index + task.cycle.len() - 1) % task.cycle.len();
+                // Bellman equation: the draw that leads to this seat has the value of this seat's
+                // own draw plus its expected gain in this round.
+                let before = (index + subgame.cycle.len() - 1) % subgame.cycle.len();
                 let leads_here = |&from: &usize| {
-                    task.game.after_draw(task.cycle, before, from) == Some((index, seat))
+                    subgame.game.after_draw(subgame.cycle, before, from) == Some((index, seat))
                 };
                 let Some(from) = (0..players).find(leads_here) else {
                     continue;
@@ -230,9 +236,9 @@ impl<'a> System<'a> {
                 left[(equation, base + seat)] -= 1.0;
                 right[(equation, RESIDUAL)] += after_draw[seat] - point.after_draw[before][from];
                 for place in layout.fist(seat) {
-                    add_worth(&mut left, &mut right, equation, place, chances[place]);
+                    add_fist_value(&mut left, &mut right, equation, place, chances[place]);
                     left[(equation, base + players + place)] -=
-                        chances[place] * worths.values[place];
+                        chances[place] * fist_values.values[place];
                 }
             }
         }
@@ -292,8 +298,9 @@ impl<'a> System<'a> {
     }
 }
 
-/// The factor for a relative change: like the exponential, but cheaper, and never 0 or huge.
-fn growth(change: f64) -> f64 {
+/// The factor that applies a relative change. It agrees with `exp` to first order and is always
+/// positive, but is cheaper and grows only linearly.
+fn growth_factor(change: f64) -> f64 {
     if change > 0.0 {
         1.0 + change
     } else {

@@ -1,4 +1,4 @@
-//! One round's part of a point on the path, and the layout of its linear system.
+//! Where one round's probabilities and derivatives are stored in flat vectors.
 
 use std::ops::Range;
 
@@ -14,24 +14,25 @@ pub(super) const BARRIER: usize = 1;
 
 /// Where things are in a round's vectors.
 ///
-/// A vector over actions holds the fists, then every situation in depth-first order, each as
+/// A vector over actions holds the fists, then every public state in depth-first order, each as
 /// `call * hands + hand`. A row of derivatives has [`RESIDUAL`], [`BARRIER`], each seat's draw
 /// value and each fist chance, which are the *shared* columns, and then one for each entry of the
-/// situation's reach.
+/// public state's reach.
 pub(super) struct Layout {
     pub state: State,
     pub players: usize,
     pub totals: usize,
-    /// For each seat, how many sums the earlier fists can have.
+    /// For each seat, how many sums the earlier hands can have.
     pub sums: [usize; MAX_PLAYERS + 1],
-    /// For each seat, the actions in one of its situations and all below it.
+    /// For each seat, the actions in one of its public states and all below it.
     subtree: [usize; MAX_PLAYERS + 1],
     /// The barrier's weight on each action; 0 on those that are not legal.
     pub weights: Vec<f64>,
 }
 
 impl Layout {
-    /// Uneven weights keep the path clear of the forks that the game's mirror symmetry would make.
+    /// The barrier weights are random. With equal ones, the game's symmetry between hiding few and
+    /// many tokens would put bifurcations on the path.
     pub fn new(state: State, rule: Calls, rng: &mut impl Rng) -> Self {
         let (players, totals) = (state.players(), usize::from(state.total()) + 1);
         let (mut sums, mut subtree) = ([1; MAX_PLAYERS + 1], [0; MAX_PLAYERS + 1]);
@@ -49,7 +50,7 @@ impl Layout {
             weights: Vec::new(),
         };
         let mut weights = vec![1.0; layout.opening() + subtree[0]];
-        layout.for_each_situation(&mut |at, taken| {
+        layout.for_each_public_state(&mut |at, taken| {
             let seat = taken.len();
             for (index, weight) in weights[at].iter_mut().enumerate() {
                 let (call, hand) = (index / state.hands(seat), index % state.hands(seat));
@@ -66,12 +67,12 @@ impl Layout {
         layout
     }
 
-    /// The places of one seat's fist chances.
+    /// The indices of one seat's fist chances.
     pub fn fist(&self, seat: usize) -> Range<usize> {
         self.sums[seat] - 1 + seat..self.sums[seat + 1] + seat
     }
 
-    /// The place of the opener's situation, which is also the number of fist chances.
+    /// The index of the opener's public state, which is also the number of fist chances.
     pub fn opening(&self) -> usize {
         self.fist(self.players - 1).end
     }
@@ -80,8 +81,8 @@ impl Layout {
         2 + seat
     }
 
-    pub fn fist_column(&self, place: usize) -> usize {
-        2 + self.players + place
+    pub fn fist_column(&self, index: usize) -> usize {
+        2 + self.players + index
     }
 
     pub fn shared(&self) -> usize {
@@ -93,19 +94,19 @@ impl Layout {
         self.shared() + self.sums[seat]
     }
 
-    /// The places of the situation of `seat` that starts at `start`.
-    pub fn situation(&self, start: usize, seat: usize) -> Range<usize> {
+    /// The indices of the public state of `seat` that starts at `start`.
+    pub fn public_state(&self, start: usize, seat: usize) -> Range<usize> {
         start..start + self.totals * self.state.hands(seat)
     }
 
-    /// Each free call of a situation, with where the next situation starts.
+    /// Each free call of a public state, with where the next public state starts.
     pub fn branches(
         &self,
         start: usize,
         taken: CallSet,
     ) -> impl Iterator<Item = (u8, usize)> + use<> {
         let (first, stride) = (
-            self.situation(start, taken.len()).end,
+            self.public_state(start, taken.len()).end,
             self.subtree[taken.len() + 1],
         );
         let free = CallSet::between(0, self.state.total()).without(taken);
@@ -114,10 +115,10 @@ impl Layout {
             .map(move |(rank, call)| (call, first + rank * stride))
     }
 
-    fn for_each_situation(&self, visitor: &mut impl FnMut(Range<usize>, CallSet)) {
+    fn for_each_public_state(&self, visitor: &mut impl FnMut(Range<usize>, CallSet)) {
         let mut pending = vec![(self.opening(), CallSet::default())];
         while let Some((start, taken)) = pending.pop() {
-            visitor(self.situation(start, taken.len()), taken);
+            visitor(self.public_state(start, taken.len()), taken);
             if taken.len() + 1 < self.players {
                 pending.extend(
                     self.branches(start, taken)
@@ -127,14 +128,14 @@ impl Layout {
         }
     }
 
-    /// Scales each choice's weights to sum to 1.
+    /// Scales each information set's weights to sum to 1.
     pub fn normalise(&self, chances: &mut [f64]) {
         (0..self.players).for_each(|seat| normalise(&mut chances[self.fist(seat)]));
-        self.for_each_situation(&mut |at, taken| {
-            let (situation, hands) = (&mut chances[at], self.state.hands(taken.len()));
+        self.for_each_public_state(&mut |at, taken| {
+            let (public_state, hands) = (&mut chances[at], self.state.hands(taken.len()));
             for hand in 0..hands {
-                let scale = 1.0 / situation[hand..].iter().step_by(hands).sum::<f64>();
-                situation[hand..]
+                let scale = 1.0 / public_state[hand..].iter().step_by(hands).sum::<f64>();
+                public_state[hand..]
                     .iter_mut()
                     .step_by(hands)
                     .for_each(|chance| *chance *= scale);

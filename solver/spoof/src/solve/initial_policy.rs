@@ -1,9 +1,10 @@
-//! The play that a solve starts from: even fists, and the likeliest total given all that was heard.
+//! The policy that a solve starts from: uniform fists, and then the likeliest total given the calls
+//! so far.
 //!
 //! Unlike uniform play it makes few different calls, so it is quick to evaluate at any table.
 
 use crate::policy::Node;
-use crate::sums::{at_difference, convolve_into, later_sums};
+use crate::sums::{chance_of_total, convolve_into, later_sums};
 use crate::{CallSet, Calls, RoundPolicy, State};
 
 pub(super) fn round(state: State, rule: Calls) -> RoundPolicy {
@@ -12,9 +13,10 @@ pub(super) fn round(state: State, rule: Calls) -> RoundPolicy {
     RoundPolicy::new(state, fists, opening)
 }
 
-/// The likeliest of the `legal` totals for `hand`, where `others` weighs the other fists' sums.
+/// The likeliest of the `legal` totals for `hand`, given the distribution `others` of the sum of
+/// the other hands.
 pub(super) fn likeliest(legal: CallSet, others: &[f64], hand: usize) -> u8 {
-    let chance = |call: &u8| at_difference(others, *call, hand);
+    let chance = |call: &u8| chance_of_total(others, *call, hand);
     (legal.iter().max_by(|a, b| chance(a).total_cmp(&chance(b)))).expect("some call is legal")
 }
 

@@ -1,38 +1,38 @@
-//! What a method is asked to solve, and how its answers are judged.
+//! The subgame that a method is asked to solve, and the exact evaluation of its answers.
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::evaluate::draws;
-use crate::game::{Game, Stakes};
+use crate::game::{GameGraph, Payoffs};
 use crate::state::BySeat;
 use crate::{RoundPolicy, State};
 
-/// The rounds of one cycle, with everything after them already valued.
+/// The rounds of one cycle, with the values of the states that follow as terminal payoffs.
 #[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub game: &'a Game,
+pub(super) struct Subgame<'a> {
+    pub game: &'a GameGraph,
     pub cycle: &'a [State],
-    pub stakes: &'a [Stakes],
-    /// The gain at which to stop.
+    pub payoffs: &'a [Payoffs],
+    /// The NashConv at which to stop.
     pub target: f64,
-    /// From 0. Each sweep may work harder than the last.
+    /// The sweep's number, from 0. Later sweeps may take more iterations.
     pub sweep: u32,
     pub seed: u64,
     pub should_stop: &'a (dyn Fn() -> bool + Sync),
 }
 
-/// Play for each round of a cycle, exactly evaluated.
+/// A strategy for each round of a cycle, with its exact evaluation.
 pub(super) struct Candidate {
     pub rounds: Vec<RoundPolicy>,
     pub values: Vec<BySeat>,
-    /// The sum over seats of what a best response within the cycle gains, in the worst state.
+    /// The subgame's NashConv, from whichever of its states makes that largest.
     pub gain: f64,
 }
 
 impl Candidate {
-    /// Takes the place of `best` if it is better. Returns its own gain either way.
-    pub fn offer_to(self, best: &mut Option<Self>) -> f64 {
+    /// Replaces `best` if it is less exploitable. Returns its own NashConv either way.
+    pub fn keep_if_best(self, best: &mut Option<Self>) -> f64 {
         let gain = self.gain;
         if best.as_ref().is_none_or(|best| gain < best.gain) {
             *best = Some(self);
@@ -41,15 +41,15 @@ impl Candidate {
     }
 }
 
-impl Task<'_> {
-    /// The values of `rounds`, and the gain of [`Candidate`].
+impl Subgame<'_> {
+    /// The values of `rounds`, and their NashConv as in [`Candidate::gain`].
     pub fn measure(&self, rounds: &[&RoundPolicy]) -> (Vec<BySeat>, f64) {
         let [values, responses] =
-            draws::values_and_responses(self.game, rounds, self.stakes, self.stakes);
+            draws::values_and_responses(self.game, rounds, self.payoffs, self.payoffs);
         let gain = |(best, own): (&BySeat, &BySeat)| {
             best.iter().zip(own).map(|(best, own)| best - own).sum()
         };
-        // Unlike `max`, this does not let a broken policy pass for a perfect one.
+        // `max` ignores NaN, which would make a broken strategy look unexploitable.
         let worse = |worst: f64, gain: f64| {
             if gain.is_nan() {
                 f64::MAX
@@ -61,7 +61,7 @@ impl Task<'_> {
         (values, worst)
     }
 
-    pub fn judge(&self, rounds: Vec<RoundPolicy>) -> Candidate {
+    pub fn evaluate(&self, rounds: Vec<RoundPolicy>) -> Candidate {
         let (values, gain) = self.measure(&rounds.iter().collect::<Vec<_>>());
         Candidate {
             rounds,
@@ -70,9 +70,9 @@ impl Task<'_> {
         }
     }
 
-    /// What a draw is worth in each round when each seat wins it with the chances in `wins`.
+    /// The value of a draw in each round, when the seats win with the probabilities in `wins`.
     pub fn draw_values(&self, wins: &[BySeat]) -> Vec<BySeat> {
-        let values = draws::values_from_wins(self.game, self.cycle, wins, self.stakes);
+        let values = draws::values_from_wins(self.game, self.cycle, wins, self.payoffs);
         self.game.draw_values(self.cycle, &values)
     }
 
@@ -85,7 +85,7 @@ impl Task<'_> {
 
     /// The iterations allowed: `first` in the first sweep, and four times as many in each of the
     /// next five.
-    pub fn effort(&self, first: u64) -> u64 {
+    pub fn iteration_budget(&self, first: u64) -> u64 {
         first << (2 * self.sweep.min(5))
     }
 

@@ -1,8 +1,8 @@
-//! How often the later callers of a round win.
+//! Win tables: how often the later callers of a round win.
 //!
-//! For the callers from one seat on, a *win table* has a row for each of them, and a column for
-//! each sum of the earlier seats' fists. It does not depend on anyone's stakes or beliefs, so one
-//! table serves every player.
+//! The win table of the callers from one seat on has a row for each of them, and a column for each
+//! sum of the earlier seats' hands. An entry is the probability that the caller names the total,
+//! given that sum. It depends on nobody's payoffs or beliefs, so one table serves every player.
 
 use rustc_hash::FxHashMap;
 
@@ -10,20 +10,20 @@ use crate::policy::Node;
 use crate::sums::{add_chance_of_total, add_scaled, dot, later_sums};
 use crate::{CallSet, Calls, MAX_PLAYERS, State};
 
-/// The fists of a round, and the arithmetic of win tables that follows from them.
-pub(crate) struct Followers {
+/// Builds the win tables of one round from each seat's distribution over hands.
+pub(crate) struct WinTables {
     pub state: State,
     pub rule: Calls,
     pub fists: Vec<Vec<f64>>,
-    /// For each seat, the distribution of the sum of the later seats' fists.
+    /// For each seat, the distribution of the sum of the later seats' hands.
     pub later: Vec<Vec<f64>>,
-    /// For each seat, how many sums the earlier seats' fists can have.
+    /// For each seat, how many sums the earlier seats' hands can have.
     sums: [usize; MAX_PLAYERS + 1],
-    /// Uniform play depends on which totals are taken and not on their order, so it is shared.
+    /// Cached tables of uniform play, which depend on the totals taken and not on their order.
     uniform_tables: FxHashMap<CallSet, Box<[f64]>>,
 }
 
-impl Followers {
+impl WinTables {
     pub fn new(state: State, rule: Calls, fists: Vec<Vec<f64>>) -> Self {
         let mut sums = [1; MAX_PLAYERS + 1];
         for (seat, &tokens) in state.tokens().iter().enumerate() {
@@ -39,8 +39,8 @@ impl Followers {
         }
     }
 
-    /// Changes the fists. Tables of uniform play under the rule `possible` are dear, so they are
-    /// kept, slightly stale, unless `exactly` is set.
+    /// Changes the distributions over hands. Tables of uniform play are costly under the rule
+    /// `possible`, so the slightly stale cached ones are kept unless `exactly` is set.
     pub fn set_fists(&mut self, fists: Vec<Vec<f64>>, exactly: bool) {
         (self.later, self.fists) = (later_sums(&fists), fists);
         if exactly {
@@ -53,13 +53,13 @@ impl Followers {
         (self.state.players() - seat) * self.sums[seat]
     }
 
-    /// Room for one table of every seat.
+    /// A buffer large enough for one table of every seat.
     pub fn scratch(&self) -> Vec<f64> {
         vec![0.0; (0..self.state.players()).map(|seat| self.size(seat)).sum()]
     }
 
-    /// Adds to `table` the rounds in which `seat` makes `call`, as it does with each hand by
-    /// `chances`, and the later seats then play as in `after`.
+    /// Adds to `table` the rounds in which `seat` makes `call`. `chances` is the probability of
+    /// that call with each hand, and `after` is the later seats' table once it is made.
     #[inline]
     pub fn add_branch(
         &self,
@@ -70,7 +70,8 @@ impl Followers {
         after: &[f64],
     ) {
         if after.is_empty() {
-            // The last seat has most of the nodes, and wins with just one sum for each hand.
+            // A shortcut for the last seat, which has most of the nodes: with a given hand, its
+            // call is right for exactly one sum of the earlier hands.
             for (hand, (chance, held)) in chances.zip(&self.fists[seat]).enumerate() {
                 if let Some(win) = table.get_mut(usize::from(call).wrapping_sub(hand)) {
                     *win += chance * held;
@@ -98,8 +99,8 @@ impl Followers {
         }
     }
 
-    /// Each later seat's chance of winning, for `seat` holding `hand`. `reach` weighs the sums of
-    /// the earlier fists, and `after` is the later seats' table.
+    /// Each later seat's probability of winning when `seat` holds `hand`. `reach` is the reach
+    /// probability of each sum of the earlier hands, and `after` is the later seats' table.
     #[inline]
     pub fn later_wins(
         &self,
