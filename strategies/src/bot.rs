@@ -1,7 +1,7 @@
 //! What a bot is told, and what it must answer.
 //!
 //! Seats here are fixed places at the table, numbered leftwards. No type in this module can hold
-//! another player's fist.
+//! another player's hand.
 
 use parlor_spoof::{CallSet, Rules, State};
 
@@ -13,7 +13,7 @@ use crate::{BotRng, Round};
 pub struct Fault(pub(crate) String);
 
 impl Fault {
-    /// `cause` goes on from the bot's name, like "ran out of ideas".
+    /// `cause` is printed after the bot's name, so it starts with a verb: "ran out of ideas".
     pub fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
     }
@@ -69,7 +69,7 @@ impl View<'_> {
 pub struct Turn<'a> {
     /// The table.
     pub view: View<'a>,
-    /// The tokens in the bot's own fist.
+    /// The tokens that the bot has hidden.
     pub hand: u8,
     /// The calls so far, in calling order.
     pub calls: &'a [u8],

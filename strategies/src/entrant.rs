@@ -5,8 +5,8 @@ use std::sync::Arc;
 use parlor_spoof::{Policy, PolicyError, Rules};
 
 use crate::bots::{self, PolicyBot, Random};
-use crate::outside::OutsideBot;
-use crate::thinking::Equilibrium;
+use crate::external::ExternalBot;
+use crate::planning::Equilibrium;
 use crate::{Bot, Program, SpecError};
 
 /// A competitor: a name, and a way to seat a fresh copy of its bot at a table.
@@ -71,7 +71,7 @@ impl Entrant {
 
     /// Enters another program. One process plays all the games of a table, in order.
     pub fn from_program(label: &str, program: Program) -> Self {
-        Self::new(label, move || OutsideBot::new(program.clone()))
+        Self::new(label, move || ExternalBot::new(program.clone()))
     }
 
     /// The same entrant under another name.

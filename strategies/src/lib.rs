@@ -16,20 +16,20 @@
 
 mod bot;
 mod bots;
+mod empirical;
 mod entrant;
-mod outside;
-mod portrait;
+mod external;
+mod planning;
 mod rating;
 mod rng;
 mod table;
-mod thinking;
 mod tournament;
 
 pub use bot::{Bot, Fault, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
+pub use empirical::{EmpiricalPolicy, Tell};
 pub use entrant::Entrant;
-pub use outside::{Check, CommandError, Program};
-pub use portrait::{EmpiricalPolicy, Tell};
+pub use external::{Check, CommandError, Program};
 pub use rating::Estimate;
 pub use rng::BotRng;
 pub use table::{Game, Round, Table};

@@ -1,4 +1,4 @@
-//! A bot's source of chance.
+//! A bot's random number generator.
 
 use std::convert::Infallible;
 
@@ -6,7 +6,7 @@ use parlor_spoof::CallSet;
 use rand::{RngExt, SeedableRng, TryRng};
 use rand_chacha::ChaCha8Rng;
 
-/// A bot's own source of chance, which says nothing of any other seat's.
+/// A bot's own random number generator, which is independent of every other seat's.
 ///
 /// It also works wherever `rand` 0.10 takes a generator.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ impl BotRng {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 
-    /// `key` names a sitting, and each player there draws from a stream of its own.
+    /// `key` identifies a unit of work, in which each player draws from a stream of its own.
     pub(crate) fn at_table(key: [u64; 4], identity: usize) -> Self {
         let seed = std::array::from_fn(|byte| key[byte / 8].to_le_bytes()[byte % 8]);
         let mut generator = ChaCha8Rng::from_seed(seed);

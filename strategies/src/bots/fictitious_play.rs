@@ -1,17 +1,18 @@
-//! Fictitious play: a best response to each rival's frequencies so far.
+//! Fictitious play (Brown, 1951, "Iterative Solution of Games by Fictitious Play"): a best response
+//! to each opponent's empirical frequencies.
 
 use parlor_spoof::{Calls, Rules};
 
-use crate::thinking::{ByPosition, Frequencies, Outlook, Planner, choose};
+use crate::planning::{ByPosition, Frequencies, Planner, StateValues, sample_softmax};
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
-/// Only ties are broken at random.
-const SLACK: f64 = 1e-6;
+/// A softmax temperature so low that only ties are broken at random.
+const TEMPERATURE: f64 = 1e-6;
 
 pub(super) struct FictitiousPlay {
     rule: Calls,
     frequencies: Frequencies,
-    outlook: Outlook,
+    state_values: StateValues,
     gains: ByPosition,
 }
 
@@ -20,7 +21,7 @@ impl FictitiousPlay {
         Self {
             rule: rules.calls,
             frequencies: Frequencies::default(),
-            outlook: Outlook::new(rules),
+            state_values: StateValues::new(rules),
             gains: ByPosition::default(),
         }
     }
@@ -29,27 +30,28 @@ impl FictitiousPlay {
 impl Bot for FictitiousPlay {
     fn start(&mut self, start: &GameStart, _: &mut BotRng) {
         self.frequencies.start(start);
-        self.outlook.refresh();
+        self.state_values.refresh();
     }
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         let place = (view.state, view.position);
-        self.gains = self.outlook.gains(place);
-        let mut rivals = self.frequencies.forecast(view);
-        let fists = Planner::new(&mut rivals, self.rule, view, self.gains).weigh_fists();
-        let fist = choose(&fists, SLACK, rng);
-        self.outlook.expect(place, &fist.wins);
+        self.gains = self.state_values.gains(place);
+        let mut opponents = self.frequencies.model(view);
+        let fists = Planner::new(&mut opponents, self.rule, view, self.gains).evaluate_fists();
+        let fist = sample_softmax(&fists, TEMPERATURE, rng);
+        self.state_values.record_win_chances(place, &fist.wins);
         Ok(fist.action)
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
-        let mut rivals = self.frequencies.forecast(&turn.view);
-        let calls = Planner::new(&mut rivals, self.rule, &turn.view, self.gains).weigh_calls(turn);
-        Ok(choose(&calls, SLACK, rng).action)
+        let mut opponents = self.frequencies.model(&turn.view);
+        let calls =
+            Planner::new(&mut opponents, self.rule, &turn.view, self.gains).evaluate_calls(turn);
+        Ok(sample_softmax(&calls, TEMPERATURE, rng).action)
     }
 
     fn reveal(&mut self, round: &Round) {
         self.frequencies.count(round);
-        self.outlook.see_result(round.winner());
+        self.state_values.observe_result(round.winner());
     }
 }

@@ -1,17 +1,17 @@
-//! The ways in which people play: one habit for the fist, and one for the call.
+//! Bots that imitate people's habits, with one rule for the fist and one for the call.
 
 use rand::RngExt;
 
-use crate::thinking::{Odds, any_fist, best_calls, percent};
+use crate::planning::{HandSums, best_calls, percent, uniform_fist};
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
 #[derive(Clone, Copy)]
 pub(super) enum Hiding {
     AtRandom,
-    /// This many tokens, or all if that is fewer, so many times in a hundred.
+    /// In `percentage` of rounds, `fist` tokens or all if that is fewer. Otherwise at random.
     Favourite {
         fist: u32,
-        times: u32,
+        percentage: u32,
     },
     AllOrNothing,
     /// This many more than last time, wrapping round.
@@ -27,11 +27,11 @@ pub(super) enum Hiding {
 
 #[derive(Clone, Copy)]
 pub(super) enum Calling {
-    /// The likeliest total for its fist, or so many times in a hundred for another fist.
+    /// The likeliest total for its hand, or in `bluffs` percent of rounds for another hand.
     Honest { bluffs: u32 },
     /// The middle of the range, whatever it holds.
     Middle,
-    /// Next to the call before, on the side that its fist favours.
+    /// Next to the call before, on the side that its hand favours.
     Crowd,
 }
 
@@ -45,8 +45,8 @@ pub(super) struct Habit {
 
 #[derive(Clone, Copy)]
 struct LastRound {
-    own_fist: u8,
-    neighbours_fist: u8,
+    own_hand: u8,
+    neighbours_hand: u8,
     was_won: bool,
 }
 
@@ -81,25 +81,26 @@ impl Bot for Habit {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         let tokens = view.own_tokens();
         Ok(match (self.hiding, self.last) {
-            (Hiding::Favourite { fist, times }, _) if percent(times, rng) => {
+            (Hiding::Favourite { fist, percentage }, _) if percent(percentage, rng) => {
                 fist.min(tokens.into()) as u8
             }
             (Hiding::AllOrNothing, _) => tokens * u8::from(rng.random::<bool>()),
             (Hiding::Cycle { step }, Some(last)) => {
-                ((u32::from(last.own_fist) + step) % (u32::from(tokens) + 1)) as u8
+                ((u32::from(last.own_hand) + step) % (u32::from(tokens) + 1)) as u8
             }
-            (Hiding::WinStay, Some(last)) if last.was_won => last.own_fist.min(tokens),
+            (Hiding::WinStay, Some(last)) if last.was_won => last.own_hand.min(tokens),
             (Hiding::WinStay | Hiding::NeverTwice, Some(last)) => {
-                another_fist(last.own_fist, tokens, rng)
+                another_fist(last.own_hand, tokens, rng)
             }
-            (Hiding::Copy, Some(last)) => last.neighbours_fist.min(tokens),
-            _ => any_fist(view, rng),
+            (Hiding::Copy, Some(last)) => last.neighbours_hand.min(tokens),
+            _ => uniform_fist(view, rng),
         })
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
         let view = turn.view;
-        let honest = |hand, calls| Odds::new(view.state, view.position).honest_calls(hand, calls);
+        let honest =
+            |hand, calls| HandSums::new(view.state, view.position).honest_calls(hand, calls);
         // Doubled, so that a target between two totals is a whole number.
         let nearest = |twice_target: u8| {
             best_calls(turn.legal, |call| {
@@ -126,8 +127,8 @@ impl Bot for Habit {
         if let Some(position) = round.position(self.seat) {
             let hands = round.hands();
             self.last = Some(LastRound {
-                own_fist: hands[position],
-                neighbours_fist: hands[position.checked_sub(1).unwrap_or(hands.len() - 1)],
+                own_hand: hands[position],
+                neighbours_hand: hands[position.checked_sub(1).unwrap_or(hands.len() - 1)],
                 was_won: round.winner() == Some(self.seat),
             });
         }

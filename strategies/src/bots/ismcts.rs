@@ -1,15 +1,18 @@
-//! Information-set Monte-Carlo tree search over one round.
+//! Information-set Monte-Carlo tree search over one round (Cowling, Powley and Whitehouse, 2012,
+//! "Information Set Monte Carlo Tree Search").
 //!
-//! Each player has statistics only for what it can see. Plain UCT cycles when moves are
-//! simultaneous, so half of the choices follow the node's average play instead (Smooth UCT).
+//! Each player has statistics only for its own information sets. Plain UCT cycles when moves are
+//! simultaneous, so half of the selections follow the node's average strategy instead (Heinrich and
+//! Silver, 2015, "Smooth UCT Search in Computer Poker").
 
 use parlor_spoof::{CallSet, Calls, MAX_PLAYERS, State};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
-use crate::thinking::{draw, normalise};
+use crate::planning::{draw, normalise};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
+/// The exploration constant of UCB1, for rewards from 0 to 1. The value is heuristic.
 const EXPLORATION: f32 = 0.6;
 
 /// A position for a fist; for a call, the hand and the calls heard, seven bits each.
@@ -63,7 +66,7 @@ impl Ismcts {
     }
 
     /// The share of a node's visits that each of `legal` has had, after `prior` visits to each.
-    fn average_play(
+    fn average_strategy(
         &self,
         node: usize,
         legal: CallSet,
@@ -85,9 +88,9 @@ impl Ismcts {
         let action = if !untried.is_empty() {
             rng.one_of(untried)
         } else if rng.random() {
-            draw(self.average_play(node, legal, 0.0), rng)
+            draw(self.average_strategy(node, legal, 0.0), rng)
         } else {
-            let boldness = legal
+            let log_visits = legal
                 .iter()
                 .map(|action| arm(action).visits)
                 .sum::<f32>()
@@ -96,7 +99,7 @@ impl Ismcts {
                 let Arm { visits, reward } = arm(action);
                 (
                     action,
-                    reward / visits + EXPLORATION * (boldness / visits).sqrt(),
+                    reward / visits + EXPLORATION * (log_visits / visits).sqrt(),
                 )
             };
             let best = legal.iter().map(bound).max_by(|a, b| a.1.total_cmp(&b.1));
@@ -127,10 +130,10 @@ impl Ismcts {
         }
     }
 
-    /// The chance of each fist at `position`, going by the search so far and by its call, if made.
+    /// The chance of each hand at `position`, going by the search so far and by its call, if made.
     fn belief(&mut self, state: State, position: usize, heard: &[u8]) -> Vec<f64> {
         let node = self.node(InformationSet::Fist(position), state);
-        let fists = self.average_play(node, fists_of(state, position), 1.0);
+        let fists = self.average_strategy(node, fists_of(state, position), 1.0);
         let mut belief: Vec<f64> = fists.map(|(_, chance)| chance).collect();
         if let Some(&call) = heard.get(position) {
             let before = &heard[..position];
@@ -139,7 +142,7 @@ impl Ismcts {
                 let legal =
                     (self.rule).legal(state, position, hand, before.iter().copied().collect());
                 let made = self
-                    .average_play(node, legal, 1.0)
+                    .average_strategy(node, legal, 1.0)
                     .find(|play| play.0 == call);
                 *chance *= made.map_or(0.0, |play| play.1);
             }
@@ -174,7 +177,7 @@ impl Bot for Ismcts {
             self.play_out(state, &hands, &[], rng);
         }
         let (node, fists) = roots[view.position];
-        Ok(draw(self.average_play(node, fists, 0.0), rng))
+        Ok(draw(self.average_strategy(node, fists, 0.0), rng))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
@@ -187,7 +190,8 @@ impl Bot for Ismcts {
             for (hand, belief) in hands.iter_mut().zip(&beliefs) {
                 *hand = draw((0..).zip(belief.iter().copied()), rng);
             }
-            // Later callers would learn the true fist if it were the only one dealt.
+            // The bot's true hand is dealt only part of the time. Otherwise the simulated later
+            // callers would learn it, which the real ones cannot.
             if position + 1 == hands.len() || iteration % 4 == 0 {
                 hands[position] = turn.hand;
             }
@@ -195,9 +199,10 @@ impl Bot for Ismcts {
         }
         let node = self.node(InformationSet::of_call(turn.hand, turn.calls), state);
         // Cubing drops the calls that were only explored, and still mixes among the good ones.
-        let (calls, mut weights): (Vec<u8>, Vec<f64>) = (self.average_play(node, turn.legal, 0.0))
-            .map(|(call, share)| (call, share.powi(3)))
-            .unzip();
+        let (calls, mut weights): (Vec<u8>, Vec<f64>) = (self
+            .average_strategy(node, turn.legal, 0.0))
+        .map(|(call, share)| (call, share.powi(3)))
+        .unzip();
         normalise(&mut weights);
         Ok(draw(calls.into_iter().zip(weights), rng))
     }

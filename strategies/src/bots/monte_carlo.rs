@@ -1,12 +1,12 @@
-//! Flat Monte-Carlo: deal the unseen fists many times, and call what comes up most.
+//! Flat Monte-Carlo: sample the unseen hands many times, and call the most frequent total.
 
 use parlor_spoof::{CallSet, Calls, MAX_TOTAL};
 use rand::RngExt;
 
-use crate::thinking::{Odds, any_fist, best_calls};
+use crate::planning::{HandSums, best_calls, uniform_fist};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
-/// How likely an earlier call is taken to be honest, against being any free total, out of 100.
+/// The percentage of earlier calls that are assumed to be honest. The rest are uniformly random.
 const TRUST: u32 = 80;
 
 pub(super) struct MonteCarlo {
@@ -15,7 +15,7 @@ pub(super) struct MonteCarlo {
 
 impl Bot for MonteCarlo {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        Ok(any_fist(view, rng))
+        Ok(uniform_fist(view, rng))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
@@ -26,17 +26,17 @@ impl Bot for MonteCarlo {
             .collect();
         let mut tally = [0u32; MAX_TOTAL as usize + 1];
         for _ in 0..self.samples {
-            let fists = beliefs.iter().map(|belief| {
+            let hands = beliefs.iter().map(|belief| {
                 let draw = rng.random_range(0..belief[belief.len() - 1]);
                 belief.partition_point(|&weight| weight <= draw)
             });
-            tally[usize::from(turn.hand) + fists.sum::<usize>()] += 1;
+            tally[usize::from(turn.hand) + hands.sum::<usize>()] += 1;
         }
         Ok(rng.one_of(best_calls(turn.legal, |call| tally[usize::from(call)])))
     }
 }
 
-/// Running totals of the weights of each fist at `position`, given its call if it has made one.
+/// Running totals of the weights of each hand at `position`, given its call if it has made one.
 fn cumulative_belief(turn: &Turn, position: usize) -> Vec<u32> {
     const SCALE: u32 = 10_000;
     let state = turn.view.state;
@@ -45,14 +45,14 @@ fn cumulative_belief(turn: &Turn, position: usize) -> Vec<u32> {
         (
             call,
             Calls::Any.legal(state, position, 0, taken),
-            Odds::new(state, position),
+            HandSums::new(state, position),
         )
     });
     let weight = |hand: u8| {
-        let Some((call, free, odds)) = &heard else {
+        let Some((call, free, hand_sums)) = &heard else {
             return 1;
         };
-        let honest = odds.honest_calls(hand, *free);
+        let honest = hand_sums.honest_calls(hand, *free);
         let if_honest = u32::from(honest.contains(*call)) * SCALE / honest.len() as u32;
         TRUST * if_honest + (100 - TRUST) * SCALE / free.len() as u32
     };

@@ -14,7 +14,7 @@ use super::level_k::LevelK;
 use super::monte_carlo::MonteCarlo;
 use super::regret_matching::RegretMatching;
 use super::restricted_nash::RestrictedNash;
-use crate::thinking::Equilibrium;
+use crate::planning::Equilibrium;
 use crate::{Bot, Entrant};
 
 type Entered = Result<Entrant, SolveError>;
@@ -101,8 +101,8 @@ pub const BUILT_IN: &[BuiltIn] = &[
             parameter("percent", 60, 0..=100),
         ],
         enter: |_, values| {
-            let (fist, times) = (values[0], values[1]);
-            habit(Hiding::Favourite { fist, times }, HONEST)
+            let (fist, percentage) = (values[0], values[1]);
+            habit(Hiding::Favourite { fist, percentage }, HONEST)
         },
     },
     BuiltIn {

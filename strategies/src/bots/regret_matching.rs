@@ -1,11 +1,13 @@
-//! Regret matching: play each action in proportion to how much better it would have done.
+//! Regret matching (Hart and Mas-Colell, 2000, "A Simple Adaptive Procedure Leading to Correlated
+//! Equilibrium"), with regrets floored at 0 as in regret matching+.
 //!
-//! Open fists show what any other fist and call would have won, had the rivals called the same.
+//! The revealed hands show what any other fist and call would have won, had the opponents made the
+//! same calls.
 
 use parlor_spoof::{CallSet, Calls, State};
 use rustc_hash::FxHashMap;
 
-use crate::thinking::draw;
+use crate::planning::draw;
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
 /// The state and position, and for a call the hand and the call just heard.
@@ -29,7 +31,7 @@ impl RegretMatching {
 
     fn strategy(&self, situation: Situation, legal: CallSet) -> Vec<(u8, f64)> {
         let regrets = self.regrets.get(&situation);
-        // The trace of regret makes play uniform where there is none.
+        // The tiny constant makes play uniform where no action has any regret.
         let weight = |action: u8| regrets.map_or(0.0, |all| all[usize::from(action)]) + 1e-9;
         let sum: f64 = legal.iter().map(weight).sum();
         legal
@@ -81,7 +83,7 @@ impl Bot for RegretMatching {
         let (state, rest) = (round.state(), round.total() - round.hands[position]);
         let (heard, later) = (&round.calls[..position], &round.calls()[position + 1..]);
         let fists: CallSet = (0..=state.tokens()[position]).collect();
-        let worth_of_fist = |hand: u8| {
+        let value_of_fist = |hand: u8| {
             let total = rest + hand;
             let miss = match heard.contains(&total) || later.contains(&total) {
                 true => 0.0,
@@ -95,9 +97,9 @@ impl Bot for RegretMatching {
                 |call| if call == total { 1.0 } else { miss },
             )
         };
-        let worths: Vec<f64> = fists.iter().map(worth_of_fist).collect();
+        let values: Vec<f64> = fists.iter().map(value_of_fist).collect();
         self.update((state, position, None), fists, |hand| {
-            worths[usize::from(hand)]
+            values[usize::from(hand)]
         });
     }
 }

@@ -1,4 +1,7 @@
-//! Bradley–Terry ratings on the Elo scale. `wins[(a, b)]` is how often `a` finished ahead of `b`.
+//! Ratings on the Elo scale, by maximum likelihood in the model of Bradley and Terry (1952, "Rank
+//! Analysis of Incomplete Block Designs: I. The Method of Paired Comparisons").
+//!
+//! `wins[(a, b)]` is how often `a` finished ahead of `b`.
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
@@ -18,10 +21,10 @@ pub(crate) fn score_of_elo(elo: f64) -> f64 {
 pub(crate) fn bradley_terry(wins: &DMatrix<f64>) -> DVector<f64> {
     let mut strengths: DVector<f64> = DVector::zeros(wins.nrows());
     for _ in 0..200 {
-        let Some((slope, curvature)) = likelihood(wins, &strengths) else {
+        let Some((gradient, information)) = likelihood(wins, &strengths) else {
             break;
         };
-        let step = curvature.solve(&slope);
+        let step = information.solve(&gradient);
         strengths += &step / step.amax().max(1.0);
         if step.amax() < 1e-12 {
             break;
@@ -30,40 +33,41 @@ pub(crate) fn bradley_terry(wins: &DMatrix<f64>) -> DVector<f64> {
     strengths * ELO_PER_LOGIT
 }
 
-/// The slope and curvature of the log-likelihood. The curvature has 1 added everywhere, to pin the
-/// mean, which the likelihood leaves free.
+/// The gradient of the log-likelihood, and the factored Fisher information. That has 1 added to
+/// every entry to fix the mean rating, which the likelihood leaves free.
 fn likelihood(
     wins: &DMatrix<f64>,
     strengths: &DVector<f64>,
 ) -> Option<(DVector<f64>, Cholesky<f64, Dyn>)> {
     let count = wins.nrows();
     let wins = wins.add_scalar(PRIOR_GAMES / 2.0 / (count - 1) as f64);
-    let mut curvature = DMatrix::from_element(count, count, 1.0);
-    let mut slope = DVector::zeros(count);
+    let mut information = DMatrix::from_element(count, count, 1.0);
+    let mut gradient = DVector::zeros(count);
     for a in 0..count {
         for b in (0..count).filter(|&b| b != a) {
-            // Each worked out on its own, since one less the other is all rounding in a rout.
+            // Computed separately, since 1 - p loses all its precision when p is near 1.
             let lead = strengths[a] - strengths[b];
             let [upset, expected] = [lead, -lead].map(|lead| 1.0 / (1.0 + lead.exp()));
-            slope[a] += wins[(a, b)] * upset - wins[(b, a)] * expected;
+            gradient[a] += wins[(a, b)] * upset - wins[(b, a)] * expected;
             let weight = (wins[(a, b)] + wins[(b, a)]) * upset * expected;
-            curvature[(a, a)] += weight;
-            curvature[(a, b)] -= weight;
+            information[(a, a)] += weight;
+            information[(a, b)] -= weight;
         }
     }
-    Some((slope, curvature.cholesky()?))
+    Some((gradient, information.cholesky()?))
 }
 
-/// Half the width of each rating's 95% interval, by the likelihood's curvature.
+/// Half the width of each rating's 95% interval, from the Fisher information.
 ///
-/// That takes every comparison to be independent, which those of one game and those of a learner
-/// are not. So it is widened to the jackknife over `batches`, which add up to `wins`, if given.
+/// That assumes independent comparisons, which is false within one game and among a learner's
+/// games. So if `batches` that add up to `wins` are given, it is widened to their jackknife
+/// estimate.
 pub(crate) fn elo_margins(wins: &DMatrix<f64>, batches: &[DMatrix<f64>]) -> DVector<f64> {
     let count = wins.nrows();
     let strengths = bradley_terry(wins) / ELO_PER_LOGIT;
     let mut margins = DVector::zeros(count);
-    if let Some((_, curvature)) = likelihood(wins, &strengths) {
-        let variances = curvature
+    if let Some((_, information)) = likelihood(wins, &strengths) {
+        let variances = information
             .inverse()
             .diagonal()
             .add_scalar(-1.0 / (count * count) as f64);

@@ -1,18 +1,22 @@
-//! Which entrants would thrive in a population. `leads[(a, b)]` is what `a` gains on `b` in a game.
+//! Evolutionary rankings: α-Rank (Omidshafiei and others, 2019, "α-Rank: Multi-Agent Evaluation by
+//! Evolution") and the replicator dynamics (Taylor and Jonker, 1978, "Evolutionary Stable
+//! Strategies and Game Dynamics").
+//!
+//! `leads[(a, b)]` is the mean payoff of `a` against `b`.
 
 use nalgebra::{DMatrix, DVector};
 
 /// Alpha-rank's population size and strength of selection.
 const POPULATION: f64 = 50.0;
 const SELECTION: f64 = 5.0;
-/// The replicator dynamics are recorded at times 0 to this, with so many steps between.
+/// The replicator dynamics are recorded at times 0 to this, with `STEPS` steps in each unit.
 const GENERATIONS: usize = 100;
 const STEPS: usize = 20;
 
-/// Alpha-rank (Omidshafiei and others, 2019) with one population: the share of time that each
-/// entrant holds the whole of it, when single mutants appear and take over or die out.
+/// Single-population α-Rank: the stationary distribution of the Markov chain in which one entrant
+/// holds the whole population until a single mutant of another reaches fixation.
 pub(crate) fn alpha_rank(leads: &DMatrix<f64>) -> DVector<f64> {
-    let takes_over = |mutant: usize, resident: usize| {
+    let fixation_probability = |mutant: usize, resident: usize| {
         let edge = SELECTION * (leads[(mutant, resident)] - leads[(resident, mutant)]);
         match edge.abs() < 1e-12 {
             true => 1.0 / POPULATION,
@@ -20,12 +24,12 @@ pub(crate) fn alpha_rank(leads: &DMatrix<f64>) -> DVector<f64> {
         }
     };
     let count = leads.nrows();
-    let mut flows = DMatrix::from_fn(count, count, takes_over);
-    flows.set_diagonal(&(flows.diagonal() - flows.row_sum_tr()));
-    // One balance follows from the others, so it gives way to the shares summing to 1.
-    flows.fill_row(0, 1.0);
+    let mut transition_rates = DMatrix::from_fn(count, count, fixation_probability);
+    transition_rates.set_diagonal(&(transition_rates.diagonal() - transition_rates.row_sum_tr()));
+    // One balance equation is redundant, so it is replaced by the shares summing to 1.
+    transition_rates.fill_row(0, 1.0);
     let only_first = DVector::from_fn(count, |row, _| f64::from(row == 0));
-    let shares = flows
+    let shares = transition_rates
         .lu()
         .solve(&only_first)
         .expect("every entrant can replace every other");

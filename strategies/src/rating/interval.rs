@@ -1,4 +1,7 @@
-//! 95% intervals for means of games that need not be independent.
+//! 95% confidence intervals for means of games that need not be independent.
+//!
+//! They are score intervals (Wilson, 1927, "Probable Inference, the Law of Succession, and
+//! Statistical Inference"), widened by the method of batch means.
 
 /// The normal distribution's 97.5th percentile.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
@@ -23,7 +26,7 @@ pub struct Estimate {
     pub high: f64,
 }
 
-/// Some values between 0 and 1.
+/// The sum and number of some values between 0 and 1.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample {
     pub sum: f64,
@@ -43,9 +46,9 @@ impl Estimate {
         let count: f64 = batches.iter().map(|batch| batch.count).sum();
         let mean =
             (count > 0.0).then(|| batches.iter().map(|batch| batch.sum).sum::<f64>() / count)?;
-        let pull = Z * Z / count;
-        let spread = (pull * mean * (1.0 - mean) + pull * pull / 4.0).sqrt();
-        let wilson = |sign: f64| (mean + pull / 2.0 + sign * spread) / (1.0 + pull);
+        let shrinkage = Z * Z / count;
+        let spread = (shrinkage * mean * (1.0 - mean) + shrinkage * shrinkage / 4.0).sqrt();
+        let wilson = |sign: f64| (mean + shrinkage / 2.0 + sign * spread) / (1.0 + shrinkage);
         let mut margin = 0.0;
         if !is_independent && batches.len() > 1 {
             let residuals = batches

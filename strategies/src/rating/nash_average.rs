@@ -1,4 +1,6 @@
-//! Nash averaging (Balduzzi and others, 2018): judge each entrant against the best mix of entrants.
+//! Nash averaging (Balduzzi, Tuyls, Perolat and Graepel, 2018, "Re-evaluating Evaluation"): each
+//! entrant is scored against the maximum-entropy Nash equilibrium of the game of choosing an
+//! entrant.
 //!
 //! Unlike a mean score, that does not change when weak entrants or copies are added.
 
@@ -8,17 +10,17 @@ use nalgebra::{DMatrix, DVector};
 /// The mix that no entrant beats, where `leads[(a, b)]` is what `a` gains on `b` in a game. Of
 /// several, the one with the most entropy, by Frank–Wolfe steps. `None` if the solver fails.
 pub(crate) fn nash_mix(leads: &DMatrix<f64>) -> Option<DVector<f64>> {
-    let slope = |mix: &DVector<f64>| mix.map(|share| -share.max(1e-12).ln());
+    let gradient = |mix: &DVector<f64>| mix.map(|share| -share.max(1e-12).ln());
     let mut mix = best_unbeaten_mix(leads, &DVector::zeros(leads.nrows()))?;
     for _ in 0..100 {
-        let towards = best_unbeaten_mix(leads, &slope(&mix))? - &mix;
-        if slope(&mix).dot(&towards) < 1e-7 {
+        let towards = best_unbeaten_mix(leads, &gradient(&mix))? - &mix;
+        if gradient(&mix).dot(&towards) < 1e-7 {
             break;
         }
         let (mut low, mut high) = (0.0, 1.0);
         for _ in 0..40 {
             let middle = (low + high) / 2.0;
-            let rises = slope(&(&mix + middle * &towards)).dot(&towards) > 0.0;
+            let rises = gradient(&(&mix + middle * &towards)).dot(&towards) > 0.0;
             *(if rises { &mut low } else { &mut high }) = middle;
         }
         mix += low * towards;
@@ -26,7 +28,7 @@ pub(crate) fn nash_mix(leads: &DMatrix<f64>) -> Option<DVector<f64>> {
     Some(mix.map(|share| if share < 1e-9 { 0.0 } else { share }))
 }
 
-fn best_unbeaten_mix(leads: &DMatrix<f64>, merits: &DVector<f64>) -> Option<DVector<f64>> {
+fn best_unbeaten_mix(leads: &DMatrix<f64>, scores: &DVector<f64>) -> Option<DVector<f64>> {
     let mut variables = ProblemVariables::new();
     let shares: Vec<Variable> = variables.add_vector(variable().min(0), leads.nrows());
     let weighted = |weights: &mut dyn Iterator<Item = &f64>| -> Expression {
@@ -36,7 +38,7 @@ fn best_unbeaten_mix(leads: &DMatrix<f64>, merits: &DVector<f64>) -> Option<DVec
             .sum()
     };
     let mut program = variables
-        .maximise(weighted(&mut merits.iter()))
+        .maximise(weighted(&mut scores.iter()))
         .using(microlp);
     program.add_constraint(shares.iter().sum::<Expression>().eq(1));
     for row in leads.row_iter() {

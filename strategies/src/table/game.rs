@@ -1,4 +1,4 @@
-//! What happened in a round and in a game, once every fist is open.
+//! What happened in a round and in a game, once every hand is revealed.
 
 use parlor_spoof::{MAX_PLAYERS, State};
 
@@ -26,7 +26,7 @@ impl Round {
         &self.seats[..self.state.players()]
     }
 
-    /// The fists, in calling order.
+    /// The hands, in calling order.
     pub fn hands(&self) -> &[u8] {
         &self.hands[..self.state.players()]
     }
@@ -36,7 +36,7 @@ impl Round {
         &self.calls[..self.state.players()]
     }
 
-    /// The sum of the fists.
+    /// The sum of the hands.
     pub fn total(&self) -> u8 {
         self.hands.iter().sum()
     }
@@ -60,7 +60,7 @@ impl Round {
 
     pub(crate) fn winning_position(&self) -> Option<usize> {
         let total = self.total();
-        // No early exit, since who wins is the least predictable thing in the game.
+        // Branch-free, since a processor cannot predict who wins.
         let hits = (0..MAX_PLAYERS).fold(0u32, |hits, place| {
             hits | u32::from(self.calls[place] == total) << place
         });

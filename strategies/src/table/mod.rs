@@ -1,14 +1,14 @@
 //! One table of bots, which keep their memories from game to game.
 
-mod circuit;
 mod game;
+mod policy_simulator;
 pub(crate) mod referee;
 
 use parlor_spoof::Rules;
 
 use crate::{Entrant, Tournament, TournamentError};
-pub(crate) use circuit::Circuit;
 pub use game::{Game, Round};
+pub(crate) use policy_simulator::PolicySimulator;
 use referee::{Outcome, Player};
 
 /// Bots in their seats, for playing one game at a time.

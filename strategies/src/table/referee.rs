@@ -12,7 +12,7 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    /// `key` names the sitting.
+    /// `key` seeds the player's generator, together with its identity.
     pub fn new(bot: Box<dyn Bot>, identity: usize, key: [u64; 4]) -> Self {
         let rng = BotRng::at_table(key, identity);
         Self { bot, rng, identity }

@@ -2,11 +2,11 @@
 
 use std::sync::{Mutex, PoisonError, mpsc};
 
-use super::sitting::Audience;
+use super::work_unit::Observer;
 use super::{Results, Shard, Tournament, never_stopping};
 use crate::Game;
 
-/// A sitting waits once it is this many games ahead of the log, so memory stays bounded.
+/// A work unit waits once it is this many games ahead of the log, so memory stays bounded.
 const GAMES_AHEAD: usize = 2048;
 
 impl Tournament {
@@ -20,8 +20,8 @@ impl Tournament {
         let progress = never_stopping(progress);
         let workers = rayon::current_num_threads();
         let (queue, in_order) = mpsc::sync_channel(workers);
-        let (sittings, total) = (
-            &Mutex::new(self.sittings()),
+        let (work_units, total) = (
+            &Mutex::new(self.work_units()),
             Mutex::new(self.begin(Shard::WHOLE)),
         );
         // Threads of their own, because these block, and the caller may be one of rayon's.
@@ -29,20 +29,20 @@ impl Tournament {
             for queue in vec![queue; workers] {
                 let (progress, total) = (&progress, &total);
                 let next = move || {
-                    let mut sittings = sittings.lock().unwrap_or_else(PoisonError::into_inner);
-                    let (sitting, (games, received)) =
-                        (sittings.next()?, mpsc::sync_channel(GAMES_AHEAD));
-                    queue.send(received).ok().map(|()| (sitting, games))
+                    let mut work_units = work_units.lock().unwrap_or_else(PoisonError::into_inner);
+                    let (unit, (games, received)) =
+                        (work_units.next()?, mpsc::sync_channel(GAMES_AHEAD));
+                    queue.send(received).ok().map(|()| (unit, games))
                 };
                 scope.spawn(move || {
-                    while let Some((sitting, games)) = next() {
+                    while let Some((unit, games)) = next() {
                         let send = |game: Game| games.send(game).is_ok();
                         let log = Some(&send as &dyn Fn(Game) -> bool);
-                        let Some(tally) = self.play(&sitting, &Audience { progress, log }) else {
+                        let Some(tally) = self.play(&unit, &Observer { progress, log }) else {
                             break;
                         };
                         let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
-                        self.add(&mut total, &sitting, &tally);
+                        self.add(&mut total, &unit, &tally);
                     }
                 });
             }

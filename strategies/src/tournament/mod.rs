@@ -5,9 +5,9 @@ mod names;
 mod results;
 mod schedule;
 mod sequential;
-mod sitting;
 mod tally;
 mod totals;
+mod work_unit;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -21,10 +21,10 @@ pub use results::{Results, Standing};
 pub use schedule::Schedule;
 use schedule::Tables;
 pub use sequential::{Comparison, SequentialTest, Verdict};
-use sitting::{Audience, Sitting};
 use tally::Tally;
-use totals::{Entry, Field};
+use totals::{EntrantInfo, Setup};
 pub use totals::{Shard, Totals};
+use work_unit::{Observer, WorkUnit};
 
 const MAX_ENTRANTS: usize = 256;
 const MAX_TABLES: u64 = 100_000;
@@ -59,7 +59,7 @@ pub struct TournamentOptions {
     pub repeats: u64,
     /// The rounds after which a game counts as never ending, and is worth 0 to all still in.
     pub max_rounds: u64,
-    /// The seed of every bot's chance.
+    /// The seed of every bot's random numbers.
     pub seed: u64,
 }
 
@@ -177,22 +177,22 @@ impl Tournament {
 
     /// The totals of a shard before any of it is played.
     pub fn begin(&self, shard: Shard) -> Totals {
-        let entry = |entrant: &Entrant| Entry {
+        let entry = |entrant: &Entrant| EntrantInfo {
             label: entrant.label.clone(),
             is_memoryless: entrant.is_memoryless,
             meets_learner: false,
             nash_conv: entrant.nash_conv(),
         };
-        let mut entries: Vec<Entry> = self.entrants.iter().map(entry).collect();
+        let mut entries: Vec<EntrantInfo> = self.entrants.iter().map(entry).collect();
         for (table, entrants) in self.tables.chosen.iter().enumerate() {
             (entrants.iter())
                 .for_each(|&entrant| entries[entrant].meets_learner |= !self.is_memoryless(table));
         }
-        let field = Field {
+        let field = Setup {
             entries,
             players: self.rules.start.players(),
             plays_matches: self.options.match_to.is_some(),
-            sittings: self.count_sittings(),
+            work_units: self.count_work_units(),
         };
         Totals::new(field, shard)
     }
@@ -234,36 +234,36 @@ impl Tournament {
             }
             goes_on()
         };
-        let is_due = |sitting: &Sitting| {
-            let is_due = before.lacks(sitting.number);
+        let is_due = |unit: &WorkUnit| {
+            let is_due = before.lacks(unit.number);
             if !is_due {
-                progress(sitting.contests.end - sitting.contests.start);
+                progress(unit.contests.end - unit.contests.start);
             }
             is_due
         };
-        self.sittings()
+        self.work_units()
             .take_while(|_| goes_on())
             .filter(is_due)
             .par_bridge()
-            .try_for_each(|sitting| {
-                let audience = Audience {
+            .try_for_each(|unit| {
+                let observer = Observer {
                     progress: &progress,
                     log: None,
                 };
-                let Some(tally) = self.play(&sitting, &audience) else {
+                let Some(tally) = self.play(&unit, &observer) else {
                     return Ok(());
                 };
                 let (totals, keep) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-                self.add(totals, &sitting, &tally);
+                self.add(totals, &unit, &tally);
                 keep(totals).inspect_err(|_| stop())
             })?;
         let (totals, _) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(goes_on().then_some(totals))
     }
 
-    fn add(&self, totals: &mut Totals, sitting: &Sitting, tally: &Tally) {
-        totals.tally.add(tally, &self.tables.chosen[sitting.table]);
-        totals.mark_finished(sitting.number);
+    fn add(&self, totals: &mut Totals, unit: &WorkUnit, tally: &Tally) {
+        totals.tally.add(tally, &self.tables.chosen[unit.table]);
+        totals.mark_finished(unit.number);
     }
 }
 

@@ -66,7 +66,7 @@ impl Tally {
 }
 
 impl Totals {
-    /// Of a finished tournament.
+    /// The results. The tournament must be finished.
     pub(super) fn results(&self) -> Results {
         Results {
             standings: self.standings(),

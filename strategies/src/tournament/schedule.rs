@@ -36,7 +36,7 @@ pub(super) struct Tables {
 }
 
 /// The ways to fill some seats from some entrants.
-struct Field {
+struct SeatPool {
     entrants: std::ops::Range<usize>,
     seats: usize,
     repeats: Repeats,
@@ -55,7 +55,7 @@ impl Schedule {
     /// At most `limit` tables, unless more are needed to give everyone a seat.
     pub(super) fn tables(self, entrants: usize, players: usize, limit: usize, seed: u64) -> Tables {
         let fixed = usize::from(self == Self::Gauntlet);
-        let field = Field {
+        let pool = SeatPool {
             entrants: fixed..entrants,
             seats: players - fixed,
             repeats: match self {
@@ -64,12 +64,12 @@ impl Schedule {
                 _ => Repeats::Never,
             },
         };
-        let limit = limit.max(field.entrants.len().div_ceil(field.seats));
+        let limit = limit.max(pool.entrants.len().div_ceil(pool.seats));
         let mut chosen = Vec::new();
-        field.list(&mut Vec::new(), &mut chosen, limit + 1);
+        pool.list(&mut Vec::new(), &mut chosen, limit + 1);
         let is_sample = chosen.len() > limit;
         if is_sample {
-            chosen = field.sample(limit, &mut BotRng::new(seed));
+            chosen = pool.sample(limit, &mut BotRng::new(seed));
         }
         if self == Self::Gauntlet {
             chosen.iter_mut().for_each(|table| table.insert(0, 0));
@@ -78,7 +78,7 @@ impl Schedule {
     }
 }
 
-impl Field {
+impl SeatPool {
     fn allows(&self, table: &[usize]) -> bool {
         let different = table.chunk_by(|a, b| a == b).count();
         match self.repeats {
@@ -119,9 +119,9 @@ impl Field {
                 let may_repeat = self.repeats != Repeats::Never;
                 let open =
                     (candidates.iter().copied()).filter(|new| may_repeat || !table.contains(new));
-                // Evenness gives way when it keeps leading to tables that are already in.
+                // Noise relaxes the balance when the greedy choice keeps repeating earlier tables.
                 let slack = 1 + failures / 20;
-                let burden = |&new: &usize| {
+                let imbalance = |&new: &usize| {
                     let again = table.iter().filter(|&&other| other == new).count();
                     let meetings: usize = table.iter().map(|&other| met[new][other]).sum();
                     (
@@ -129,11 +129,11 @@ impl Field {
                         meetings * usize::from(failures == 0),
                     )
                 };
-                table.extend(open.min_by_key(burden));
+                table.extend(open.min_by_key(imbalance));
             }
             table.sort_unstable();
             failures += 1;
-            // Very near the full list the last few are too hard to find, so some are played twice.
+            // When nearly all tables are wanted the last are hard to hit, so some are played twice.
             if self.allows(&table) && (known.insert(table.clone()) || failures > 400) {
                 for &entrant in &table {
                     seated[entrant] += 1;
@@ -147,8 +147,9 @@ impl Field {
     }
 }
 
-/// Orders round a table in which everyone calls right after everyone else equally often: the first
-/// player, then the others in a zigzag, from each start and in each direction.
+/// Seating orders in which everyone calls right after everyone else equally often, by Walecki's
+/// construction: the first player, then the others in a zigzag, from each start and in each
+/// direction.
 pub(super) fn orders(players: usize) -> Vec<Vec<usize>> {
     let others = players - 1;
     let mut orders: Vec<Vec<usize>> = Vec::new();

@@ -1,7 +1,9 @@
-//! "Is A better than B?", by a sequential probability ratio test.
+//! "Is A better than B?", by a sequential probability ratio test (Wald, 1945, "Sequential Tests of
+//! Statistical Hypotheses").
 //!
-//! The two play short tournaments, each with fresh bots, so the results are independent even if
-//! the bots learn. The ratio is that of two normal distributions with the variance seen (GSPRT).
+//! The two play short tournaments, each with fresh bots, so the results are independent even if the
+//! bots learn. The likelihoods are normal with the sample variance, which approximates the
+//! generalised test (GSPRT).
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -12,14 +14,14 @@ use parlor_spoof::Rules;
 use rand::Rng;
 
 use super::names::variant_names;
-use super::sitting::Audience;
 use super::tally::{BATCHES, Tally};
+use super::work_unit::Observer;
 use super::{Shard, Tournament, TournamentError, TournamentOptions};
 use crate::rating::{Sample, score_of_elo};
 use crate::{BotRng, Entrant, Estimate, Fault};
 
 /// No verdict is given on fewer trials, as their variance is not known well enough.
-const LEAST_TRIALS: u64 = 12;
+const MIN_TRIALS: u64 = 12;
 /// While a trial is being played, the caller is asked this often whether to go on.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -161,7 +163,7 @@ impl SequentialTest {
         mut progress: impl FnMut(&Comparison) -> bool,
     ) -> Comparison {
         let (mut evidence, mut faults) = (Evidence::default(), [None, None]);
-        let mut comparison = self.weigh(&evidence, faults.clone());
+        let mut comparison = self.evaluate(&evidence, faults.clone());
         for trial in trials {
             let tally = loop {
                 match trial.recv_timeout(POLL_INTERVAL) {
@@ -177,7 +179,7 @@ impl SequentialTest {
                     .take()
                     .or(account.first_fault.map(|(_, cause)| Fault(cause)));
             }
-            comparison = self.weigh(&evidence, faults.clone());
+            comparison = self.evaluate(&evidence, faults.clone());
             if !progress(&comparison) || comparison.verdict != Verdict::Undecided {
                 break;
             }
@@ -199,7 +201,7 @@ impl SequentialTest {
         Err(TournamentError::Setting(cause.to_owned()))
     }
 
-    fn weigh(&self, evidence: &Evidence, faults: [Option<Fault>; 2]) -> Comparison {
+    fn evaluate(&self, evidence: &Evidence, faults: [Option<Fault>; 2]) -> Comparison {
         let [worse, better] = [self.elo0, self.elo1].map(score_of_elo);
         let (mean, variance) = evidence.mean_and_its_variance();
         let llr = (better - worse) * (mean - (worse + better) / 2.0) / variance;
@@ -209,7 +211,7 @@ impl SequentialTest {
         (score.low, score.high) = (score.low.max(0.0), score.high.min(1.0));
         Comparison {
             verdict: match llr {
-                _ if evidence.trials < LEAST_TRIALS => Verdict::Undecided,
+                _ if evidence.trials < MIN_TRIALS => Verdict::Undecided,
                 llr if llr >= bounds[1] => Verdict::Better,
                 llr if llr <= bounds[0] => Verdict::NotBetter,
                 _ => Verdict::Undecided,
@@ -228,13 +230,13 @@ impl SequentialTest {
 fn play_trial(tournament: &Tournament, seed: u64, is_over: &AtomicBool) -> Option<Tally> {
     let mut trial = tournament.clone();
     trial.options.seed = seed;
-    let audience = Audience {
+    let observer = Observer {
         progress: &|_| !is_over.load(Ordering::Relaxed),
         log: None,
     };
     let mut totals = trial.begin(Shard::WHOLE);
-    for sitting in trial.sittings() {
-        trial.add(&mut totals, &sitting, &trial.play(&sitting, &audience)?);
+    for unit in trial.work_units() {
+        trial.add(&mut totals, &unit, &trial.play(&unit, &observer)?);
     }
     Some(totals.tally)
 }
@@ -257,14 +259,17 @@ impl Evidence {
         self.squares += score * score;
     }
 
-    /// One imagined trial of coin tosses keeps the variance above 0.
+    /// One pseudo-trial with the variance of fair coin tosses keeps the variance above 0.
     fn mean_and_its_variance(&self) -> (f64, f64) {
         if self.trials == 0 {
             return (0.5, f64::INFINITY);
         }
         let trials = self.trials as f64;
-        let scatter = (self.squares - self.sum * self.sum / trials).max(0.0);
+        let squared_deviations = (self.squares - self.sum * self.sum / trials).max(0.0);
         let of_coins = 0.25 * trials / self.games as f64;
-        (self.sum / trials, (scatter + of_coins) / trials / trials)
+        (
+            self.sum / trials,
+            (squared_deviations + of_coins) / trials / trials,
+        )
     }
 }

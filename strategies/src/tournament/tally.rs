@@ -1,10 +1,10 @@
-//! Running totals. They are whole numbers, so the order of adding cannot change them.
+//! Running totals. They are integers, so the order of adding cannot change them.
 
 use serde::{Deserialize, Serialize};
 
 /// Every value is a whole number of sixtieths, as a prize is shared among at most six.
 pub(super) const SHARES: u64 = 60;
-/// The games are split into this many batches, whose spread shows how far they are dependent.
+/// The games are split into this many batches, for intervals by the method of batch means.
 pub(super) const BATCHES: usize = 12;
 
 pub(super) fn shares(value: f64) -> u64 {
@@ -14,13 +14,15 @@ pub(super) fn shares(value: f64) -> u64 {
 /// How one entrant did in the contests that it shared with another. A contest is a game or a match.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(from = "[u64; 3]", into = "[u64; 3]")]
-pub(super) struct Meetings {
+pub(super) struct PairTotals {
     pub contests: u64,
+    /// The sum of its values, in units of 1 / [`SHARES`].
     pub shares: u64,
+    /// The contests in which it finished strictly ahead of the other.
     pub ahead: u64,
 }
 
-impl From<[u64; 3]> for Meetings {
+impl From<[u64; 3]> for PairTotals {
     fn from([contests, shares, ahead]: [u64; 3]) -> Self {
         Self {
             contests,
@@ -30,13 +32,13 @@ impl From<[u64; 3]> for Meetings {
     }
 }
 
-impl From<Meetings> for [u64; 3] {
-    fn from(meetings: Meetings) -> Self {
+impl From<PairTotals> for [u64; 3] {
+    fn from(meetings: PairTotals) -> Self {
         [meetings.contests, meetings.shares, meetings.ahead]
     }
 }
 
-impl Meetings {
+impl PairTotals {
     fn add(&mut self, other: Self) {
         self.contests += other.contests;
         self.shares += other.shares;
@@ -45,32 +47,32 @@ impl Meetings {
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Account {
+pub(super) struct EntrantTotals {
     pub games: u64,
     pub forfeits: u64,
-    /// The cause of the earliest forfeit, with the number of its sitting.
+    /// The cause of the earliest forfeit, with the number of its work unit.
     pub first_fault: Option<(u64, String)>,
 }
 
-/// Totals by entrant, or within one sitting by place at the table.
+/// Totals by entrant, or within one work unit by place at the table.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Tally {
-    pub accounts: Vec<Account>,
+    pub accounts: Vec<EntrantTotals>,
     /// By batch, entrant and rival. With itself as the rival, an entrant's own totals.
-    meetings: Vec<Meetings>,
+    meetings: Vec<PairTotals>,
     pub rounds: u64,
 }
 
 impl Tally {
     pub fn new(entrants: usize) -> Self {
         Self {
-            accounts: vec![Account::default(); entrants],
-            meetings: vec![Meetings::default(); BATCHES * entrants * entrants],
+            accounts: vec![EntrantTotals::default(); entrants],
+            meetings: vec![PairTotals::default(); BATCHES * entrants * entrants],
             rounds: 0,
         }
     }
 
-    /// Whether a stored tally has the right size, and room to be added to.
+    /// Whether a stored tally has the right size, and counts too small to overflow when added.
     pub fn is_for(&self, entrants: usize) -> bool {
         let counts = self
             .meetings
@@ -106,7 +108,7 @@ impl Tally {
         (batch * self.accounts.len() + entrant) * self.accounts.len() + rival
     }
 
-    pub fn meetings(&self, batch: usize, entrant: usize, rival: usize) -> Meetings {
+    pub fn meetings(&self, batch: usize, entrant: usize, rival: usize) -> PairTotals {
         self.meetings[self.index(batch, entrant, rival)]
     }
 
@@ -118,7 +120,7 @@ impl Tally {
             .zip(shares)
         {
             for (meetings, &rivals) in row.iter_mut().zip(shares) {
-                meetings.add(Meetings {
+                meetings.add(PairTotals {
                     contests: 1,
                     shares: own,
                     ahead: u64::from(own > rivals),
@@ -127,10 +129,10 @@ impl Tally {
         }
     }
 
-    /// Adds other totals, such as a sitting's, where `entrants` has the entrant at each place.
-    pub fn add(&mut self, sitting: &Self, entrants: &[usize]) {
-        self.rounds += sitting.rounds;
-        for (place, (part, &entrant)) in sitting.accounts.iter().zip(entrants).enumerate() {
+    /// Adds other totals, such as a work unit's, where `entrants` has the entrant at each place.
+    pub fn add(&mut self, unit: &Self, entrants: &[usize]) {
+        self.rounds += unit.rounds;
+        for (place, (part, &entrant)) in unit.accounts.iter().zip(entrants).enumerate() {
             let sum = &mut self.accounts[entrant];
             sum.games += part.games;
             sum.forfeits += part.forfeits;
@@ -145,7 +147,7 @@ impl Tally {
                 if (rival == entrant) == (other_place == place) {
                     for batch in 0..BATCHES {
                         let index = self.index(batch, entrant, rival);
-                        self.meetings[index].add(sitting.meetings(batch, place, other_place));
+                        self.meetings[index].add(unit.meetings(batch, place, other_place));
                     }
                 }
             }

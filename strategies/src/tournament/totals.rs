@@ -35,7 +35,8 @@ impl Shard {
         self.count
     }
 
-    /// Whether the unit of work with this index, from 0, is in this part. They are dealt in turn.
+    /// Whether the unit of work with this index, from 0, is in this part. Units go to the
+    /// parts in turn.
     pub fn has(self, index: u64) -> bool {
         index % self.count + 1 == self.number
     }
@@ -82,7 +83,7 @@ impl From<Shard> for String {
 
 /// What the ratings need to know of an entrant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct EntrantInfo {
     pub label: String,
     pub is_memoryless: bool,
     /// Whether any of its tables has a bot with memory, itself included.
@@ -92,25 +93,26 @@ pub(super) struct Entry {
 
 /// What the ratings need to know of a tournament.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Field {
-    pub entries: Vec<Entry>,
+pub(super) struct Setup {
+    pub entries: Vec<EntrantInfo>,
     pub players: usize,
     pub plays_matches: bool,
-    pub sittings: u64,
+    #[serde(rename = "sittings")]
+    pub work_units: u64,
 }
 
 /// What has been played of one shard of a tournament. It can be stored with serde.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Totals {
-    pub(super) field: Field,
+    pub(super) field: Setup,
     pub(super) shard: Shard,
-    /// The start and end of each run of finished sittings, counting this shard's only.
+    /// The start and end of each run of finished work units, counting this shard's only.
     finished: BTreeMap<u64, u64>,
     pub(super) tally: Tally,
 }
 
 impl Totals {
-    pub(super) fn new(field: Field, shard: Shard) -> Self {
+    pub(super) fn new(field: Setup, shard: Shard) -> Self {
         Self {
             tally: Tally::new(field.entries.len()),
             field,
@@ -119,14 +121,14 @@ impl Totals {
         }
     }
 
-    pub(super) fn lacks(&self, sitting: u64) -> bool {
-        let index = sitting / self.shard.count;
+    pub(super) fn lacks(&self, unit: u64) -> bool {
+        let index = unit / self.shard.count;
         let run_before = self.finished.range(..=index).next_back();
-        self.shard.has(sitting) && run_before.is_none_or(|(_, &end)| end <= index)
+        self.shard.has(unit) && run_before.is_none_or(|(_, &end)| end <= index)
     }
 
-    pub(super) fn mark_finished(&mut self, sitting: u64) {
-        let index = sitting / self.shard.count;
+    pub(super) fn mark_finished(&mut self, unit: u64) {
+        let index = unit / self.shard.count;
         let end = self.finished.remove(&(index + 1)).unwrap_or(index + 1);
         match self.finished.range_mut(..index).next_back() {
             Some((_, run_end)) if *run_end == index => *run_end = end,
@@ -134,13 +136,13 @@ impl Totals {
         }
     }
 
-    pub(super) fn is_for(&self, field: &Field) -> bool {
+    pub(super) fn is_for(&self, field: &Setup) -> bool {
         self.field == *field && self.tally.is_for(field.entries.len())
     }
 
     fn is_finished(&self) -> bool {
-        let share =
-            (self.field.sittings.saturating_sub(self.shard.number - 1)).div_ceil(self.shard.count);
+        let share = (self.field.work_units.saturating_sub(self.shard.number - 1))
+            .div_ceil(self.shard.count);
         share == 0 || self.finished.get(&0) == Some(&share)
     }
 

@@ -70,7 +70,7 @@ fn every_bot_plays_with_many_tokens_and_at_the_ends_of_its_parameters() {
 }
 
 #[test]
-fn each_thinker_beats_what_it_is_meant_to() {
+fn each_reasoning_bot_beats_what_it_is_meant_to() {
     let rules = Rules::new(&[3, 3]).unwrap();
     for (winner, loser, least) in [
         ("honest", "random", 0.65),
@@ -90,16 +90,16 @@ fn each_thinker_beats_what_it_is_meant_to() {
     }
 }
 
-fn portrait(spec: &str, rules: Rules, seed: u64, count: usize) -> EmpiricalPolicy {
-    let mut portrait = EmpiricalPolicy::new(rules);
+fn observed(spec: &str, rules: Rules, seed: u64, count: usize) -> EmpiricalPolicy {
+    let mut observed = EmpiricalPolicy::new(rules);
     for game in games(rules, &built_in(&[spec, "random"], &rules), seed, count) {
-        portrait.watch(&game, 0);
+        observed.watch(&game, 0);
     }
-    portrait
+    observed
 }
 
 #[test]
-fn a_portrait_finds_the_habits_that_are_there() {
+fn tells_name_the_habits_that_are_there() {
     let rules = Rules::new(&[3, 3]).unwrap();
     for (spec, habit) in [
         ("favourite:fist=2", "likes a fist of 2"),
@@ -113,7 +113,7 @@ fn a_portrait_finds_the_habits_that_are_there() {
             "gives the fist away by calling the likeliest total",
         ),
     ] {
-        let tells = portrait(spec, rules, 0, 40).tells();
+        let tells = observed(spec, rules, 0, 40).tells();
         assert!(
             tells.iter().any(|tell| tell.habit == habit),
             "{spec}: {tells:?}"
@@ -123,20 +123,20 @@ fn a_portrait_finds_the_habits_that_are_there() {
         let mut rules = rules;
         rules.calls = *calls;
         let accused =
-            (0..400).filter(|&seed| !portrait("random", rules, seed, 20).tells().is_empty());
+            (0..400).filter(|&seed| !observed("random", rules, seed, 20).tells().is_empty());
         assert!(accused.count() <= 20);
     }
 }
 
 #[test]
-fn a_portrait_of_an_equilibrium_is_nearly_one() {
+fn the_empirical_policy_of_an_equilibrium_is_nearly_one() {
     let rules = Rules::new(&[2, 2]).unwrap();
-    let leak = |spec| {
-        evaluate(&rules, &portrait(spec, rules, 0, 50_000).policy().unwrap())
+    let nash_conv = |spec| {
+        evaluate(&rules, &observed(spec, rules, 0, 50_000).policy().unwrap())
             .unwrap()
             .nash_conv
     };
-    assert!(leak("nash") < 0.04 && leak("honest") > 0.2);
+    assert!(nash_conv("nash") < 0.04 && nash_conv("honest") > 0.2);
 }
 
 #[test]

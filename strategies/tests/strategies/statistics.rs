@@ -9,13 +9,13 @@ use rand::RngExt;
 use crate::{built_in, tournament};
 
 /// Has good and bad spells, in which it calls a possible total or an impossible one.
-struct Moody {
+struct Streaky {
     /// The mean length of a spell, in games.
     spell: u32,
     is_sharp: Option<bool>,
 }
 
-impl Bot for Moody {
+impl Bot for Streaky {
     fn start(&mut self, _: &GameStart, rng: &mut BotRng) {
         if self.is_sharp.is_none() || rng.random_range(0..self.spell) == 0 {
             self.is_sharp = Some(rng.random());
@@ -38,8 +38,8 @@ impl Bot for Moody {
     }
 }
 
-fn moody(spell: u32) -> Entrant {
-    Entrant::new("twin", move || Moody {
+fn streaky(spell: u32) -> Entrant {
+    Entrant::new("twin", move || Streaky {
         spell,
         is_sharp: None,
     })
@@ -80,12 +80,12 @@ fn intervals_cover_the_truth_for_independent_games() {
 
 #[test]
 fn intervals_cover_the_truth_when_games_depend_on_each_other() {
-    for (twin, games, repeats) in [(moody(30), 3000, 1), (moody(u32::MAX), 100, 12)] {
+    for (twin, games, repeats) in [(streaky(30), 3000, 1), (streaky(u32::MAX), 100, 12)] {
         let covered = coverage(twin, 2, games, repeats);
         assert!(covered.iter().all(|count| ABOUT_95.contains(count)));
     }
     // Taking those games to be independent would not do.
-    assert!(coverage(moody(30).memoryless(), 2, 3000, 1)[0] < 330);
+    assert!(coverage(streaky(30).memoryless(), 2, 3000, 1)[0] < 330);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn the_sequential_test_keeps_its_error_rates() {
     };
     for twin in [
         Entrant::built_in("random", &rules).unwrap(),
-        moody(u32::MAX),
+        streaky(u32::MAX),
     ] {
         let errors = [
             verdicts(&twin, 0.0, 20.0, Verdict::Better),

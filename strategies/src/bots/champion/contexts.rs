@@ -1,15 +1,17 @@
-//! The contexts that the champion tries, in layers from the general to the particular.
+//! The contexts of the champion's counting models, in two layers: general, and then specific.
+//!
+//! The second layer takes the first one's prediction as its prior.
 
-use super::clues::Clue::{self, *};
-use super::clues::Context;
+use super::features::Context;
+use super::features::Feature::{self, *};
 
-/// Tried alone, and in every pair.
-const RECENT: [Clue; 11] = [
+/// Features that are used alone and in every pair.
+const RECENT: [Feature; 11] = [
     Own1, Own2, Other1, Other2, OwnCall1, OtherCall1, Total1, Result1, Position, Lead, RestTokens,
 ];
 
-/// Tried alone.
-const REMOTE: [Clue; 22] = [
+/// Features that are used alone, and with the last result.
+const REMOTE: [Feature; 22] = [
     WholeState,
     RoundOfGame,
     DrawsInARow,
@@ -34,7 +36,8 @@ const REMOTE: [Clue; 22] = [
     Clock12,
 ];
 
-const LONGER: [&[Clue]; 9] = [
+/// Combinations of three and four features.
+const LONGER: [&[Feature]; 9] = [
     &[Own1, Own2, Own3],
     &[Own1, Own2, Result1],
     &[Own1, Other1, Result1],
@@ -46,29 +49,33 @@ const LONGER: [&[Clue]; 9] = [
     &[Own1, Other1, OwnCall1, OtherCall1],
 ];
 
-fn single_clues() -> impl Iterator<Item = Clue> {
+fn single_features() -> impl Iterator<Item = Feature> {
     RECENT.into_iter().chain(REMOTE)
 }
 
 pub(super) fn for_fists() -> Vec<Vec<Context>> {
     // Many habits start afresh with each game.
-    let context = |clues: &[Clue]| Context::of(&[&[Tokens, IsFirstRound], clues].concat());
+    let context = |features: &[Feature]| Context::of(&[&[Tokens, IsFirstRound], features].concat());
     let mut general = vec![Context::of(&[Tokens])];
-    general.extend(single_clues().map(|clue| context(&[clue])));
+    general.extend(single_features().map(|feature| context(&[feature])));
     for anchor in [Own1, Other1, Tokens] {
         general.push(Context::counted_from(anchor, &[Result1], false));
     }
-    let mut particular: Vec<Context> = LONGER.into_iter().map(context).collect();
+    let mut specific: Vec<Context> = LONGER.into_iter().map(context).collect();
     for (index, &first) in RECENT.iter().enumerate() {
-        particular.extend(
+        specific.extend(
             RECENT[..index]
                 .iter()
                 .map(|&second| context(&[first, second])),
         );
     }
-    particular.extend(REMOTE.into_iter().map(|clue| context(&[clue, Result1])));
-    particular.extend(single_clues().map(|clue| context(&[clue])));
-    vec![general, particular]
+    specific.extend(
+        REMOTE
+            .into_iter()
+            .map(|feature| context(&[feature, Result1])),
+    );
+    specific.extend(single_features().map(|feature| context(&[feature])));
+    vec![general, specific]
 }
 
 pub(super) fn for_calls() -> Vec<Vec<Context>> {
@@ -96,23 +103,23 @@ pub(super) fn for_calls() -> Vec<Vec<Context>> {
         general.push(Context::counted_from(anchor, &[], true));
         general.push(Context::counted_from(anchor, &[Position, RestTokens], true));
     }
-    for clue in single_clues() {
-        general.push(Context::counted_from(Hand, &[RestTokens, clue], false));
+    for feature in single_features() {
+        general.push(Context::counted_from(Hand, &[RestTokens, feature], false));
     }
-    let mut particular = vec![
+    let mut specific = vec![
         Context::of(&[WholeState, Hand]),
         Context::of(&[WholeState, Heard]),
         Context::of(&[WholeState, Hand, AllHeard]),
         Context::of(&[Tokens, RestTokens, Hand, Heard]),
         Context::counted_from(ReadTotal, &[Position, Hand], true),
     ];
-    for clue in RECENT {
-        particular.push(Context::of(&[WholeState, Hand, Heard, clue]));
-        particular.push(Context::counted_from(
+    for feature in RECENT {
+        specific.push(Context::of(&[WholeState, Hand, Heard, feature]));
+        specific.push(Context::counted_from(
             Hand,
-            &[RestTokens, Result1, clue],
+            &[RestTokens, Result1, feature],
             false,
         ));
     }
-    vec![general, particular]
+    vec![general, specific]
 }

@@ -1,29 +1,38 @@
-//! The champion: it models each rival, answers the models, and knows when to stop trusting them.
+//! The champion: opponent modelling with safe exploitation.
+//!
+//! It predicts each opponent ([`opponent_model`]), plays a best response to the predictions, and
+//! falls back on the equilibrium when exploiting stops paying ([`risk_budget`]).
+//!
+//! The constants in this folder were chosen together, to raise the mean share of a best response's
+//! gain that it takes from the two-player opponents in `tests/strategies/champion/tuning.rs`. Those
+//! in `held_out.rs` were written afterwards.
 
-mod clues;
 mod contexts;
-mod hunches;
+mod features;
+mod heuristics;
+mod lookahead;
 mod mixture;
-mod purse;
-mod rival;
-mod steering;
+mod opponent_model;
+mod risk_budget;
 
 use std::sync::Arc;
 
 use parlor_spoof::State;
 
 use super::PolicyBot;
-use crate::thinking::{
-    ByPosition, Equilibrium, Odds, Outlook, Planner, Prospect, Seating, choose, worth_after,
+use crate::planning::{
+    ActionValue, ByPosition, Equilibrium, HandSums, Planner, Seating, StateValues, sample_softmax,
+    value_after,
 };
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
-use clues::History;
-use purse::Purse;
-use rival::{Forecast, Model, Suspect};
-use steering::{RESULTS, Steering};
+use features::History;
+use lookahead::{Lookahead, RESULTS};
+use opponent_model::{OpponentView, PlayerModel, RoundModel};
+use risk_budget::RiskBudget;
 
-/// Actions within about this share of a won round of the best are mixed, to be less predictable.
-const SLACK: f64 = 0.01;
+/// The softmax temperature, as a fraction of the gain from winning the round. Mixing nearly equal
+/// actions makes the champion harder to predict.
+const TEMPERATURE: f64 = 0.01;
 
 pub(super) struct Champion {
     equilibrium: Arc<Equilibrium>,
@@ -31,11 +40,11 @@ pub(super) struct Champion {
     seating: Seating,
     history: History,
     /// By identity.
-    models: Vec<Model>,
-    outlook: Outlook,
-    steering: Steering,
-    purse: Purse,
-    /// This round's gains over a draw, if it is exploiting.
+    models: Vec<PlayerModel>,
+    state_values: StateValues,
+    lookahead: Lookahead,
+    risk_budget: RiskBudget,
+    /// This round's gains over a draw, if it is exploiting in this round.
     gains: Option<ByPosition>,
 }
 
@@ -48,11 +57,11 @@ impl Champion {
             seating: Seating::default(),
             history: History::default(),
             models: (0..rules.start.players())
-                .map(|_| Model::default())
+                .map(|_| PlayerModel::default())
                 .collect(),
-            outlook: Outlook::new(rules),
-            steering: Steering::default(),
-            purse: Purse::default(),
+            state_values: StateValues::new(rules),
+            lookahead: Lookahead::default(),
+            risk_budget: RiskBudget::default(),
             gains: None,
         }
     }
@@ -64,52 +73,56 @@ impl Champion {
         turn: Option<&Turn>,
         gains: ByPosition,
         rng: &mut BotRng,
-    ) -> Prospect {
+    ) -> ActionValue {
         let callers = self.seating.callers(view);
-        let rival = |(position, &identity): (usize, &usize)| {
-            let suspect = suspect(
+        let opponent = |(position, &identity): (usize, &usize)| {
+            let opponent_view = opponent_view(
                 &self.equilibrium,
                 &self.history,
                 view.state,
                 &callers,
                 position,
             );
-            (&self.models[identity], suspect)
+            (&self.models[identity], opponent_view)
         };
-        let mut rivals = Forecast(callers.iter().enumerate().map(rival).collect());
+        let mut opponents = RoundModel(callers.iter().enumerate().map(opponent).collect());
         let (place, rule) = ((view.state, view.position), self.equilibrium.rules().calls);
-        let prospects = if view.state.players() == 2 {
-            let at_stake = RESULTS.map(|winner| self.outlook.next_stake(place, winner));
-            let prospects =
-                (self.steering).weigh(&mut rivals, rule, (view, turn), (gains, at_stake));
-            if let Some(best) = Prospect::best(&prospects).filter(|_| turn.is_none()) {
-                self.steering.learn(place, best.worth);
+        let action_values = if view.state.players() == 2 {
+            let at_stake = RESULTS.map(|winner| self.state_values.next_stake(place, winner));
+            let action_values =
+                (self.lookahead).evaluate(&mut opponents, rule, (view, turn), (gains, at_stake));
+            if let Some(best) = ActionValue::best(&action_values).filter(|_| turn.is_none()) {
+                self.lookahead.learn(place, best.value);
             }
-            prospects
+            action_values
         } else {
-            Planner::new(&mut rivals, rule, view, gains).weigh(turn)
+            Planner::new(&mut opponents, rule, view, gains).evaluate(turn)
         };
-        choose(&prospects, SLACK * gains[view.position].max(0.02), rng)
+        sample_softmax(
+            &action_values,
+            TEMPERATURE * gains[view.position].max(0.02),
+            rng,
+        )
     }
 
     /// How the equilibrium value changes when `winner` wins the round.
     fn advantage(&self, place: (State, usize), winner: Option<usize>) -> f64 {
         let value = |state, position| self.equilibrium.value(state, position);
-        worth_after(self.equilibrium.rules(), place, winner, value) - value(place.0, place.1)
+        value_after(self.equilibrium.rules(), place, winner, value) - value(place.0, place.1)
     }
 }
 
-fn suspect<'a>(
+fn opponent_view<'a>(
     equilibrium: &'a Equilibrium,
     history: &History,
     state: State,
     callers: &[usize],
     position: usize,
-) -> Suspect<'a> {
-    Suspect {
+) -> OpponentView<'a> {
+    OpponentView {
         position,
-        clues: history.clues(state, callers, position),
-        odds: Odds::new(state, position),
+        features: history.features(state, callers, position),
+        hand_sums: HandSums::new(state, position),
         equilibrium: equilibrium.round(state),
     }
 }
@@ -117,20 +130,23 @@ fn suspect<'a>(
 impl Bot for Champion {
     fn start(&mut self, start: &GameStart, _: &mut BotRng) {
         self.seating = Seating::of(start);
-        self.outlook.refresh();
-        self.purse.next_game();
+        self.state_values.refresh();
+        self.risk_budget.next_game();
     }
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         let place = (view.state, view.position);
-        let gains = self.outlook.gains(place);
+        let gains = self.state_values.gains(place);
         let fist = self.plan(view, None, gains, rng);
-        self.outlook.expect(place, &fist.wins);
+        self.state_values.record_win_chances(place, &fist.wins);
         let if_drawn = self.advantage(place, None);
-        let promised = (0..view.state.players()).fold(if_drawn, |sum, winner| {
+        let expected_advantage = (0..view.state.players()).fold(if_drawn, |sum, winner| {
             sum + fist.wins[winner] * (self.advantage(place, Some(winner)) - if_drawn)
         });
-        self.gains = self.purse.should_exploit(promised).then_some(gains);
+        self.gains = self
+            .risk_budget
+            .should_exploit(expected_advantage)
+            .then_some(gains);
         match self.gains {
             Some(_) => Ok(fist.action),
             None => self.fallback.hide(view, rng),
@@ -147,19 +163,20 @@ impl Bot for Champion {
     fn reveal(&mut self, round: &Round) {
         let (state, identities) = (round.state(), self.seating.identities);
         if let Some(position) = round.position(self.seating.own_seat) {
-            self.steering.see(round, position);
+            self.lookahead.observe(round, position);
             if self.gains.is_some() {
                 let advantage = self.advantage((state, position), round.winning_position());
-                self.purse.settle(advantage);
+                self.risk_budget.record(advantage);
             }
         }
         let callers: Vec<usize> = round.seats().iter().map(|&seat| identities[seat]).collect();
-        for (position, identity) in self.seating.rivals(round) {
-            let suspect = suspect(&self.equilibrium, &self.history, state, &callers, position);
-            self.models[identity].learn(suspect, round, self.equilibrium.rules().calls);
+        for (position, identity) in self.seating.opponents(round) {
+            let opponent_view =
+                opponent_view(&self.equilibrium, &self.history, state, &callers, position);
+            self.models[identity].learn(opponent_view, round, self.equilibrium.rules().calls);
         }
         self.history.add_round(round, &identities);
-        self.outlook.see_result(round.winner());
+        self.state_values.observe_result(round.winner());
     }
 
     fn end(&mut self, values: &[f64]) {

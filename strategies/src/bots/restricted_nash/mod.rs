@@ -1,31 +1,33 @@
-//! Restricted Nash response (Johanson, Zinkevich and Bowling, 2007), round by round.
+//! Restricted Nash response (Johanson, Zinkevich and Bowling, 2007, "Computing Robust
+//! Counter-Strategies"), round by round.
 //!
-//! The rival is taken to play its past frequencies with some confidence, and otherwise to play as
-//! well as it can against this very bot. With more than two in a round no play is safe and that
-//! game is too dear to solve, so the rivals' free share is held at the equilibrium.
+//! The opponent is assumed to play its past frequencies with the probability `confidence`, and
+//! otherwise to best-respond to this bot. With more than two in a round no strategy is safe and the
+//! restricted game is too costly to solve, so the opponents' free part is fixed at the equilibrium.
 
-mod duel;
+mod restricted_game;
 
 use std::sync::Arc;
 
 use parlor_spoof::{CallSet, RoundPolicy, State};
 use rustc_hash::FxHashMap;
 
-use crate::thinking::{
-    ByPosition, Equilibrium, Frequencies, Planner, Prospect, Rivals, add_policy_calls, choose,
-    draw, gains_over_draw,
+use crate::planning::{
+    ActionValue, ByPosition, Equilibrium, Frequencies, OpponentModel, Planner, add_policy_calls,
+    draw, gains_over_draw, sample_softmax,
 };
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
-use duel::{Duel, Strategy};
+use restricted_game::{RestrictedGame, Strategy};
 
-/// As a share of the gain from winning the round.
-const SLACK: f64 = 0.02;
+/// The softmax temperature, as a fraction of the gain from winning the round.
+const TEMPERATURE: f64 = 0.02;
 
 pub(super) struct RestrictedNash {
     equilibrium: Arc<Equilibrium>,
     confidence: f64,
     frequencies: Frequencies,
-    /// The play by state and position for two, with the sightings that it was solved from.
+    /// For two players, the strategy by state and position, with the number of observations that
+    /// it was solved from.
     responses: FxHashMap<(State, usize), (Strategy, f64)>,
 }
 
@@ -44,31 +46,32 @@ impl RestrictedNash {
         gains_over_draw(self.equilibrium.rules(), (view.state, view.position), value)
     }
 
-    /// Solved again whenever the sightings have doubled.
+    /// The two-player strategy, which is solved again whenever the observations have doubled.
     fn response(&mut self, view: &View) -> &Strategy {
         let place = (view.state, view.position);
-        let mut model = self.frequencies.forecast(view);
-        let sightings = model.sightings(1 - view.position);
-        if (self.responses.get(&place)).is_none_or(|known| sightings > 2.0 * known.1) {
-            let duel = Duel::new(place, self.equilibrium.rules().calls, self.gains(view));
-            let strategy = duel.solve(&mut model, self.confidence);
-            self.responses.insert(place, (strategy, sightings));
+        let mut model = self.frequencies.model(view);
+        let observations = model.observations(1 - view.position);
+        if (self.responses.get(&place)).is_none_or(|known| observations > 2.0 * known.1) {
+            let restricted_game =
+                RestrictedGame::new(place, self.equilibrium.rules().calls, self.gains(view));
+            let strategy = restricted_game.solve(&mut model, self.confidence);
+            self.responses.insert(place, (strategy, observations));
         }
         &self.responses[&place].0
     }
 
-    /// The best call on `turn`, or without one the best fist, against three or more.
-    fn answer_blend(&self, view: &View, turn: Option<&Turn>, rng: &mut BotRng) -> Prospect {
-        let mut rivals = Blend {
-            model: self.frequencies.forecast(view),
+    /// The best call on `turn`, or without one the best fist, in a round of three or more.
+    fn respond_to_blend(&self, view: &View, turn: Option<&Turn>, rng: &mut BotRng) -> ActionValue {
+        let mut opponents = Blend {
+            model: self.frequencies.model(view),
             equilibrium: self.equilibrium.round(view.state),
             confidence: self.confidence,
         };
         let gains = self.gains(view);
-        let planner = Planner::new(&mut rivals, self.equilibrium.rules().calls, view, gains);
-        choose(
-            &planner.weigh(turn),
-            SLACK * gains[view.position].max(1e-9),
+        let planner = Planner::new(&mut opponents, self.equilibrium.rules().calls, view, gains);
+        sample_softmax(
+            &planner.evaluate(turn),
+            TEMPERATURE * gains[view.position].max(1e-9),
             rng,
         )
     }
@@ -80,7 +83,7 @@ struct Blend<'a, Model> {
     confidence: f64,
 }
 
-impl<Model: Rivals> Rivals for Blend<'_, Model> {
+impl<Model: OpponentModel> OpponentModel for Blend<'_, Model> {
     fn fists(&mut self, position: usize) -> Vec<f64> {
         let mix = |(seen, free)| self.confidence * seen + (1.0 - self.confidence) * free;
         let seen = self.model.fists(position).into_iter();
@@ -109,14 +112,14 @@ impl Bot for RestrictedNash {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         Ok(match view.state.players() {
             2 => draw((0..).zip(self.response(view).fists.iter().copied()), rng),
-            _ => self.answer_blend(view, None, rng).action,
+            _ => self.respond_to_blend(view, None, rng).action,
         })
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
         Ok(match turn.view.state.players() {
             2 => draw(self.response(&turn.view).calls(turn.hand, turn.calls), rng),
-            _ => self.answer_blend(&turn.view, Some(turn), rng).action,
+            _ => self.respond_to_blend(&turn.view, Some(turn), rng).action,
         })
     }
 

@@ -1,14 +1,14 @@
-//! Opponents who are out to get the champion.
+//! Opponents that try to exploit the champion.
 
 use parlor_spoof::Rules;
 use parlor_strategies::{Bot, BotRng, Entrant, Fault, GameStart, Round, Turn, View};
 use rand::RngExt;
 
-/// Holds one fist and expects one in return, to invite the answer to that. After `lure` rounds it
-/// plays for `sting` rounds as if the answer were coming, going by what followed each call so far.
+/// For `lure` rounds it favours an empty fist, so that the champion learns to expect one. For the
+/// next `counter` rounds it avoids that fist. It always calls by the champion's recent hands.
 struct Baiter {
     lure: u32,
-    sting: u32,
+    counter: u32,
     rounds: u32,
     seat: usize,
     /// How often the rival lately held each fist, by its tokens and its call if that came first.
@@ -17,7 +17,7 @@ struct Baiter {
 
 impl Baiter {
     fn is_luring(&self) -> bool {
-        self.rounds % (self.lure + self.sting) < self.lure
+        self.rounds % (self.lure + self.counter) < self.lure
     }
 }
 
@@ -73,16 +73,16 @@ pub fn all(rules: &Rules) -> Vec<Entrant> {
         "restricted-nash",
     ];
     let mut all = crate::built_in(&specs, rules);
-    for (lure, sting) in [(0, 1), (20, 20), (100, 400), (1500, 9000)] {
+    for (lure, counter) in [(0, 1), (20, 20), (100, 400), (1500, 9000)] {
         let make = move || Baiter {
             lure,
-            sting,
+            counter,
             rounds: 0,
             seat: 0,
             fists: Default::default(),
         };
         all.push(Entrant::new(
-            &format!("a baiter, {lure} rounds then {sting}"),
+            &format!("a baiter, {lure} rounds then {counter}"),
             make,
         ));
     }

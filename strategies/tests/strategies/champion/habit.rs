@@ -1,4 +1,4 @@
-//! Two-player opponents with a finite memory, and the exact worth of a best response to them.
+//! Two-player opponents with a finite memory, and the exact value of a best response to them.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -9,20 +9,21 @@ use rand::RngExt;
 
 pub type Memory = [u8; 3];
 /// Actions with their chances. One may come more than once.
-pub type Mix = Vec<(u8, f64)>;
+pub type Distribution = Vec<(u8, f64)>;
 
 /// The start of a round, from the habit's side.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Spot {
+pub struct Situation {
     pub memory: Memory,
     pub tokens: u8,
-    pub rivals_tokens: u8,
+    pub opponents_tokens: u8,
     pub opens: bool,
 }
 
+/// The habit's turn to call.
 #[derive(Clone, Copy)]
-pub struct Asked {
-    pub spot: Spot,
+pub struct CallSituation {
+    pub situation: Situation,
     pub hand: u8,
     pub heard: Option<u8>,
     pub legal: CallSet,
@@ -30,120 +31,121 @@ pub struct Asked {
 
 /// A finished round.
 #[derive(Clone, Copy)]
-pub struct Seen {
+pub struct PlayedRound {
     pub fist: u8,
-    pub rivals_fist: u8,
+    pub opponents_hand: u8,
     pub call: u8,
-    pub rivals_call: u8,
+    pub opponents_call: u8,
 }
 
-impl Seen {
+impl PlayedRound {
     pub fn total(self) -> u8 {
-        self.fist + self.rivals_fist
+        self.fist + self.opponents_hand
     }
 
     /// 0 for a draw, 1 for a win and 2 for a loss.
     pub fn result(self) -> u8 {
-        u8::from(self.call == self.total()) + 2 * u8::from(self.rivals_call == self.total())
+        u8::from(self.call == self.total()) + 2 * u8::from(self.opponents_call == self.total())
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Habit {
     pub name: &'static str,
-    pub remember: fn(Memory, Seen) -> Memory,
+    pub remember: fn(Memory, PlayedRound) -> Memory,
     pub forgets_between_games: bool,
-    pub fist: fn(Spot) -> Mix,
-    pub call: fn(Asked) -> Mix,
+    pub fist: fn(Situation) -> Distribution,
+    pub call: fn(CallSituation) -> Distribution,
 }
 
-pub fn evenly(actions: impl IntoIterator<Item = u8>) -> Mix {
+pub fn evenly(actions: impl IntoIterator<Item = u8>) -> Distribution {
     let actions: Vec<u8> = actions.into_iter().collect();
     let share = 1.0 / actions.len() as f64;
     actions.into_iter().map(|action| (action, share)).collect()
 }
 
-pub fn blend(share: f64, first: Mix, second: Mix) -> Mix {
-    let scaled = |mix: Mix, scale: f64| mix.into_iter().map(move |(action, p)| (action, p * scale));
+pub fn blend(share: f64, first: Distribution, second: Distribution) -> Distribution {
+    let scaled =
+        |mix: Distribution, scale: f64| mix.into_iter().map(move |(action, p)| (action, p * scale));
     scaled(first, share)
         .chain(scaled(second, 1.0 - share))
         .collect()
 }
 
-impl Spot {
-    pub fn any_fist(self) -> Mix {
+impl Situation {
+    pub fn any_fist(self) -> Distribution {
         evenly(0..=self.tokens)
     }
 
     /// `fist`, or all that there is, with the chance `share`.
-    pub fn mostly(self, share: f64, fist: u8) -> Mix {
+    pub fn mostly(self, share: f64, fist: u8) -> Distribution {
         blend(share, evenly([fist.min(self.tokens)]), self.any_fist())
     }
 }
 
-impl Asked {
-    /// Any total that its fist leaves possible.
-    pub fn honestly(self) -> Mix {
-        let possible = self.hand..=self.hand + self.spot.rivals_tokens;
+impl CallSituation {
+    /// Any total that its hand leaves possible.
+    pub fn honestly(self) -> Distribution {
+        let possible = self.hand..=self.hand + self.situation.opponents_tokens;
         evenly(self.legal.iter().filter(|call| possible.contains(call)))
     }
 
     /// The legal call nearest `target`, the lower of two.
-    pub fn nearest(self, target: u8) -> Mix {
+    pub fn nearest(self, target: u8) -> Distribution {
         evenly(self.legal.iter().min_by_key(|call| call.abs_diff(target)))
     }
 
-    /// Leaves no hint of the fist when opening, and is honest in reply.
-    pub fn guardedly(self) -> Mix {
+    /// Leaves no hint of the hand when opening, and is honest in reply.
+    pub fn concealing(self) -> Distribution {
         match self.heard {
-            None => self.nearest(self.spot.tokens),
+            None => self.nearest(self.situation.tokens),
             Some(_) => self.honestly(),
         }
     }
 }
 
-/// A best responder's chance of winning the game from each spot, by value iteration.
+/// A best responder's chance of winning the game from each situation, by value iteration.
 struct BestResponse {
     habit: Habit,
     rules: Rules,
-    values: HashMap<Spot, f64>,
+    values: HashMap<Situation, f64>,
 }
 
 impl BestResponse {
-    fn value(&mut self, spot: Spot) -> f64 {
-        if let Some(&known) = self.values.get(&spot) {
+    fn value(&mut self, situation: Situation) -> f64 {
+        if let Some(&known) = self.values.get(&situation) {
             return known;
         }
-        let mut open = vec![spot];
-        self.values.insert(spot, 0.0);
+        let mut open = vec![situation];
+        self.values.insert(situation, 0.0);
         loop {
             let (mut change, mut index) = (0.0f64, 0);
-            while let Some(&spot) = open.get(index) {
-                let value = self.back_up(spot, &mut open);
-                change = change.max(value - self.values.insert(spot, value).unwrap());
+            while let Some(&situation) = open.get(index) {
+                let value = self.back_up(situation, &mut open);
+                change = change.max(value - self.values.insert(situation, value).unwrap());
                 index += 1;
             }
             if change < 1e-6 {
-                return self.values[&spot];
+                return self.values[&situation];
             }
-            open.sort_by_key(|spot| spot.tokens + spot.rivals_tokens);
+            open.sort_by_key(|situation| situation.tokens + situation.opponents_tokens);
         }
     }
 
-    fn back_up(&mut self, spot: Spot, open: &mut Vec<Spot>) -> f64 {
+    fn back_up(&mut self, situation: Situation, open: &mut Vec<Situation>) -> f64 {
         let (habit, rules) = (self.habit, self.rules);
-        let mut tokens = [spot.rivals_tokens, spot.tokens];
-        tokens.rotate_left(usize::from(spot.opens));
+        let mut tokens = [situation.opponents_tokens, situation.tokens];
+        tokens.rotate_left(usize::from(situation.opens));
         let state = State::new(&tokens).unwrap();
         let legal = |hand, heard: Option<u8>| {
             (rules.calls).legal(state, heard.iter().len(), hand, heard.into_iter().collect())
         };
-        // The habit's fists and calls, with their joint chances.
+        // The habit's hands and calls, with their joint chances.
         let plays = |heard: Option<u8>| -> Vec<(u8, u8, f64)> {
             let of_fist = |(hand, held): (u8, f64)| {
                 let legal = legal(hand, heard);
-                let calls = (habit.call)(Asked {
-                    spot,
+                let calls = (habit.call)(CallSituation {
+                    situation,
                     hand,
                     heard,
                     legal,
@@ -152,21 +154,24 @@ impl BestResponse {
                     .into_iter()
                     .map(move |(call, chance)| (hand, call, held * chance))
             };
-            (habit.fist)(spot).into_iter().flat_map(of_fist).collect()
+            (habit.fist)(situation)
+                .into_iter()
+                .flat_map(of_fist)
+                .collect()
         };
-        let mut expect = |plays: &[(u8, u8, f64)], rivals_fist: u8, rivals_call: u8| -> f64 {
-            let worth = |&(fist, call, chance): &(u8, u8, f64)| {
-                let seen = Seen {
+        let mut expect = |plays: &[(u8, u8, f64)], opponents_hand: u8, opponents_call: u8| -> f64 {
+            let value = |&(fist, call, chance): &(u8, u8, f64)| {
+                let seen = PlayedRound {
                     fist,
-                    rivals_fist,
+                    opponents_hand,
                     call,
-                    rivals_call,
+                    opponents_call,
                 };
-                let next = Spot {
-                    memory: (habit.remember)(spot.memory, seen),
-                    tokens: spot.tokens - u8::from(seen.result() == 1),
-                    rivals_tokens: spot.rivals_tokens - u8::from(seen.result() == 2),
-                    opens: spot.opens
+                let next = Situation {
+                    memory: (habit.remember)(situation.memory, seen),
+                    tokens: situation.tokens - u8::from(seen.result() == 1),
+                    opponents_tokens: situation.opponents_tokens - u8::from(seen.result() == 2),
+                    opens: situation.opens
                         == (seen.result() == 0 && rules.after_draw == AfterDraw::Same),
                 };
                 let found = || {
@@ -174,19 +179,23 @@ impl BestResponse {
                     0.0
                 };
                 chance
-                    * match (next.tokens, next.rivals_tokens) {
+                    * match (next.tokens, next.opponents_tokens) {
                         (0, _) => 0.0,
                         (_, 0) => 1.0,
                         _ => *self.values.entry(next).or_insert_with(found),
                     }
             };
-            plays.iter().map(worth).sum()
+            plays.iter().map(value).sum()
         };
-        let best = |worths: &mut dyn Iterator<Item = f64>| worths.fold(0.0, f64::max);
-        let mut openings = if spot.opens { plays(None) } else { Vec::new() };
+        let best = |values: &mut dyn Iterator<Item = f64>| values.fold(0.0, f64::max);
+        let mut openings = if situation.opens {
+            plays(None)
+        } else {
+            Vec::new()
+        };
         openings.sort_by_key(|play| play.1);
-        best(&mut (0..=spot.rivals_tokens).map(|hand| {
-            match spot.opens {
+        best(&mut (0..=situation.opponents_tokens).map(|hand| {
+            match situation.opens {
                 true => (openings.chunk_by(|a, b| a.1 == b.1))
                     .map(|same| {
                         best(
@@ -206,13 +215,13 @@ impl BestResponse {
     }
 }
 
-/// The best responses to some habits, and the sum of their worth over the games begun so far.
-pub struct Ceiling {
+/// The best responses to some habits, and the sum of their values over the games begun so far.
+pub struct BestResponses {
     responses: Vec<BestResponse>,
     pub sum: f64,
 }
 
-impl Ceiling {
+impl BestResponses {
     pub fn new(habits: &[Habit], rules: Rules) -> Arc<Mutex<Self>> {
         let respond = |&habit| BestResponse {
             habit,
@@ -228,8 +237,8 @@ impl Ceiling {
 }
 
 /// Plays each habit in turn for `spell` games.
-pub struct Creature {
-    ceiling: Arc<Mutex<Ceiling>>,
+pub struct HabitBot {
+    responses: Arc<Mutex<BestResponses>>,
     spell: usize,
     games: usize,
     seat: usize,
@@ -237,11 +246,11 @@ pub struct Creature {
     current: Option<(usize, Habit)>,
 }
 
-impl Creature {
-    pub fn new(ceiling: Arc<Mutex<Ceiling>>, spell: usize) -> Self {
-        let memories = vec![Memory::default(); ceiling.lock().unwrap().responses.len()];
+impl HabitBot {
+    pub fn new(responses: Arc<Mutex<BestResponses>>, spell: usize) -> Self {
+        let memories = vec![Memory::default(); responses.lock().unwrap().responses.len()];
         Self {
-            ceiling,
+            responses,
             spell,
             games: 0,
             seat: 0,
@@ -250,17 +259,17 @@ impl Creature {
         }
     }
 
-    fn spot(&self, view: &View, index: usize) -> Spot {
-        Spot {
+    fn situation(&self, view: &View, index: usize) -> Situation {
+        Situation {
             memory: self.memories[index],
             tokens: view.own_tokens(),
-            rivals_tokens: view.tokens[1 - view.seat],
+            opponents_tokens: view.tokens[1 - view.seat],
             opens: view.position == 0,
         }
     }
 }
 
-fn draw(mix: Mix, rng: &mut BotRng) -> u8 {
+fn draw(mix: Distribution, rng: &mut BotRng) -> u8 {
     let mut left: f64 = rng.random();
     let reached = mix.iter().find(|(_, chance)| {
         left -= chance;
@@ -269,7 +278,7 @@ fn draw(mix: Mix, rng: &mut BotRng) -> u8 {
     reached.unwrap_or(&mix[0]).0
 }
 
-impl Bot for Creature {
+impl Bot for HabitBot {
     fn start(&mut self, start: &GameStart, _: &mut BotRng) {
         (self.seat, self.current) = (start.seat, None);
     }
@@ -277,22 +286,22 @@ impl Bot for Creature {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         if self.current.is_none() {
             let index = self.games / self.spell % self.memories.len();
-            let mut ceiling = self.ceiling.lock().unwrap();
-            let habit = ceiling.responses[index].habit;
+            let mut responses = self.responses.lock().unwrap();
+            let habit = responses.responses[index].habit;
             if habit.forgets_between_games {
                 self.memories[index] = Memory::default();
             }
-            ceiling.sum += ceiling.responses[index].value(self.spot(view, index));
+            responses.sum += responses.responses[index].value(self.situation(view, index));
             (self.games, self.current) = (self.games + 1, Some((index, habit)));
         }
         let (index, habit) = self.current.unwrap();
-        Ok(draw((habit.fist)(self.spot(view, index)), rng))
+        Ok(draw((habit.fist)(self.situation(view, index)), rng))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
         let (index, habit) = self.current.unwrap();
-        let asked = Asked {
-            spot: self.spot(&turn.view, index),
+        let asked = CallSituation {
+            situation: self.situation(&turn.view, index),
             hand: turn.hand,
             heard: turn.calls.first().copied(),
             legal: turn.legal,
@@ -302,11 +311,11 @@ impl Bot for Creature {
 
     fn reveal(&mut self, round: &Round) {
         let (own, (index, habit)) = (round.position(self.seat).unwrap(), self.current.unwrap());
-        let seen = Seen {
+        let seen = PlayedRound {
             fist: round.hands()[own],
-            rivals_fist: round.hands()[1 - own],
+            opponents_hand: round.hands()[1 - own],
             call: round.calls()[own],
-            rivals_call: round.calls()[1 - own],
+            opponents_call: round.calls()[1 - own],
         };
         self.memories[index] = (habit.remember)(self.memories[index], seen);
     }

@@ -1,45 +1,54 @@
 //! Habits that were written after the champion's settings were fixed. Do not tune on these.
 
-use super::habit::{Asked, Habit, Spot, blend, evenly};
+use super::habit::{CallSituation, Habit, Situation, blend, evenly};
 use super::tuning::PLAIN;
 
 pub const HABITS: &[Habit] = &[
     Habit {
         name: "jumps by two, unless it has just won",
         remember: |_, seen| [(seen.fist + 2 * u8::from(seen.result() != 1)) % 4, 0, 0],
-        fist: |spot| spot.mostly(0.5, spot.memory[0]),
+        fist: |situation| situation.mostly(0.5, situation.memory[0]),
         ..PLAIN
     },
     Habit {
         name: "hides the gap between the last two fists shown",
-        remember: |_, seen| [seen.fist.abs_diff(seen.rivals_fist), 0, 0],
-        fist: |spot| spot.mostly(0.6, spot.memory[0]),
-        call: Asked::guardedly,
+        remember: |_, seen| [seen.fist.abs_diff(seen.opponents_hand), 0, 0],
+        fist: |situation| situation.mostly(0.6, situation.memory[0]),
+        call: CallSituation::concealing,
         ..PLAIN
     },
     Habit {
         name: "opens every game with the same five fists",
         remember: |memory, _| [(memory[0] + 1).min(5), 0, 0],
         forgets_between_games: true,
-        fist: |spot| match [1, 1, 3, 0, 2].get(usize::from(spot.memory[0])) {
-            Some(&fist) => spot.mostly(0.6, fist),
-            None => spot.any_fist(),
+        fist: |situation| match [1, 1, 3, 0, 2].get(usize::from(situation.memory[0])) {
+            Some(&fist) => situation.mostly(0.6, fist),
+            None => situation.any_fist(),
         },
         ..PLAIN
     },
     Habit {
         name: "hides nothing when the rival is about to win",
-        fist: |spot| spot.mostly(if spot.rivals_tokens == 1 { 0.6 } else { 0.0 }, 0),
-        call: |asked| blend(0.3, asked.guardedly(), asked.honestly()),
+        fist: |situation| {
+            situation.mostly(
+                if situation.opponents_tokens == 1 {
+                    0.6
+                } else {
+                    0.0
+                },
+                0,
+            )
+        },
+        call: |asked| blend(0.3, asked.concealing(), asked.honestly()),
         ..PLAIN
     },
     Habit {
         name: "alternates low and high fists",
         remember: |memory, _| [1 - memory[0], 0, 0],
-        fist: |spot| {
-            let half =
-                (0..=spot.tokens).filter(|fist| u8::from(2 * fist > spot.tokens) == spot.memory[0]);
-            blend(0.75, evenly(half), spot.any_fist())
+        fist: |situation| {
+            let half = (0..=situation.tokens)
+                .filter(|fist| u8::from(2 * fist > situation.tokens) == situation.memory[0]);
+            blend(0.75, evenly(half), situation.any_fist())
         },
         ..PLAIN
     },
@@ -47,7 +56,7 @@ pub const HABITS: &[Habit] = &[
         name: "raises its guess after calling too low",
         remember: |_, seen| [u8::from(seen.call < seen.total()), 0, 0],
         call: |asked| {
-            let guess = asked.spot.memory[0] * asked.spot.rivals_tokens;
+            let guess = asked.situation.memory[0] * asked.situation.opponents_tokens;
             blend(0.5, asked.nearest(asked.hand + guess), asked.honestly())
         },
         ..PLAIN
@@ -56,7 +65,7 @@ pub const HABITS: &[Habit] = &[
         name: "prefers odd totals",
         call: |asked| {
             let odd = asked.legal.iter().filter(|call| call % 2 == 1).collect();
-            let odd = Asked {
+            let odd = CallSituation {
                 legal: odd,
                 ..asked
             }
@@ -73,37 +82,39 @@ pub const HABITS: &[Habit] = &[
         name: "hides what would have made the rival's call wrong by one",
         remember: |_, seen| {
             [
-                (seen.rivals_call + 1).saturating_sub(seen.rivals_fist),
+                (seen.opponents_call + 1).saturating_sub(seen.opponents_hand),
                 0,
                 0,
             ]
         },
-        fist: |spot| spot.mostly(0.5, spot.memory[0]),
+        fist: |situation| situation.mostly(0.5, situation.memory[0]),
         ..PLAIN
     },
     Habit {
         name: "repeats its fist of three rounds ago",
         remember: |memory, seen| [seen.fist, memory[0], memory[1]],
-        fist: |spot| spot.mostly(0.6, spot.memory[2]),
+        fist: |situation| situation.mostly(0.6, situation.memory[2]),
         ..PLAIN
     },
     Habit {
         name: "copies the rival after a loss, and mirrors it after a win",
-        remember: |_, seen| [seen.rivals_fist, seen.result(), 0],
-        fist: |spot| match spot.memory {
-            [fist, 2, _] => spot.mostly(0.8, fist),
-            [fist, 1, _] => spot.mostly(0.8, 3 - fist),
-            _ => spot.any_fist(),
+        remember: |_, seen| [seen.opponents_hand, seen.result(), 0],
+        fist: |situation| match situation.memory {
+            [fist, 2, _] => situation.mostly(0.8, fist),
+            [fist, 1, _] => situation.mostly(0.8, 3 - fist),
+            _ => situation.any_fist(),
         },
-        call: |asked| blend(0.5, asked.guardedly(), asked.honestly()),
+        call: |asked| blend(0.5, asked.concealing(), asked.honestly()),
         ..PLAIN
     },
     Habit {
         name: "expects the rival never to repeat a fist",
-        remember: |_, seen| [seen.rivals_fist, 0, 0],
+        remember: |_, seen| [seen.opponents_hand, 0, 0],
         call: |asked| {
-            let repeat = [asked.hand + asked.spot.memory[0]].into_iter().collect();
-            let others = Asked {
+            let repeat = [asked.hand + asked.situation.memory[0]]
+                .into_iter()
+                .collect();
+            let others = CallSituation {
                 legal: asked.legal.without(repeat),
                 ..asked
             }
@@ -118,9 +129,9 @@ pub const HABITS: &[Habit] = &[
     },
     Habit {
         name: "small fists more often than large, and undercuts by one",
-        fist: |spot: Spot| {
-            let fists = 0..=spot.tokens;
-            evenly(fists.flat_map(|fist| vec![fist; usize::from(spot.tokens + 1 - fist)]))
+        fist: |situation: Situation| {
+            let fists = 0..=situation.tokens;
+            evenly(fists.flat_map(|fist| vec![fist; usize::from(situation.tokens + 1 - fist)]))
         },
         call: |asked| match asked.heard {
             Some(heard) => blend(

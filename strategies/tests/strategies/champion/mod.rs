@@ -12,12 +12,12 @@ use parlor_spoof::{AfterDraw, Calls, Rules};
 use parlor_strategies::Entrant;
 
 use crate::{built_in, standing_of, tournament};
-use habit::{Ceiling, Creature, Habit};
+use habit::{BestResponses, Habit, HabitBot};
 
 const GAMES: u64 = 1000;
 const REPEATS: u64 = 6;
 
-/// The champion's mean score over `REPEATS` sittings of 1,000 games.
+/// The champion's mean score over `REPEATS` tables of 1,000 games.
 fn score(rules: Rules, opponent: Entrant) -> f64 {
     let entrants = [Entrant::built_in("champion", &rules).unwrap(), opponent];
     let tournament = tournament(rules, &entrants, |options| {
@@ -31,11 +31,11 @@ fn score(rules: Rules, opponent: Entrant) -> f64 {
 /// The share of a best response's gain that the champion takes from `habits`, played in turn for
 /// `spell` games each.
 fn share_taken(rules: Rules, habits: &[Habit], spell: usize) -> f64 {
-    let ceiling = Ceiling::new(habits, rules);
-    let shared = Arc::clone(&ceiling);
-    let opponent = Entrant::new("habit", move || Creature::new(Arc::clone(&shared), spell));
+    let responses = BestResponses::new(habits, rules);
+    let shared = Arc::clone(&responses);
+    let opponent = Entrant::new("habit", move || HabitBot::new(Arc::clone(&shared), spell));
     let score = score(rules, opponent);
-    let best = ceiling.lock().unwrap().sum / (GAMES * REPEATS) as f64;
+    let best = responses.lock().unwrap().sum / (GAMES * REPEATS) as f64;
     let (share, name) = ((score - 0.5) / (best - 0.5), habits[0].name);
     let others = format!(" and {} more, {spell} games each", habits.len() - 1);
     let others = if habits.len() > 1 {

@@ -55,7 +55,7 @@ fn kill(child: &Mutex<Child>) {
 }
 
 /// Why there was no answer.
-pub(super) enum Silence {
+pub(super) enum NoAnswer {
     TimedOut,
     Closed,
 }
@@ -151,12 +151,12 @@ impl Process {
         self.output.try_recv().ok()
     }
 
-    pub fn next_line(&self, timeout: Duration) -> Result<String, Silence> {
+    pub fn next_line(&self, timeout: Duration) -> Result<String, NoAnswer> {
         self.output
             .recv_timeout(timeout)
             .map_err(|error| match error {
-                RecvTimeoutError::Timeout => Silence::TimedOut,
-                RecvTimeoutError::Disconnected => Silence::Closed,
+                RecvTimeoutError::Timeout => NoAnswer::TimedOut,
+                RecvTimeoutError::Disconnected => NoAnswer::Closed,
             })
     }
 
@@ -174,7 +174,7 @@ impl Process {
     }
 
     /// Kills it, and returns the end of what it wrote to standard error.
-    pub fn last_words(self) -> String {
+    pub fn kill_and_read_stderr(self) -> String {
         kill(&self.child);
         let _ = self.errors_ended.recv_timeout(GRACE);
         String::from_utf8_lossy(&lock(&self.error_tail))

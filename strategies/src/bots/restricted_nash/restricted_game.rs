@@ -1,13 +1,16 @@
-//! A two-player round in which the rival is partly tied to a model, solved by CFR+.
+//! The restricted game of a two-player round: with some probability the opponent must follow a
+//! fixed model, and otherwise it is free. It is solved by CFR+ (Tammelin, 2014, "Solving Large
+//! Imperfect Information Games Using CFR+").
 
 use parlor_spoof::{CallSet, Calls, State};
 
-use crate::thinking::{ByPosition, Rivals, normalise};
+use crate::planning::{ByPosition, OpponentModel, normalise};
 
+/// Enough for an exploitability below 0.002 in a round of three tokens each, as the test checks.
 const ITERATIONS: usize = 400;
 
-/// One player's chances. The calls have a row for each hand and each call that may be heard, which
-/// for the opener is a single row a hand.
+/// One player's strategy, regrets or realisation plan. `calls` is indexed by the hand, the call
+/// heard (always 0 for the opener) and the call made.
 #[derive(Clone)]
 pub(super) struct Strategy {
     pub fists: Vec<f64>,
@@ -21,7 +24,7 @@ impl Strategy {
     }
 
     /// Adds `scale` times the chance of each fist, and of each fist together with each call.
-    fn add_plays(&mut self, strategy: &Self, scale: f64) {
+    fn add_realisation_plan(&mut self, strategy: &Self, scale: f64) {
         for (hand, &held) in strategy.fists.iter().enumerate() {
             self.fists[hand] += scale * held;
             let sums = self.calls[hand].iter_mut().flatten();
@@ -32,15 +35,15 @@ impl Strategy {
     }
 }
 
-pub(super) struct Duel {
+pub(super) struct RestrictedGame {
     state: State,
     position: usize,
     rule: Calls,
-    /// What the player at `position` gains over a draw, by winner. The rival loses as much.
+    /// What the player at `position` gains over a draw, by winner. The opponent loses as much.
     gains: ByPosition,
 }
 
-impl Duel {
+impl RestrictedGame {
     pub fn new((state, position): (State, usize), rule: Calls, gains: ByPosition) -> Self {
         Self {
             state,
@@ -50,24 +53,27 @@ impl Duel {
         }
     }
 
-    /// The best play against a rival who follows `model` with the chance `confidence`, and
-    /// otherwise answers that play as well as possible.
-    pub fn solve(&self, model: &mut impl Rivals, confidence: f64) -> Strategy {
+    /// The best play against an opponent who follows `model` with the chance `confidence`, and
+    /// otherwise best-responds to that play.
+    pub fn solve(&self, model: &mut impl OpponentModel, confidence: f64) -> Strategy {
         let (own, rival) = (self.position, 1 - self.position);
-        let mut tied = self.zeros(rival);
-        tied.add_plays(&self.tabulate(model, rival), confidence);
+        let mut fixed = self.zeros(rival);
+        fixed.add_realisation_plan(&self.tabulate(model, rival), confidence);
         let (mut own_regrets, mut rival_regrets) = (self.zeros(own), self.zeros(rival));
         let mut average = self.zeros(own);
         for iteration in 1..=ITERATIONS {
-            let mut plays = tied.clone();
-            plays.add_plays(&self.in_proportion(rival, &rival_regrets), 1.0 - confidence);
+            let mut plays = fixed.clone();
+            plays.add_realisation_plan(
+                &self.regret_matching(rival, &rival_regrets),
+                1.0 - confidence,
+            );
             self.add_regrets(own, &mut own_regrets, &plays);
-            let (strategy, mut plays) = (self.in_proportion(own, &own_regrets), self.zeros(own));
-            plays.add_plays(&strategy, 1.0);
+            let (strategy, mut plays) = (self.regret_matching(own, &own_regrets), self.zeros(own));
+            plays.add_realisation_plan(&strategy, 1.0);
             self.add_regrets(rival, &mut rival_regrets, &plays);
-            average.add_plays(&strategy, iteration as f64);
+            average.add_realisation_plan(&strategy, iteration as f64);
         }
-        self.in_proportion(own, &average)
+        self.regret_matching(own, &average)
     }
 
     fn zeros(&self, position: usize) -> Strategy {
@@ -84,7 +90,7 @@ impl Duel {
         self.rule.legal(self.state, position, hand as u8, taken)
     }
 
-    fn tabulate(&self, model: &mut impl Rivals, position: usize) -> Strategy {
+    fn tabulate(&self, model: &mut impl OpponentModel, position: usize) -> Strategy {
         let mut strategy = self.zeros(position);
         strategy.fists = model.fists(position);
         for (hand, rows) in strategy.calls.iter_mut().enumerate() {
@@ -97,7 +103,7 @@ impl Duel {
     }
 
     /// Each action in proportion to its weight, and evenly where all are 0.
-    fn in_proportion(&self, position: usize, weights: &Strategy) -> Strategy {
+    fn regret_matching(&self, position: usize, weights: &Strategy) -> Strategy {
         let mut strategy = weights.clone();
         strategy.fists.iter_mut().for_each(|fist| *fist += 1e-30);
         normalise(&mut strategy.fists);
@@ -128,7 +134,7 @@ impl Duel {
     }
 
     fn add_regrets(&self, position: usize, regrets: &mut Strategy, plays: &Strategy) {
-        let strategy = self.in_proportion(position, regrets);
+        let strategy = self.regret_matching(position, regrets);
         let regret = |regrets: &mut [f64], chances: &[f64], payoffs: Vec<(usize, f64)>| {
             let expected: f64 = payoffs
                 .iter()
@@ -141,14 +147,14 @@ impl Duel {
         };
         let mut by_fist = Vec::new();
         for (hand, rows) in regrets.calls.iter_mut().enumerate() {
-            let mut worth = 0.0;
+            let mut value = 0.0;
             for (row, regrets) in rows.iter_mut().enumerate() {
                 let calls = self.legal(position, hand, row).iter().map(usize::from);
                 let payoffs =
                     calls.map(|call| (call, self.payoff(position, [hand, row, call], plays)));
-                worth += regret(regrets, &strategy.calls[hand][row], payoffs.collect());
+                value += regret(regrets, &strategy.calls[hand][row], payoffs.collect());
             }
-            by_fist.push((hand, worth));
+            by_fist.push((hand, value));
         }
         regret(&mut regrets.fists, &strategy.fists, by_fist);
     }
@@ -157,9 +163,9 @@ impl Duel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::thinking::{Odds, Planner};
+    use crate::planning::{HandSums, Planner};
 
-    impl Rivals for Strategy {
+    impl OpponentModel for Strategy {
         fn fists(&mut self, _: usize) -> Vec<f64> {
             self.fists.clone()
         }
@@ -174,20 +180,20 @@ mod tests {
     /// Likes an empty fist, and calls honestly.
     struct Model(State);
 
-    impl Rivals for Model {
+    impl OpponentModel for Model {
         fn fists(&mut self, _: usize) -> Vec<f64> {
             vec![0.55, 0.15, 0.15, 0.15]
         }
 
         fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]) {
-            Odds::new(self.0, heard.len()).add_trusted_calls(1.0, hand, legal, chances);
+            HandSums::new(self.0, heard.len()).add_trusted_calls(1.0, hand, legal, chances);
         }
     }
 
-    fn best_response(rivals: &mut impl Rivals, place: (State, usize)) -> f64 {
+    fn best_response(opponents: &mut impl OpponentModel, place: (State, usize)) -> f64 {
         let gains = std::array::from_fn(|winner| if winner == place.1 { 1.0 } else { -1.0 });
-        let fists = Planner::at(rivals, Calls::Any, place, gains).weigh_fists();
-        fists.iter().map(|fist| fist.worth).fold(-1.0, f64::max)
+        let fists = Planner::at(opponents, Calls::Any, place, gains).evaluate_fists();
+        fists.iter().map(|fist| fist.value).fold(-1.0, f64::max)
     }
 
     #[test]
@@ -195,16 +201,20 @@ mod tests {
         let state = State::new(&[3, 3]).unwrap();
         for position in 0..2 {
             let gains = std::array::from_fn(|winner| if winner == position { 1.0 } else { -1.0 });
-            let duel = Duel::new((state, position), Calls::Any, gains);
-            let mut model_plays = duel.zeros(1 - position);
-            model_plays.add_plays(&duel.tabulate(&mut Model(state), 1 - position), 1.0);
+            let restricted_game = RestrictedGame::new((state, position), Calls::Any, gains);
+            let mut model_plays = restricted_game.zeros(1 - position);
+            model_plays.add_realisation_plan(
+                &restricted_game.tabulate(&mut Model(state), 1 - position),
+                1.0,
+            );
             let [safe, middling, greedy] = [0.0, 0.7, 1.0].map(|confidence| {
-                let mut strategy = duel.solve(&mut Model(state), confidence);
+                let mut strategy = restricted_game.solve(&mut Model(state), confidence);
                 let mut gain = 0.0;
                 for (hand, rows) in strategy.calls.iter().enumerate() {
                     for (row, chances) in rows.iter().enumerate() {
                         for (call, chance) in chances.iter().enumerate() {
-                            let payoff = duel.payoff(position, [hand, row, call], &model_plays);
+                            let payoff =
+                                restricted_game.payoff(position, [hand, row, call], &model_plays);
                             gain += strategy.fists[hand] * chance * payoff;
                         }
                     }
@@ -214,7 +224,7 @@ mod tests {
             // A round of 3-3 is worth 0.
             assert!(safe.1 < 0.002, "{safe:?}");
             assert!((greedy.0 - best_response(&mut Model(state), (state, position))).abs() < 0.002);
-            let objective = |(gain, leak): (f64, f64)| 0.7 * gain - 0.3 * leak;
+            let objective = |(gain, exploitability): (f64, f64)| 0.7 * gain - 0.3 * exploitability;
             assert!(objective(middling) > objective(safe).max(objective(greedy)) - 0.002);
             assert!(middling.0 > safe.0 && middling.1 < greedy.1, "{middling:?}");
         }

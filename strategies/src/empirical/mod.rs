@@ -1,4 +1,4 @@
-//! What can be learnt of a player by watching.
+//! A player's empirical policy and habits, estimated from the games that it played.
 
 mod tells;
 
@@ -13,7 +13,7 @@ use tells::Tells;
 /// The state and position, and for a call the hand and the calls heard.
 type Situation = (State, usize, Option<(u8, Vec<u8>)>);
 
-/// The moves of one player over some games.
+/// Counts one player's moves over some games, to estimate its policy and find its habits.
 #[derive(Clone)]
 pub struct EmpiricalPolicy {
     rules: Rules,
@@ -86,7 +86,7 @@ impl EmpiricalPolicy {
         builder.finish().or_else(|_| Policy::uniform(&self.rules))
     }
 
-    /// The habits that were seen too often to be chance, the plainest first.
+    /// The habits that were seen too often to be chance, the most significant first.
     pub fn tells(&self) -> Vec<Tell> {
         self.tells.significant()
     }

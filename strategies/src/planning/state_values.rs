@@ -1,21 +1,22 @@
-//! What the results of a round are worth over the whole game.
+//! A player's estimate of the value of each state against the opponents that it faces.
 
 use parlor_spoof::{Rules, SeatOutcome, State};
 use rustc_hash::FxHashMap;
 
 use super::ByPosition;
 
-/// How much of the expected result of a round is always left to even chances. It keeps every
-/// round able to end, and a win better than a draw.
-const DOUBT: f64 = 0.02;
+/// The weight of uniformly random play in the expected result of a round. It ensures that every
+/// round can end, and that a win is better than a draw. The three constants here are heuristic.
+const UNIFORM_SHARE: f64 = 0.02;
 /// Expectations are averaged over about this many visits to a state.
 const MEMORY: f64 = 25.0;
-/// Each draw in a row lowers the worth of another by this share of the stakes, so that no two
-/// bots wait for each other for ever.
-const IMPATIENCE: f64 = 0.002;
+/// Each consecutive draw lowers the value of another by this fraction of the stake, so that two
+/// bots cannot stall for ever. The *stake* is the gap between the best and worst results of a
+/// round.
+const DRAW_PENALTY: f64 = 0.002;
 
 /// The value to `position` of a round that `winner` wins, given the `value` of later rounds.
-pub(crate) fn worth_after(
+pub(crate) fn value_after(
     rules: &Rules,
     (state, position): (State, usize),
     winner: Option<usize>,
@@ -24,7 +25,7 @@ pub(crate) fn worth_after(
     let transition = rules.after_round(state, winner);
     match (transition.fate(position), transition.next()) {
         (SeatOutcome::Seat(position), Some(next)) => value(next, position),
-        (SeatOutcome::Done(worth), _) => worth,
+        (SeatOutcome::Done(value), _) => value,
         (SeatOutcome::Seat(_), None) => 0.0,
     }
 }
@@ -35,18 +36,19 @@ pub(crate) fn gains_over_draw(
     place: (State, usize),
     mut value: impl FnMut(State, usize) -> f64,
 ) -> ByPosition {
-    let draw = worth_after(rules, place, None, &mut value);
+    let draw = value_after(rules, place, None, &mut value);
     std::array::from_fn(|winner| match winner < place.0.players() {
-        true => worth_after(rules, place, Some(winner), &mut value) - draw,
+        true => value_after(rules, place, Some(winner), &mut value) - draw,
         false => 0.0,
     })
 }
 
-/// A player's values against the rivals that it really faces.
+/// A player's state values against its actual opponents.
 ///
-/// The player says who it expects to win each round that it plans, and the values follow by
-/// backward induction. Planning by those values in turn is policy iteration over the whole game.
-pub(crate) struct Outlook {
+/// The player records each position's predicted probability of winning each round that it plans,
+/// and the values follow by backward induction. Planning with those values in turn is policy
+/// iteration over the whole game.
+pub(crate) struct StateValues {
     rules: Rules,
     /// The mean chance of each winner, and the number of visits.
     expected: FxHashMap<(State, usize), (ByPosition, f64)>,
@@ -54,7 +56,7 @@ pub(crate) struct Outlook {
     draws_in_a_row: u32,
 }
 
-impl Outlook {
+impl StateValues {
     pub fn new(rules: Rules) -> Self {
         Self {
             rules,
@@ -64,13 +66,14 @@ impl Outlook {
         }
     }
 
-    /// Brings the values up to date. Once a game is often enough.
+    /// Discards the cached values, so that they are computed from the latest predictions. It is
+    /// called once a game.
     pub fn refresh(&mut self) {
         self.values.clear();
         self.draws_in_a_row = 0;
     }
 
-    pub fn expect(&mut self, place: (State, usize), wins: &ByPosition) {
+    pub fn record_win_chances(&mut self, place: (State, usize), wins: &ByPosition) {
         let (mean, visits) = (self.expected.entry(place)).or_insert((even_chances(place.0), 1.0));
         *visits = (*visits + 1.0).min(MEMORY);
         for (mean, win) in mean.iter_mut().zip(wins) {
@@ -78,14 +81,14 @@ impl Outlook {
         }
     }
 
-    pub fn see_result(&mut self, winner: Option<usize>) {
+    pub fn observe_result(&mut self, winner: Option<usize>) {
         self.draws_in_a_row = winner.map_or(self.draws_in_a_row + 1, |_| 0);
     }
 
     /// The gains over a draw by winner, scaled so that the best and the worst are 1 apart.
     pub fn gains(&mut self, place: (State, usize)) -> ByPosition {
         let (gains, stake) = self.gains_and_stake(place);
-        gains.map(|gain| gain / stake + IMPATIENCE * f64::from(self.draws_in_a_row))
+        gains.map(|gain| gain / stake + DRAW_PENALTY * f64::from(self.draws_in_a_row))
     }
 
     /// How much is at stake in the round after `winner` wins, as a multiple of this round's stake.
@@ -122,9 +125,10 @@ impl Outlook {
             let expected = self.expected.get(&place).map_or(even, |known| known.0);
             let mut decided = 0.0;
             for winner in 0..place.0.players() {
-                let chance = DOUBT * even[winner] + (1.0 - DOUBT) * expected[winner];
+                let chance =
+                    UNIFORM_SHARE * even[winner] + (1.0 - UNIFORM_SHARE) * expected[winner];
                 let later = |state, position| self.value((state, position));
-                payoff += undecided * chance * worth_after(&rules, place, Some(winner), later);
+                payoff += undecided * chance * value_after(&rules, place, Some(winner), later);
                 decided += chance;
             }
             undecided *= 1.0 - decided;
@@ -171,10 +175,10 @@ mod tests {
             (rules.ending, rules.after_draw, rules.single_round) =
                 (ending, after_draw, single_round);
             let exact = evaluate(&rules, &Policy::uniform(&rules).unwrap()).unwrap();
-            let mut outlook = Outlook::new(rules);
+            let mut state_values = StateValues::new(rules);
             for entry in exact.states {
                 for (position, value) in entry.values.iter().enumerate() {
-                    assert!((outlook.value((entry.state, position)) - value).abs() < 1e-12);
+                    assert!((state_values.value((entry.state, position)) - value).abs() < 1e-12);
                 }
             }
         }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::Program;
-use super::process::{Process, Silence, lock};
+use super::process::{NoAnswer, Process, lock};
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
 const PROTOCOL: u32 = 1;
@@ -15,7 +15,7 @@ const PROTOCOL: u32 = 1;
 /// a row. Then it forfeits the rest of the table at once.
 const MAX_FAILURES: u32 = 24;
 /// A hang costs everyone the whole timeout, so it counts as this many failures.
-const HANG: u32 = 8;
+const TIMEOUT_WEIGHT: u32 = 8;
 const TRANSCRIPT_LINES: usize = 8;
 
 /// What `check-bot` wants to know, and to try.
@@ -27,10 +27,10 @@ pub(super) struct Probe {
     pub transcript: VecDeque<String>,
     pub standard_error: String,
     /// Whether the process had to be killed after its input ended.
-    pub lingered: bool,
+    pub was_killed: bool,
 }
 
-pub(crate) struct OutsideBot {
+pub(crate) struct ExternalBot {
     program: Program,
     /// The fault stands until the next game begins.
     process: Result<Process, Fault>,
@@ -38,7 +38,7 @@ pub(crate) struct OutsideBot {
     probe: Option<Arc<Mutex<Probe>>>,
 }
 
-impl OutsideBot {
+impl ExternalBot {
     pub fn new(program: Program) -> Self {
         Self {
             program,
@@ -54,7 +54,7 @@ impl OutsideBot {
         bot
     }
 
-    fn note(&self, direction: char, line: &str) {
+    fn record_line(&self, direction: char, line: &str) {
         if let Some(mut probe) = self.probe.as_deref().map(lock) {
             if probe.transcript.len() == TRANSCRIPT_LINES {
                 probe.transcript.pop_front();
@@ -67,9 +67,11 @@ impl OutsideBot {
     fn fail(&mut self, cause: String, weight: u32) -> Fault {
         self.failures += weight;
         let process = std::mem::replace(&mut self.process, Err(Fault(cause.clone())));
-        let errors = process.map(Process::last_words).unwrap_or_default();
+        let errors = process
+            .map(Process::kill_and_read_stderr)
+            .unwrap_or_default();
         let fault = Fault(match errors.lines().last() {
-            Some(last) => format!("{cause}; its last error output was {:?}", brief(last)),
+            Some(last) => format!("{cause}; its last error output was {:?}", truncated(last)),
             None => cause,
         });
         if let Some(probe) = &self.probe {
@@ -87,12 +89,12 @@ impl OutsideBot {
             .is_some_and(|probe| lock(probe).adds_unknowns)
         {
             let unknown = json!({ "type": "weather", "outlook": "fine" }).to_string();
-            self.note('>', &unknown);
+            self.record_line('>', &unknown);
             process.send(unknown);
             message["postscript"] = json!({ "ignore": ["me"] });
         }
         let line = message.to_string();
-        self.note('>', &line);
+        self.record_line('>', &line);
         if !process.send(line) {
             self.fail("does not read its input".to_owned(), 1);
         }
@@ -101,9 +103,9 @@ impl OutsideBot {
     fn ask(&mut self, question: &str, message: Value) -> Result<u8, Fault> {
         // A line that nobody asked for would be taken for the answer, and every later one too.
         if let Some(line) = self.process.as_ref().ok().and_then(Process::waiting_line) {
-            self.note('<', &line);
+            self.record_line('<', &line);
             return Err(self.fail(
-                format!("wrote {:?} when it had not been asked", brief(&line)),
+                format!("wrote {:?} when it had not been asked", truncated(&line)),
                 1,
             ));
         }
@@ -112,30 +114,30 @@ impl OutsideBot {
         let process = self.process.as_mut().map_err(|fault| fault.clone())?;
         let (cause, weight) = match process.next_line(timeout) {
             Ok(line) => {
-                self.note('<', &line);
+                self.record_line('<', &line);
                 match line.parse() {
                     Ok(number) => return Ok(number),
                     Err(_) => (
                         format!(
                             "answered `{question}` with {:?}, not a count of tokens",
-                            brief(&line)
+                            truncated(&line)
                         ),
                         1,
                     ),
                 }
             }
-            Err(Silence::TimedOut) => (
+            Err(NoAnswer::TimedOut) => (
                 format!("did not answer `{question}` within {timeout:?}"),
-                HANG,
+                TIMEOUT_WEIGHT,
             ),
-            Err(Silence::Closed) => match process.finish() {
+            Err(NoAnswer::Closed) => match process.finish() {
                 Some(status) => (
                     format!("ended ({status}) instead of answering `{question}`"),
                     1,
                 ),
                 None => (
                     format!("closed its output instead of answering `{question}`"),
-                    HANG,
+                    TIMEOUT_WEIGHT,
                 ),
             },
         };
@@ -143,11 +145,11 @@ impl OutsideBot {
     }
 }
 
-fn brief(line: &str) -> String {
+fn truncated(line: &str) -> String {
     line.chars().take(120).collect()
 }
 
-impl Bot for OutsideBot {
+impl Bot for ExternalBot {
     fn start(&mut self, start: &GameStart, rng: &mut BotRng) {
         // Small enough for any language's integers.
         let seed = rng.random::<u32>() >> 1;
@@ -225,14 +227,14 @@ fn question(kind: &str, view: &View) -> Value {
     json!({ "type": kind, "seat": view.seat, "tokens": view.tokens, "opener": view.opener })
 }
 
-impl Drop for OutsideBot {
+impl Drop for ExternalBot {
     fn drop(&mut self) {
-        let lingered = self
+        let was_killed = self
             .process
             .as_mut()
             .is_ok_and(|process| process.finish().is_none());
         if let Some(probe) = &self.probe {
-            lock(probe).lingered = lingered;
+            lock(probe).was_killed = was_killed;
         }
     }
 }

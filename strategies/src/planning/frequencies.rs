@@ -1,12 +1,12 @@
-//! How often each rival has done what, with no regard to when.
+//! An opponent model from the empirical frequencies of each opponent's moves.
 
 use parlor_spoof::{CallSet, State};
 use rustc_hash::FxHashMap;
 
-use super::{Odds, Rivals, Seating, normalise};
+use super::{HandSums, OpponentModel, Seating, normalise};
 use crate::{GameStart, Round, View};
 
-/// A rival's identity, the state and its place in the calling order.
+/// An opponent's identity, the state and its place in the calling order.
 type Place = (usize, State, usize);
 
 /// Counts of fists by place, and of calls by place, hand and the call just heard.
@@ -24,7 +24,7 @@ impl Frequencies {
 
     pub fn count(&mut self, round: &Round) {
         let state = round.state();
-        for (position, identity) in self.seating.rivals(round) {
+        for (position, identity) in self.seating.opponents(round) {
             let (place, hand) = ((identity, state, position), round.hands[position]);
             let add = |counts: &mut Vec<f64>, highest: u8, action: u8| {
                 counts.resize(usize::from(highest) + 1, 0.0);
@@ -44,38 +44,38 @@ impl Frequencies {
         }
     }
 
-    pub fn forecast(&self, view: &View) -> Forecast<'_> {
-        Forecast {
+    pub fn model(&self, view: &View) -> FrequencyModel<'_> {
+        FrequencyModel {
             counts: self,
             state: view.state,
             callers: self.seating.callers(view),
-            odds: Odds::of_all(view.state),
+            hand_sums: HandSums::of_all(view.state),
         }
     }
 }
 
-/// The frequencies in one state. Each decision starts from one imagined sighting: of any fist, or
-/// of a call that is honest half of the time.
-pub(crate) struct Forecast<'a> {
+/// The frequencies in one state. Each decision has a prior of one pseudo-observation: a uniform
+/// fist, or a call that is honest half of the time.
+pub(crate) struct FrequencyModel<'a> {
     counts: &'a Frequencies,
     state: State,
     callers: Vec<usize>,
-    odds: Vec<Odds>,
+    hand_sums: Vec<HandSums>,
 }
 
-impl Forecast<'_> {
+impl FrequencyModel<'_> {
     fn place(&self, position: usize) -> Place {
         (self.callers[position], self.state, position)
     }
 
     /// How many rounds the player at `position` has been seen to play from there.
-    pub fn sightings(&self, position: usize) -> f64 {
+    pub fn observations(&self, position: usize) -> f64 {
         let counts = self.counts.fists.get(&self.place(position));
         counts.into_iter().flatten().sum()
     }
 }
 
-impl Rivals for Forecast<'_> {
+impl OpponentModel for FrequencyModel<'_> {
     fn fists(&mut self, position: usize) -> Vec<f64> {
         let hands = usize::from(self.state.tokens()[position]) + 1;
         let mut chances = vec![1.0 / hands as f64; hands];
@@ -86,7 +86,7 @@ impl Rivals for Forecast<'_> {
     }
 
     fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]) {
-        self.odds[heard.len()].add_trusted_calls(0.5, hand, legal, chances);
+        self.hand_sums[heard.len()].add_trusted_calls(0.5, hand, legal, chances);
         let situation = (self.place(heard.len()), hand, heard.last().copied());
         if let Some(counts) = self.counts.calls.get(&situation) {
             (legal.iter().map(usize::from)).for_each(|call| chances[call] += counts[call]);

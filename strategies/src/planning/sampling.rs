@@ -5,22 +5,23 @@ use rand::RngExt;
 
 use crate::{BotRng, View};
 
-pub(crate) fn any_fist(view: &View, rng: &mut BotRng) -> u8 {
+pub(crate) fn uniform_fist(view: &View, rng: &mut BotRng) -> u8 {
     rng.up_to(view.own_tokens())
 }
 
-/// True `times` in a hundred.
+/// True with a probability of `times` percent.
 pub(crate) fn percent(times: u32, rng: &mut BotRng) -> bool {
     rng.random_range(0..100) < times
 }
 
-/// The calls with the highest `merit`.
-pub(crate) fn best_calls<M: Ord>(calls: CallSet, merit: impl Fn(u8) -> M) -> CallSet {
-    let best = calls.iter().map(&merit).max();
-    (calls.iter().filter(|&call| Some(merit(call)) == best)).collect()
+/// The calls with the highest `score`.
+pub(crate) fn best_calls<M: Ord>(calls: CallSet, score: impl Fn(u8) -> M) -> CallSet {
+    let best = calls.iter().map(&score).max();
+    (calls.iter().filter(|&call| Some(score(call)) == best)).collect()
 }
 
-/// An action by its chance. What rounding leaves over goes to the last that has a chance.
+/// Samples an action by its probability. What rounding leaves over goes to the last that has a
+/// chance.
 pub(crate) fn draw(chances: impl IntoIterator<Item = (u8, f64)>, rng: &mut BotRng) -> u8 {
     let (mut left, mut drawn) = (rng.random::<f64>(), 0);
     for (action, chance) in chances.into_iter().filter(|&(_, chance)| chance > 0.0) {
@@ -42,7 +43,7 @@ pub(crate) fn normalise(weights: &mut [f64]) -> f64 {
 }
 
 /// Adds `weight` to `chances`, shared equally among `actions`.
-pub(crate) fn spread_over(actions: CallSet, weight: f64, chances: &mut [f64]) {
+pub(crate) fn add_uniform(actions: CallSet, weight: f64, chances: &mut [f64]) {
     let share = weight / actions.len() as f64;
     (actions.iter()).for_each(|action| chances[usize::from(action)] += share);
 }

@@ -1,17 +1,20 @@
-//! What a rival's next move might depend on.
+//! The features that an opponent's next move may depend on, and the history that they come from.
 
 use parlor_spoof::{CallSet, MAX_PLAYERS, MAX_TOKENS, State};
 
 use crate::Round;
 
-/// A small number known before a rival moves. "Own" is the rival's, "other" is the previous player
-/// round the table, "rest" is everyone but the rival, and a digit counts rounds back.
+/// A small integer that is known before an opponent moves.
+///
+/// "Own" is that opponent's, "other" is the previous player's round the table, and "rest" is
+/// everyone else's. A final digit counts rounds back, so `Own1` is its hand in the last round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Clue {
+pub(super) enum Feature {
     Tokens,
     RestTokens,
     Position,
     WholeState,
+    /// Whether it has fewer tokens than anyone else (1), ties for fewest (0), or neither (-1).
     Lead,
     IsFirstRound,
     RoundOfGame,
@@ -33,10 +36,14 @@ pub(super) enum Clue {
     LastWinningTotal,
     OwnWinningFist,
     OwnLosingFist,
+    /// The fist that it has gone longest without making.
     OwnStalestFist,
     OthersUsualFist,
+    /// Whether it won the last game.
     LastGame,
+    /// The number of games played, modulo 12.
     GameClock,
+    /// The number of rounds that it has played, modulo 4. The other clocks are alike.
     Clock4,
     Clock5,
     Clock6,
@@ -45,62 +52,65 @@ pub(super) enum Clue {
     Clock12,
     // The rest are known only when it is about to call.
     Hand,
+    /// The previous call, or -1 for the opener.
     Heard,
     AllHeard,
+    /// Half of the tokens in play.
     Middle,
-    /// Its fist and half of the other tokens.
+    /// Its hand plus half of the others' tokens: the expected total.
     FairTotal,
-    /// Its fist and what the calls heard would mean if they were fair totals.
+    /// The expected total if the earlier calls were their callers' own expected totals.
     ReadTotal,
-    /// Its fist and the other fists of the last round.
+    /// Its hand plus the others' hands in the last round.
     RepeatTotal,
-    /// Its fist and the others' usual fists.
+    /// Its hand plus the others' most frequent recent hands.
     UsualTotal,
 }
 
-const CLUES: usize = Clue::UsualTotal as usize + 1;
+const FEATURES: usize = Feature::UsualTotal as usize + 1;
 const FISTS: usize = MAX_TOKENS as usize + 1;
 
-/// The value of every clue.
+/// The value of every feature.
 #[derive(Clone)]
-pub(super) struct Clues {
-    values: [i32; CLUES],
-    /// The other players' fists in the last round and as a rule, each cut to its tokens now.
+pub(super) struct Features {
+    values: [i32; FEATURES],
+    /// The sums of the others' last hands and of their most frequent hands, each capped at the
+    /// tokens that its owner has now.
     rest: [i32; 2],
 }
 
-impl Clues {
-    pub fn get(&self, clue: Clue) -> i32 {
-        self.values[clue as usize]
+impl Features {
+    pub fn get(&self, feature: Feature) -> i32 {
+        self.values[feature as usize]
     }
 
-    fn set(&mut self, clue: Clue, value: impl TryInto<i32>) {
-        self.values[clue as usize] = value.try_into().unwrap_or(i32::MAX);
+    fn set(&mut self, feature: Feature, value: impl TryInto<i32>) {
+        self.values[feature as usize] = value.try_into().unwrap_or(i32::MAX);
     }
 
-    /// Fills in the clues to the call after `heard`.
+    /// Sets the features that are known once the opponent holds `hand` and has heard `heard`.
     pub fn set_call(&mut self, state: State, heard: &[u8], hand: u8) {
         let (hand, total) = (i32::from(hand), i32::from(state.total()));
-        let fair = 2 * hand + self.get(Clue::RestTokens);
+        let fair = 2 * hand + self.get(Feature::RestTokens);
         let mut read = fair;
         for (&call, &tokens) in heard.iter().zip(state.tokens()) {
             read += (2 * i32::from(call) - total).clamp(-i32::from(tokens), tokens.into());
         }
         let all_heard = (heard.iter()).fold(0, |packed, &call| packed * 62 + i32::from(call) + 1);
-        self.set(Clue::Hand, hand);
-        self.set(Clue::Heard, heard.last().map_or(-1, |&call| call.into()));
-        self.set(Clue::AllHeard, all_heard);
-        self.set(Clue::Middle, total / 2);
-        self.set(Clue::FairTotal, fair / 2);
-        self.set(Clue::ReadTotal, read / 2);
-        self.set(Clue::RepeatTotal, hand + self.rest[0]);
-        self.set(Clue::UsualTotal, hand + self.rest[1]);
+        self.set(Feature::Hand, hand);
+        self.set(Feature::Heard, heard.last().map_or(-1, |&call| call.into()));
+        self.set(Feature::AllHeard, all_heard);
+        self.set(Feature::Middle, total / 2);
+        self.set(Feature::FairTotal, fair / 2);
+        self.set(Feature::ReadTotal, read / 2);
+        self.set(Feature::RepeatTotal, hand + self.rest[0]);
+        self.set(Feature::UsualTotal, hand + self.rest[1]);
     }
 }
 
 /// What one player has done.
 #[derive(Clone, Default)]
-struct Past {
+struct PlayerHistory {
     /// The latest first.
     fists: [u8; 3],
     totals: [u8; 2],
@@ -112,12 +122,13 @@ struct Past {
     losing_fist: u8,
     won_last_game: bool,
     rounds: u64,
-    /// For each fist, the round in which it was last made, and how often it has been lately.
+    /// For each fist, the round in which it was last made.
     last_made: [u64; FISTS],
-    lately: [f32; FISTS],
+    /// For each fist, an exponentially decaying count.
+    recent_counts: [f32; FISTS],
 }
 
-impl Past {
+impl PlayerHistory {
     fn add(&mut self, round: &Round, position: usize) {
         let fist = round.hands[position];
         let result = round
@@ -134,12 +145,14 @@ impl Past {
         }
         self.rounds += 1;
         self.last_made[usize::from(fist)] = self.rounds;
-        self.lately.iter_mut().for_each(|count| *count *= 0.97);
-        self.lately[usize::from(fist)] += 1.0;
+        self.recent_counts
+            .iter_mut()
+            .for_each(|count| *count *= 0.97);
+        self.recent_counts[usize::from(fist)] += 1.0;
     }
 
     fn usual_fist(&self, tokens: u8) -> u8 {
-        let count = |fist: &u8| self.lately[usize::from(*fist)];
+        let count = |fist: &u8| self.recent_counts[usize::from(*fist)];
         (0..=tokens)
             .max_by(|a, b| count(a).total_cmp(&count(b)))
             .unwrap_or(0)
@@ -150,7 +163,7 @@ impl Past {
 #[derive(Default)]
 pub(super) struct History {
     /// By identity.
-    players: [Past; MAX_PLAYERS],
+    players: [PlayerHistory; MAX_PLAYERS],
     games: u64,
     rounds_of_game: u32,
     draws_in_a_row: u32,
@@ -159,7 +172,7 @@ pub(super) struct History {
 }
 
 impl History {
-    /// `identities` are by seat, here and for a game.
+    /// `identities` is indexed by seat, here and in [`add_game`](Self::add_game).
     pub fn add_round(&mut self, round: &Round, identities: &[usize]) {
         for (position, &seat) in round.seats().iter().enumerate() {
             self.players[identities[seat]].add(round, position);
@@ -179,9 +192,9 @@ impl History {
         (self.games, self.rounds_of_game, self.draws_in_a_row) = (self.games + 1, 0, 0);
     }
 
-    /// The clues to the player at `position`, where `callers` are the identities in calling order.
-    pub fn clues(&self, state: State, callers: &[usize], position: usize) -> Clues {
-        use Clue::*;
+    /// The features of the player at `position`. `callers` are the identities in calling order.
+    pub fn features(&self, state: State, callers: &[usize], position: usize) -> Features {
+        use Feature::*;
         let before = position.checked_sub(1).unwrap_or(callers.len() - 1);
         let (own, other) = (
             &self.players[callers[position]],
@@ -189,15 +202,15 @@ impl History {
         );
         let tokens = state.tokens();
         let rest = || (0..callers.len()).filter(|&place| place != position);
-        let sum_of_rest = |fist: &dyn Fn(&Past, u8) -> u8| {
+        let sum_of_rest = |fist: &dyn Fn(&PlayerHistory, u8) -> u8| {
             let fists = rest().map(|place| fist(&self.players[callers[place]], tokens[place]));
             i32::from(fists.sum::<u8>())
         };
-        let mut clues = Clues {
-            values: [0; CLUES],
+        let mut features = Features {
+            values: [0; FEATURES],
             rest: [
                 sum_of_rest(&|past, tokens| past.fists[0].min(tokens)),
-                sum_of_rest(&Past::usual_fist),
+                sum_of_rest(&PlayerHistory::usual_fist),
             ],
         };
         let fewest = rest().map(|place| tokens[place]).min().unwrap_or(0);
@@ -205,9 +218,9 @@ impl History {
         let packed = tokens
             .iter()
             .fold(0, |packed, &count| packed * 21 + i32::from(count));
-        clues.set(WholeState, packed * 6 + position as i32);
-        clues.set(Lead, fewest.cmp(&tokens[position]) as i8);
-        for (clue, value) in [
+        features.set(WholeState, packed * 6 + position as i32);
+        features.set(Lead, fewest.cmp(&tokens[position]) as i8);
+        for (feature, value) in [
             (Tokens, tokens[position]),
             (RestTokens, state.total() - tokens[position]),
             (Position, position as u8),
@@ -236,55 +249,57 @@ impl History {
             (LastGame, u8::from(own.won_last_game)),
             (GameClock, (self.games % 12) as u8),
         ] {
-            clues.set(clue, value);
+            features.set(feature, value);
         }
         for (clock, period) in [Clock4, Clock5, Clock6, Clock7, Clock8]
             .into_iter()
             .zip(4..)
         {
-            clues.set(clock, own.rounds % period);
+            features.set(clock, own.rounds % period);
         }
-        clues.set(Clock12, own.rounds % 12);
-        clues
+        features.set(Clock12, own.rounds % 12);
+        features
     }
 }
 
-/// One guess at what a move depends on.
+/// A set of features on which a counting model conditions, as in context mixing.
 #[derive(Clone, Default)]
 pub(super) struct Context {
     /// Moves are counted separately for each set of values of these.
-    clues: Vec<Clue>,
-    /// A move is counted by its distance from this, so that one rule covers many situations.
-    anchor: Option<Clue>,
+    features: Vec<Feature>,
+    /// If set, a move is counted as an offset from this feature, so that one rule, such as "one
+    /// more than last time", covers many situations.
+    anchor: Option<Feature>,
     /// Whether it also matters which moves near the anchor are legal.
-    minds_taken: bool,
+    uses_legal_moves: bool,
 }
 
 impl Context {
-    pub fn of(clues: &[Clue]) -> Self {
+    pub fn of(features: &[Feature]) -> Self {
         Self {
-            clues: clues.to_vec(),
+            features: features.to_vec(),
             ..Self::default()
         }
     }
 
-    pub fn counted_from(anchor: Clue, clues: &[Clue], minds_taken: bool) -> Self {
+    pub fn counted_from(anchor: Feature, features: &[Feature], uses_legal_moves: bool) -> Self {
         Self {
-            clues: clues.to_vec(),
+            features: features.to_vec(),
             anchor: Some(anchor),
-            minds_taken,
+            uses_legal_moves,
         }
     }
 
-    /// A hash of the situation, starting from `salt`, and the anchor's value.
-    pub fn read(&self, salt: usize, clues: &Clues, legal: CallSet) -> (u64, i32) {
-        let anchor = self.anchor.map_or(0, |anchor| clues.get(anchor));
+    /// A hash of the context's feature values, seeded with `salt`, and the anchor's value.
+    pub fn read(&self, salt: usize, features: &Features, legal: CallSet) -> (u64, i32) {
+        let anchor = self.anchor.map_or(0, |anchor| features.get(anchor));
         let mix = |hash: u64, value: i32| {
             (hash.rotate_left(23) ^ value as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
         let start = mix(1, salt as i32);
-        let mut key = (self.clues.iter()).fold(start, |hash, &clue| mix(hash, clues.get(clue)));
-        if self.minds_taken {
+        let mut key =
+            (self.features.iter()).fold(start, |hash, &feature| mix(hash, features.get(feature)));
+        if self.uses_legal_moves {
             let is_free = |call: i32| u8::try_from(call).is_ok_and(|call| legal.contains(call));
             let near =
                 (anchor - 1..=anchor + 2).fold(0, |bits, call| 2 * bits + i32::from(is_free(call)));

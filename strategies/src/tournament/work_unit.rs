@@ -1,4 +1,7 @@
 //! The unit of a tournament's work: fresh bots play some contests at one table, in order.
+//!
+//! A *contest* is a game, or in a tournament of matches a match. A *lap* is as many contests as
+//! there are seats, so that each seat opens once.
 
 use std::ops::Range;
 
@@ -6,26 +9,26 @@ use parlor_spoof::MAX_PLAYERS;
 
 use super::tally::{BATCHES, SHARES, Tally, shares};
 use super::{Tournament, schedule};
-use crate::table::Circuit;
+use crate::table::PolicySimulator;
 use crate::{Game, Table};
 
-/// The contests of bots with no memory are shared out in sittings of this many.
-const SHORT_SITTING: u64 = 720;
-/// One order round the table is kept for at most this many laps, in each of which every seat opens.
+/// The contests of bots with no memory are shared out in work units of this many.
+const MEMORYLESS_UNIT: u64 = 720;
+/// One seating order is kept for at most this many laps.
 const LONGEST_BLOCK: u64 = 250;
 const PROGRESS_EVERY: u64 = 60;
 
 #[derive(Clone)]
-pub(super) struct Sitting {
-    /// Its place among all the tournament's sittings.
+pub(super) struct WorkUnit {
+    /// Its place among all the tournament's work units.
     pub number: u64,
     pub table: usize,
     repeat: u64,
     pub contests: Range<u64>,
 }
 
-/// Told of what happens in a sitting.
-pub(super) struct Audience<'a> {
+/// The callbacks of a work unit.
+pub(super) struct Observer<'a> {
     /// Takes the number of newly finished contests, which may be 0, and says whether to go on.
     pub progress: &'a (dyn Fn(u64) -> bool + Sync),
     /// Takes each game, and says whether to go on.
@@ -39,22 +42,22 @@ impl Tournament {
         (self.tables.chosen[table].iter()).all(|&entrant| self.entrants[entrant].is_memoryless)
     }
 
-    fn sitting_length(&self, table: usize) -> u64 {
+    fn unit_length(&self, table: usize) -> u64 {
         match self.is_memoryless(table) {
-            true => SHORT_SITTING,
+            true => MEMORYLESS_UNIT,
             false => self.options.games,
         }
     }
 
-    pub(super) fn count_sittings(&self) -> u64 {
-        let parts = |table| self.options.games.div_ceil(self.sitting_length(table));
+    pub(super) fn count_work_units(&self) -> u64 {
+        let parts = |table| self.options.games.div_ceil(self.unit_length(table));
         (0..self.tables()).map(parts).sum::<u64>() * self.options.repeats
     }
 
-    pub(super) fn sittings(&self) -> impl Iterator<Item = Sitting> + Send {
+    pub(super) fn work_units(&self) -> impl Iterator<Item = WorkUnit> + Send {
         let contests = self.options.games;
         let of_table = move |table: usize| {
-            let length = self.sitting_length(table);
+            let length = self.unit_length(table);
             (0..self.options.repeats).flat_map(move |repeat| {
                 let starts = (0..contests.div_ceil(length)).map(move |part| part * length);
                 starts.map(move |start| (table, repeat, start..contests.min(start + length)))
@@ -63,7 +66,7 @@ impl Tournament {
         let parts = (0..self.tables.chosen.len()).flat_map(of_table);
         (0..)
             .zip(parts)
-            .map(|(number, (table, repeat, contests))| Sitting {
+            .map(|(number, (table, repeat, contests))| WorkUnit {
                 number,
                 table,
                 repeat,
@@ -71,64 +74,61 @@ impl Tournament {
             })
     }
 
-    /// The totals by place at the table, or `None` if the audience stopped play before the end.
-    pub(super) fn play(&self, sitting: &Sitting, audience: &Audience) -> Option<Tally> {
-        let entrants = &self.tables.chosen[sitting.table];
+    /// The totals by place at the table, or `None` if the observer stopped play before the end.
+    pub(super) fn play(&self, unit: &WorkUnit, observer: &Observer) -> Option<Tally> {
+        let entrants = &self.tables.chosen[unit.table];
         let key = [
             self.options.seed,
-            sitting.table as u64,
-            sitting.contests.start,
-            sitting.repeat,
+            unit.table as u64,
+            unit.contests.start,
+            unit.repeat,
         ];
         let bots = entrants.iter().map(|&entrant| &self.entrants[entrant]);
         let mut table = Table::seat(self.rules, bots.clone(), key);
         table.max_rounds = self.options.max_rounds;
-        let mut seated = Seated {
+        let mut runner = UnitRunner {
             tournament: self,
-            sitting,
-            audience,
+            unit,
+            observer,
             table,
             // A log needs every round, which only the referee has.
-            circuit: Circuit::new(self.rules, bots).filter(|_| audience.log.is_none()),
+            simulator: PolicySimulator::new(self.rules, bots).filter(|_| observer.log.is_none()),
             tally: Tally::new(entrants.len()),
             is_stopped: false,
         };
-        seated.play_contests()?;
-        Some(seated.tally)
+        runner.play_contests()?;
+        Some(runner.tally)
     }
 }
 
-struct Seated<'a> {
+struct UnitRunner<'a> {
     tournament: &'a Tournament,
-    sitting: &'a Sitting,
-    audience: &'a Audience<'a>,
+    unit: &'a WorkUnit,
+    observer: &'a Observer<'a>,
     table: Table,
-    circuit: Option<Circuit<'a>>,
+    simulator: Option<PolicySimulator<'a>>,
     tally: Tally,
     is_stopped: bool,
 }
 
-impl Seated<'_> {
+impl UnitRunner<'_> {
     fn report(&mut self, contests: u64) {
-        self.is_stopped |= !(self.audience.progress)(contests);
+        self.is_stopped |= !(self.observer.progress)(contests);
     }
 
     /// `None` if play was stopped before the end.
     fn play_contests(&mut self) -> Option<()> {
-        let (options, sitting) = (&self.tournament.options, self.sitting);
-        let (size, is_memoryless) = (
-            self.table.size(),
-            self.tournament.is_memoryless(sitting.table),
-        );
+        let (options, unit) = (&self.tournament.options, self.unit);
+        let (size, is_memoryless) = (self.table.size(), self.tournament.is_memoryless(unit.table));
         let (orders, laps) = (schedule::orders(size), options.games.div_ceil(size as u64));
         // A learner may know its rivals by their seats, so its table changes them seldom.
         let blocks = match is_memoryless {
             true => laps,
             false => laps.div_ceil(orders.len() as u64 * LONGEST_BLOCK) * orders.len() as u64,
         };
-        // What is left over when laps or blocks do not come out even falls on each in turn.
-        let shift = sitting.table as u64 + sitting.repeat;
-        for contest in sitting.contests.clone() {
+        // Rotating by table and repeat spreads the remainder of uneven laps and blocks fairly.
+        let shift = unit.table as u64 + unit.repeat;
+        for contest in unit.contests.clone() {
             let lap = contest / size as u64;
             let opener = (contest % size as u64) as usize;
             if size > 2 && opener == 0 {
@@ -149,11 +149,11 @@ impl Seated<'_> {
             let batch = match (is_memoryless, options.repeats) {
                 (true, _) => lap / orders.len() as u64,
                 (false, 1) => lap * BATCHES as u64 / laps,
-                (false, _) => sitting.repeat,
+                (false, _) => unit.repeat,
             };
             self.tally
                 .add_contest((batch % BATCHES as u64) as usize, &result[..size]);
-            if (contest + 1) % PROGRESS_EVERY == 0 || contest + 1 == sitting.contests.end {
+            if (contest + 1) % PROGRESS_EVERY == 0 || contest + 1 == unit.contests.end {
                 self.report(contest % PROGRESS_EVERY + 1);
             }
         }
@@ -161,14 +161,14 @@ impl Seated<'_> {
     }
 
     fn play_game(&mut self, opener: usize) -> ByPlace {
-        let (mut rounds, is_logged) = (Vec::new(), self.audience.log.is_some());
+        let (mut rounds, is_logged) = (Vec::new(), self.observer.log.is_some());
         let Table {
             players,
             max_rounds,
             ..
         } = &mut self.table;
-        let outcome = match &mut self.circuit {
-            Some(circuit) => circuit.play(players, opener, *max_rounds, &mut self.tally.rounds),
+        let outcome = match &mut self.simulator {
+            Some(simulator) => simulator.play(players, opener, *max_rounds, &mut self.tally.rounds),
             None => self.table.play_from(opener, |round| {
                 self.tally.rounds += 1;
                 rounds.extend(is_logged.then_some(*round));
@@ -181,17 +181,17 @@ impl Seated<'_> {
             account.games += 1;
             if let Some((_, fault)) = outcome.forfeit.as_ref().filter(|forfeit| forfeit.0 == seat) {
                 account.forfeits += 1;
-                (account.first_fault).get_or_insert_with(|| (self.sitting.number, fault.0.clone()));
+                (account.first_fault).get_or_insert_with(|| (self.unit.number, fault.0.clone()));
             }
         }
         // A refereed bot may take any time over a game.
-        if self.circuit.is_none() {
+        if self.simulator.is_none() {
             self.report(0);
         }
-        if let Some(log) = self.audience.log {
-            let entrants = &self.tournament.tables.chosen[self.sitting.table];
+        if let Some(log) = self.observer.log {
+            let entrants = &self.tournament.tables.chosen[self.unit.table];
             self.is_stopped |= !log(Game {
-                table: self.sitting.table,
+                table: self.unit.table,
                 entrants: self
                     .table
                     .identities()

@@ -1,16 +1,16 @@
 //! Bots that are other programs, spoken to in lines of JSON. `docs/writing-a-bot.md` has the
 //! protocol.
 
+mod bot;
 mod check;
-mod player;
 mod process;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use bot::ExternalBot;
 pub use check::Check;
-pub(crate) use player::OutsideBot;
 
 /// A command that plays Spoof on its standard input and output.
 #[derive(Clone)]

@@ -1,13 +1,15 @@
-//! Habits that people have, each as a guess about the fist that is right more often than chance.
+//! Tells: habits that predict a player's hand more often than chance would.
+//!
+//! Each is a one-sided z-test against uniformly random fists, with a continuity correction.
 
 use parlor_spoof::{CallSet, Calls};
 
 use crate::Round;
-use crate::thinking::Odds;
+use crate::planning::HandSums;
 
 /// A habit must stand this many standard errors above chance. Random play then shows one of the
-/// list in about one sitting in twenty.
-const LEAST_SURPRISE: f64 = 2.8;
+/// list in about one series of games in twenty.
+const MIN_Z_SCORE: f64 = 2.8;
 
 /// A habit, with the evidence for it.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,27 +23,27 @@ pub struct Tell {
     pub times: u64,
     /// How many times it would have on average, had the fist been random.
     pub expected: f64,
-    /// How many standard errors `times` is above that.
+    /// The z-score: how many standard errors `times` is above that.
     pub surprise: f64,
 }
 
-/// What an onlooker knows before the fist opens.
-struct Known {
+/// What an onlooker knows before the hand is revealed.
+struct Observation {
     tokens: u8,
-    last: Option<Last>,
+    last: Option<LastRound>,
     /// The fists that make the call the likeliest total.
     honest_fists: CallSet,
 }
 
 #[derive(Clone, Copy)]
-struct Last {
+struct LastRound {
     fist: u8,
     neighbours_fist: u8,
     /// `None` after a draw.
     has_won: Option<bool>,
 }
 
-impl Known {
+impl Observation {
     fn fists(&self, fits: impl Fn(u8) -> bool) -> Option<CallSet> {
         Some((0..=self.tokens).filter(|&fist| fits(fist)).collect())
     }
@@ -53,9 +55,9 @@ impl Known {
 }
 
 /// The fists that a habit predicts, if it applies.
-type Guess = fn(&Known) -> Option<CallSet>;
+type Prediction = fn(&Observation) -> Option<CallSet>;
 
-const HABITS: [(&str, Guess); 19] = [
+const HABITS: [(&str, Prediction); 19] = [
     ("likes an empty fist", |known| known.fists(|fist| fist == 0)),
     ("likes a fist of 1", |known| known.fists(|fist| fist == 1)),
     ("likes a fist of 2", |known| known.fists(|fist| fist == 2)),
@@ -126,7 +128,7 @@ struct Count {
 #[derive(Clone, Default)]
 pub(super) struct Tells {
     counts: [Count; HABITS.len()],
-    last: Option<Last>,
+    last: Option<LastRound>,
 }
 
 impl Tells {
@@ -135,9 +137,9 @@ impl Tells {
         let (tokens, call) = (state.tokens()[position], round.calls[position]);
         let taken: CallSet = round.calls[..position].iter().copied().collect();
         let legal = |fist| rule.legal(state, position, fist, taken);
-        let odds = Odds::new(state, position);
-        let is_honest = |&fist: &u8| odds.honest_calls(fist, legal(fist)).contains(call);
-        let known = Known {
+        let hand_sums = HandSums::new(state, position);
+        let is_honest = |&fist: &u8| hand_sums.honest_calls(fist, legal(fist)).contains(call);
+        let known = Observation {
             tokens,
             last: self.last,
             // The last call of a round gives nothing away, since nobody can use it.
@@ -149,8 +151,10 @@ impl Tells {
         // What random play would be holding, given that it made this call.
         let weight = |fist| f64::from(legal(fist).contains(call)) / legal(fist).len() as f64;
         let all: f64 = (0..=tokens).map(weight).sum();
-        for (count, (_, guess)) in self.counts.iter_mut().zip(HABITS) {
-            let Some(fists) = guess(&known) else { continue };
+        for (count, (_, predict)) in self.counts.iter_mut().zip(HABITS) {
+            let Some(fists) = predict(&known) else {
+                continue;
+            };
             let chance = fists.iter().map(weight).sum::<f64>() / all;
             if chance > 0.0 && chance < 1.0 - 1e-9 {
                 count.chances += 1;
@@ -159,7 +163,7 @@ impl Tells {
                 count.variance += chance * (1.0 - chance);
             }
         }
-        self.last = Some(Last {
+        self.last = Some(LastRound {
             fist: hands[position],
             neighbours_fist: hands[position.checked_sub(1).unwrap_or(hands.len() - 1)],
             has_won: round.winning_position().map(|winner| winner == position),
@@ -167,16 +171,16 @@ impl Tells {
     }
 
     pub fn significant(&self) -> Vec<Tell> {
-        let tell = |(count, (habit, _)): (&Count, (&'static str, Guess))| Tell {
+        let tell = |(count, (habit, _)): (&Count, (&'static str, Prediction))| Tell {
             habit,
             chances: count.chances,
             times: count.times,
             expected: count.expected,
-            // Half a time less, since few rounds are far from normally distributed.
+            // The continuity correction matters, since there may be few rounds.
             surprise: (count.times as f64 - 0.5 - count.expected) / count.variance.sqrt(),
         };
         let mut tells: Vec<Tell> = self.counts.iter().zip(HABITS).map(tell).collect();
-        tells.retain(|tell| tell.surprise >= LEAST_SURPRISE);
+        tells.retain(|tell| tell.surprise >= MIN_Z_SCORE);
         tells.sort_by(|a, b| b.surprise.total_cmp(&a.surprise));
         tells
     }

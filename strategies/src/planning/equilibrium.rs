@@ -1,13 +1,14 @@
-//! An equilibrium with its values, solved once for all the bots that lean on it.
+//! An equilibrium with its values, solved once for all the bots that use it.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use parlor_spoof::{CallSet, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve};
 use rustc_hash::FxHashMap;
 
-use super::spread_over;
+use super::add_uniform;
 
-/// Sweeps for 2 to 6 players. Work is counted, not time, so that a tournament repeats.
+/// The solver's sweeps for 2 to 6 players, which take at most about ten seconds with three tokens
+/// each. The limit is on work and not on time, so that tournaments are reproducible.
 const SWEEPS: [u32; 5] = [1, 4, 4, 2, 1];
 
 pub(crate) struct Equilibrium {
@@ -69,6 +70,6 @@ pub(crate) fn add_policy_calls(
         Some(calls) => {
             calls.for_each(|(call, chance)| chances[usize::from(call)] += weight * chance)
         }
-        None => spread_over(legal, weight, chances),
+        None => add_uniform(legal, weight, chances),
     }
 }

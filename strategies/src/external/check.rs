@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use parlor_spoof::Rules;
 
-use super::player::Probe;
+use super::bot::Probe;
 use super::process::lock;
-use super::{OutsideBot, Program};
+use super::{ExternalBot, Program};
 use crate::bots::Random;
 use crate::table::referee::{self, Player};
 use crate::{Bot, Fault, Tournament};
@@ -19,7 +19,7 @@ pub struct Check {
     pub requirement: &'static str,
     /// What it did instead, if it failed.
     pub fault: Option<Fault>,
-    /// The likeliest cure.
+    /// The likeliest fix.
     pub hint: &'static str,
     /// The last lines sent (`>`) and received (`<`).
     pub transcript: Vec<String>,
@@ -93,7 +93,7 @@ impl Program {
         let count = rules.start.players();
         let seat = |seat: usize| {
             let bot: Box<dyn Bot> = match seat {
-                0 => Box::new(OutsideBot::probed(self.clone(), Arc::clone(&probe))),
+                0 => Box::new(ExternalBot::probed(self.clone(), Arc::clone(&probe))),
                 _ => Box::new(Random),
             };
             Player::new(bot, seat, [seed, 0, 0, 0])
@@ -107,7 +107,7 @@ impl Program {
         });
         drop(players);
         let probe = std::mem::take(&mut *lock(&probe));
-        let lingering = (step.must_exit && probe.lingered)
+        let lingering = (step.must_exit && probe.was_killed)
             .then(|| Fault("was still running a second after its input ended".to_owned()));
         Check {
             requirement: step.requirement,

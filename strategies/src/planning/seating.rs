@@ -1,4 +1,4 @@
-//! Telling one rival from another as the opening moves and seats change.
+//! Telling one opponent from another as the opening moves and seats change.
 
 use parlor_spoof::MAX_PLAYERS;
 
@@ -24,8 +24,8 @@ impl Seating {
         view.order().map(|seat| self.identities[seat]).collect()
     }
 
-    /// The place in the calling order and the identity of each rival who played `round`.
-    pub fn rivals(&self, round: &Round) -> impl Iterator<Item = (usize, usize)> {
+    /// The place in the calling order and the identity of each opponent who played `round`.
+    pub fn opponents(&self, round: &Round) -> impl Iterator<Item = (usize, usize)> {
         (round.seats().iter().enumerate())
             .filter(|&(_, &seat)| seat != self.own_seat)
             .map(|(position, &seat)| (position, self.identities[seat]))

@@ -1,13 +1,15 @@
-//! What a player's own fist says of the total, if the other fists are random.
+//! What a player's own hand says of the total, if the other hands are uniformly random.
+//!
+//! A call is *honest* if it is a likeliest total under that assumption.
 
 use parlor_spoof::{CallSet, MAX_TOTAL, State};
 
-use super::{best_calls, spread_over};
+use super::{add_uniform, best_calls};
 
-/// In how many ways the fists of all but one player make each sum.
-pub(crate) struct Odds([u32; MAX_TOTAL as usize + 1]);
+/// In how many ways the hands of all but one player make each sum.
+pub(crate) struct HandSums([u32; MAX_TOTAL as usize + 1]);
 
-impl Odds {
+impl HandSums {
     pub fn new(state: State, position: usize) -> Self {
         let (mut ways, mut highest) = ([0; MAX_TOTAL as usize + 1], 0);
         ways[0] = 1;
@@ -38,7 +40,7 @@ impl Odds {
     /// Adds to `chances` the calls of a player who is honest with the chance `trust`, and
     /// otherwise calls at random.
     pub fn add_trusted_calls(&self, trust: f64, hand: u8, legal: CallSet, chances: &mut [f64]) {
-        spread_over(self.honest_calls(hand, legal), trust, chances);
-        spread_over(legal, 1.0 - trust, chances);
+        add_uniform(self.honest_calls(hand, legal), trust, chances);
+        add_uniform(legal, 1.0 - trust, chances);
     }
 }

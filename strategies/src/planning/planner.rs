@@ -1,18 +1,20 @@
-//! The best fist and call against a model of the rivals.
+//! A best response within one round to a model of the opponents, by expectimax over the public
+//! tree.
 //!
-//! The solver's best response needs a whole policy. A model that changes every round cannot be
-//! written out each time, so this asks it only about the calls worth following.
+//! The solver's best response needs a whole policy. A model that changes every round is too costly
+//! to write out as one, so this queries the model on demand, and prunes unlikely sequences of
+//! calls.
 
 use parlor_spoof::{CallSet, Calls, State};
 
 use super::{ByPosition, draw, normalise};
 use crate::{BotRng, Turn, View};
 
-/// A hand that a rival holds less often than this is not worth asking the model about.
+/// The model is not queried about a hand that an opponent holds less often than this.
 const RARE_HAND: f64 = 1e-4;
 
 /// How the other players are expected to play one round.
-pub(crate) trait Rivals {
+pub(crate) trait OpponentModel {
     /// The chance that the player at `position` hides 0, 1, 2, ... tokens.
     fn fists(&mut self, position: usize) -> Vec<f64>;
 
@@ -20,110 +22,119 @@ pub(crate) trait Rivals {
     fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]);
 }
 
-/// How much of the tree of calls is walked.
+/// How much of the public tree is skipped.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort {
-    /// A sequence of calls less likely than this is left out, and the others stand in for it.
-    pub least_chance: f64,
-    /// An own call is tried only if, for some hand, it has this share of the best chance to hit.
-    pub least_hit: f64,
+pub(crate) struct Pruning {
+    /// A sequence of calls less likely than this is skipped, and the rest are scaled up to match.
+    pub min_reach: f64,
+    /// An own call is tried only if, for some hand, its probability of being right is at least this
+    /// fraction of the likeliest call's.
+    pub min_hit_ratio: f64,
     /// How many of the later callers are considered.
     pub horizon: usize,
 }
 
-impl Effort {
+impl Pruning {
     pub const EXACT: Self = Self {
-        least_chance: 0.0,
-        least_hit: 0.0,
+        min_reach: 0.0,
+        min_hit_ratio: 0.0,
         horizon: usize::MAX,
     };
 
-    /// Exact for two, and a few hundred questions to the model at most for more.
+    /// No pruning for two players. For more, heuristic thresholds that keep a plan to a few hundred
+    /// queries of the model.
     pub fn for_table(state: State) -> Self {
-        let (least_chance, least_hit) = match state.players() {
+        let (min_reach, min_hit_ratio) = match state.players() {
             2 => return Self::EXACT,
             3 => (0.02, 0.2),
             _ => (0.08, 0.5),
         };
         Self {
-            least_chance,
-            least_hit,
+            min_reach,
+            min_hit_ratio,
             horizon: 2,
         }
     }
 }
 
-/// What comes of one action.
+/// The expected result of one action.
 #[derive(Clone, Copy)]
-pub(crate) struct Prospect {
+pub(crate) struct ActionValue {
     pub action: u8,
     /// The chance that each player wins the round. For a call, earlier callers are left out.
     pub wins: ByPosition,
     /// The expected gain over a draw.
-    pub worth: f64,
+    pub value: f64,
 }
 
-impl Prospect {
-    pub fn nothing(action: u8) -> Self {
+impl ActionValue {
+    pub fn zero(action: u8) -> Self {
         Self {
             action,
             wins: ByPosition::default(),
-            worth: 0.0,
+            value: 0.0,
         }
     }
 
-    pub fn best(prospects: &[Self]) -> Option<Self> {
-        (prospects.iter().copied()).max_by(|a, b| a.worth.total_cmp(&b.worth))
+    pub fn best(action_values: &[Self]) -> Option<Self> {
+        (action_values.iter().copied()).max_by(|a, b| a.value.total_cmp(&b.value))
     }
 
-    /// With the rounds that `other` covers added.
+    /// Adds the results of `other`, which covers other plays of the round.
     pub fn plus(self, other: Self) -> Self {
         Self {
             action: self.action,
             wins: std::array::from_fn(|winner| self.wins[winner] + other.wins[winner]),
-            worth: self.worth + other.worth,
+            value: self.value + other.value,
         }
     }
 }
 
-/// Draws from the best of `prospects`. Each `slack` of worth lost makes one e times less likely.
-pub(crate) fn choose(prospects: &[Prospect], slack: f64, rng: &mut BotRng) -> Prospect {
-    let worths = prospects.iter().map(|prospect| prospect.worth);
-    let best = worths.clone().fold(f64::MIN, f64::max);
-    let mut weights: Vec<f64> = worths.map(|worth| ((worth - best) / slack).exp()).collect();
+/// Samples an action with a probability proportional to `exp(value / temperature)`.
+pub(crate) fn sample_softmax(
+    action_values: &[ActionValue],
+    temperature: f64,
+    rng: &mut BotRng,
+) -> ActionValue {
+    let values = action_values.iter().map(|action_value| action_value.value);
+    let best = values.clone().fold(f64::MIN, f64::max);
+    let mut weights: Vec<f64> = values
+        .map(|value| ((value - best) / temperature).exp())
+        .collect();
     normalise(&mut weights);
-    prospects[usize::from(draw((0..).zip(weights), rng))]
+    action_values[usize::from(draw((0..).zip(weights), rng))]
 }
 
 pub(crate) struct Planner<'a, R> {
-    rivals: &'a mut R,
+    opponents: &'a mut R,
     state: State,
     rule: Calls,
     position: usize,
     /// The gain over a draw when each player wins.
     gains: ByPosition,
-    effort: Effort,
-    /// The planner's own fist counts as empty here and in every sum.
+    pruning: Pruning,
+    /// Each player's distribution over hands. The planner's own is 0 here and in every sum, and is
+    /// added when a total is needed.
     fists: Vec<Vec<f64>>,
-    /// For each player, the chances of each sum of the later players' fists.
+    /// For each player, the chances of each sum of the later players' hands.
     later: Vec<Vec<f64>>,
     heard: Vec<u8>,
 }
 
-impl<'a, R: Rivals> Planner<'a, R> {
-    pub fn new(rivals: &'a mut R, rule: Calls, view: &View, gains: ByPosition) -> Self {
-        Self::at(rivals, rule, (view.state, view.position), gains)
+impl<'a, R: OpponentModel> Planner<'a, R> {
+    pub fn new(opponents: &'a mut R, rule: Calls, view: &View, gains: ByPosition) -> Self {
+        Self::at(opponents, rule, (view.state, view.position), gains)
     }
 
     pub fn at(
-        rivals: &'a mut R,
+        opponents: &'a mut R,
         rule: Calls,
         (state, position): (State, usize),
         gains: ByPosition,
     ) -> Self {
         let fist = |other| match other == position {
             true => vec![1.0],
-            false => rivals.fists(other),
+            false => opponents.fists(other),
         };
         let fists: Vec<Vec<f64>> = (0..state.players()).map(fist).collect();
         let mut later = vec![vec![1.0]; fists.len()];
@@ -131,50 +142,51 @@ impl<'a, R: Rivals> Planner<'a, R> {
             later[other - 1] = convolve(&later[other], &fists[other]);
         }
         Self {
-            rivals,
+            opponents,
             state,
             rule,
             position,
             gains,
-            effort: Effort::for_table(state),
+            pruning: Pruning::for_table(state),
             fists,
             later,
             heard: Vec::new(),
         }
     }
 
-    pub fn with_effort(self, effort: Effort) -> Self {
-        Self { effort, ..self }
+    pub fn with_pruning(self, pruning: Pruning) -> Self {
+        Self { pruning, ..self }
     }
 
-    /// The calls on `turn`, or without one the fists.
-    pub fn weigh(self, turn: Option<&Turn>) -> Vec<Prospect> {
+    /// Evaluates the calls on `turn`, or else the fists.
+    pub fn evaluate(self, turn: Option<&Turn>) -> Vec<ActionValue> {
         match turn {
-            Some(turn) => self.weigh_calls(turn),
-            None => self.weigh_fists(),
+            Some(turn) => self.evaluate_calls(turn),
+            None => self.evaluate_fists(),
         }
     }
 
-    /// Every fist, each followed by its best calls.
-    pub fn weigh_fists(mut self) -> Vec<Prospect> {
+    /// The value of every fist, when it is followed by the best calls.
+    pub fn evaluate_fists(mut self) -> Vec<ActionValue> {
         let hands: Vec<u8> = (0..=self.state.tokens()[self.position]).collect();
         let wins = self.walk(&[1.0], &hands);
         (hands.iter().zip(wins))
-            .map(|(&hand, wins)| self.prospect(hand, wins))
+            .map(|(&hand, wins)| self.action_value(hand, wins))
             .collect()
     }
 
-    /// The calls worth a thought on `turn`.
-    pub fn weigh_calls(self, turn: &Turn) -> Vec<Prospect> {
-        self.weigh_calls_by_hand(turn.calls, &[turn.hand]).remove(0)
+    /// The value of each call on `turn` that is not pruned.
+    pub fn evaluate_calls(self, turn: &Turn) -> Vec<ActionValue> {
+        self.evaluate_calls_by_hand(turn.calls, &[turn.hand])
+            .remove(0)
     }
 
     /// The same for each of several `hands`, after `heard`.
-    pub fn weigh_calls_by_hand(mut self, heard: &[u8], hands: &[u8]) -> Vec<Vec<Prospect>> {
+    pub fn evaluate_calls_by_hand(mut self, heard: &[u8], hands: &[u8]) -> Vec<Vec<ActionValue>> {
         let mut reach = vec![1.0];
         for &call in heard {
             let mut belief = self.joint_chances().swap_remove(call.into());
-            // A call that the model rules out says nothing of the fist.
+            // A call that the model rules out says nothing of the hand.
             if normalise(&mut belief) == 0.0 {
                 belief.clone_from(&self.fists[self.heard.len()]);
             }
@@ -184,12 +196,12 @@ impl<'a, R: Rivals> Planner<'a, R> {
         self.own_calls(&reach, hands)
     }
 
-    fn prospect(&self, action: u8, wins: ByPosition) -> Prospect {
-        let worth = wins.iter().zip(self.gains).map(|(win, gain)| win * gain);
-        Prospect {
+    fn action_value(&self, action: u8, wins: ByPosition) -> ActionValue {
+        let value = wins.iter().zip(self.gains).map(|(win, gain)| win * gain);
+        ActionValue {
             action,
             wins,
-            worth: worth.sum(),
+            value: value.sum(),
         }
     }
 
@@ -198,7 +210,7 @@ impl<'a, R: Rivals> Planner<'a, R> {
         self.rule.legal(self.state, self.heard.len(), hand, taken)
     }
 
-    /// For the rival whose turn it is, the chance of each call together with each hand.
+    /// For the opponent whose turn it is, the chance of each call together with each hand.
     fn joint_chances(&mut self) -> Vec<Vec<f64>> {
         let (caller, totals) = (self.heard.len(), usize::from(self.state.total()) + 1);
         let mut joint = vec![vec![0.0; self.fists[caller].len()]; totals];
@@ -206,14 +218,14 @@ impl<'a, R: Rivals> Planner<'a, R> {
         joint
     }
 
-    /// Visits each hand and call of the rival whose turn it is, with their joint chance.
+    /// Visits each hand and call of the opponent whose turn it is, with their joint chance.
     fn for_each_play(&mut self, mut visitor: impl FnMut(usize, usize, f64)) {
         let mut chances = vec![0.0; usize::from(self.state.total()) + 1];
         for (hand, &held) in self.fists[self.heard.len()].iter().enumerate() {
             if held > RARE_HAND {
                 chances.fill(0.0);
                 let legal = self.legal(hand as u8);
-                (self.rivals).calls(&self.heard, hand as u8, legal, &mut chances);
+                (self.opponents).calls(&self.heard, hand as u8, legal, &mut chances);
                 for (call, chance) in chances.iter().enumerate() {
                     visitor(hand, call, held * chance);
                 }
@@ -222,7 +234,7 @@ impl<'a, R: Rivals> Planner<'a, R> {
     }
 
     /// For each own hand, the chance that each player from the next caller on wins. `reach` is the
-    /// chance of each sum of the earlier rivals' fists, together with the calls heard.
+    /// chance of each sum of the earlier opponents' hands, together with the calls heard.
     fn walk(&mut self, reach: &[f64], hands: &[u8]) -> Vec<ByPosition> {
         let caller = self.heard.len();
         let mut wins = vec![ByPosition::default(); hands.len()];
@@ -230,8 +242,8 @@ impl<'a, R: Rivals> Planner<'a, R> {
             return wins;
         }
         if caller == self.position {
-            let best = |calls: &Vec<Prospect>| {
-                Prospect::best(calls).map_or_else(ByPosition::default, |best| best.wins)
+            let best = |calls: &Vec<ActionValue>| {
+                ActionValue::best(calls).map_or_else(ByPosition::default, |best| best.wins)
             };
             return self.own_calls(reach, hands).iter().map(best).collect();
         }
@@ -249,8 +261,7 @@ impl<'a, R: Rivals> Planner<'a, R> {
         }
         let chance_of = |by_hand: &[f64]| by_hand.iter().sum::<f64>();
         let likeliest = joint.chunks(width).map(chance_of).fold(0.0, f64::max);
-        let least =
-            (self.effort.least_chance / chance_of(reach)).clamp(1e-12, likeliest.max(1e-12));
+        let least = (self.pruning.min_reach / chance_of(reach)).clamp(1e-12, likeliest.max(1e-12));
         let branches = (0..).zip(joint.chunks(width));
         let branches = branches.filter(|(_, by_hand)| chance_of(by_hand) >= least);
         let followed: f64 = branches
@@ -269,23 +280,24 @@ impl<'a, R: Rivals> Planner<'a, R> {
     }
 
     fn considers(&self, caller: usize) -> bool {
-        caller < self.state.players() && caller.saturating_sub(self.position) <= self.effort.horizon
+        caller < self.state.players()
+            && caller.saturating_sub(self.position) <= self.pruning.horizon
     }
 
-    fn own_calls(&mut self, reach: &[f64], hands: &[u8]) -> Vec<Vec<Prospect>> {
+    fn own_calls(&mut self, reach: &[f64], hands: &[u8]) -> Vec<Vec<ActionValue>> {
         let others = convolve(reach, &self.later[self.position]);
         let hit = |call: u8, hand: u8| at_difference(&others, call.into(), hand.into());
         let worth_trying = |&hand: &u8| -> CallSet {
             let legal = self.legal(hand);
             let best = legal.iter().map(|call| hit(call, hand)).fold(0.0, f64::max);
-            let least = self.effort.least_hit * best;
+            let least = self.pruning.min_hit_ratio * best;
             legal
                 .iter()
                 .filter(|&call| hit(call, hand) >= least)
                 .collect()
         };
         let tried: Vec<CallSet> = hands.iter().map(worth_trying).collect();
-        let mut prospects = vec![Vec::new(); hands.len()];
+        let mut action_values = vec![Vec::new(); hands.len()];
         for call in tried
             .iter()
             .flat_map(|calls| calls.iter())
@@ -298,11 +310,11 @@ impl<'a, R: Rivals> Planner<'a, R> {
             for (index, mut wins) in after.into_iter().enumerate() {
                 if tried[index].contains(call) {
                     wins[self.position] = hit(call, hands[index]);
-                    prospects[index].push(self.prospect(call, wins));
+                    action_values[index].push(self.action_value(call, wins));
                 }
             }
         }
-        prospects
+        action_values
     }
 }
 
@@ -324,9 +336,9 @@ mod tests {
     use parlor_spoof::{Method, RoundPolicy, Rules, SolveOptions, solve};
 
     use super::*;
-    use crate::thinking::add_policy_calls;
+    use crate::planning::add_policy_calls;
 
-    impl Rivals for &RoundPolicy {
+    impl OpponentModel for &RoundPolicy {
         fn fists(&mut self, position: usize) -> Vec<f64> {
             self.fist_chances(position).to_vec()
         }
@@ -351,8 +363,8 @@ mod tests {
             for (position, exact) in solution.evaluation.best_response_values.iter().enumerate() {
                 let gains = std::array::from_fn(|winner| f64::from(winner == position) - draw);
                 let planner = Planner::at(&mut round, rules.calls, (rules.start, position), gains);
-                let fists = planner.with_effort(Effort::EXACT).weigh_fists();
-                let best = fists.iter().map(|fist| fist.worth).fold(-1.0, f64::max);
+                let fists = planner.with_pruning(Pruning::EXACT).evaluate_fists();
+                let best = fists.iter().map(|fist| fist.value).fold(-1.0, f64::max);
                 assert!((draw + best - exact).abs() < 4.0 * RARE_HAND, "{rules:?}");
             }
         }
