@@ -1,13 +1,15 @@
 //! Tournaments whose results depend on the seed and on nothing else.
 
 mod logged;
+mod names;
 mod results;
 mod schedule;
 mod sequential;
-mod sitting;
 mod tally;
 mod totals;
+mod work_unit;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use parlor_spoof::Rules;
@@ -19,10 +21,10 @@ pub use results::{Results, Standing};
 pub use schedule::Schedule;
 use schedule::Tables;
 pub use sequential::{Comparison, SequentialTest, Verdict};
-use sitting::{Audience, Sitting};
 use tally::Tally;
-use totals::{Entry, Field};
+use totals::{EntrantInfo, Setup};
 pub use totals::{Shard, Totals};
+use work_unit::{Observer, WorkUnit};
 
 const MAX_ENTRANTS: usize = 256;
 const MAX_TABLES: u64 = 100_000;
@@ -57,7 +59,7 @@ pub struct TournamentOptions {
     pub repeats: u64,
     /// The rounds after which a game counts as never ending, and is worth 0 to all still in.
     pub max_rounds: u64,
-    /// The seed of every bot's chance.
+    /// The seed of every bot's random numbers.
     pub seed: u64,
 }
 
@@ -166,27 +168,31 @@ impl Tournament {
     /// Plays on rayon's threads, calling `progress` with each further part of
     /// [`total_games`](Self::total_games) that is finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Results {
-        self.play_all(progress).results()
+        let keep = |_: &Totals| Ok::<_, TournamentError>(());
+        let totals = self.finish(self.begin(Shard::WHOLE), progress, keep);
+        totals
+            .expect("the totals are this tournament's own")
+            .results()
     }
 
     /// The totals of a shard before any of it is played.
     pub fn begin(&self, shard: Shard) -> Totals {
-        let entry = |entrant: &Entrant| Entry {
+        let entry = |entrant: &Entrant| EntrantInfo {
             label: entrant.label.clone(),
             is_memoryless: entrant.is_memoryless,
             meets_learner: false,
             nash_conv: entrant.nash_conv(),
         };
-        let mut entries: Vec<Entry> = self.entrants.iter().map(entry).collect();
+        let mut entries: Vec<EntrantInfo> = self.entrants.iter().map(entry).collect();
         for (table, entrants) in self.tables.chosen.iter().enumerate() {
             (entrants.iter())
                 .for_each(|&entrant| entries[entrant].meets_learner |= !self.is_memoryless(table));
         }
-        let field = Field {
+        let field = Setup {
             entries,
             players: self.rules.start.players(),
             plays_matches: self.options.match_to.is_some(),
-            sittings: self.count_sittings(),
+            work_units: self.count_work_units(),
         };
         Totals::new(field, shard)
     }
@@ -200,42 +206,73 @@ impl Tournament {
         progress: impl Fn(u64) + Sync,
         keep: impl FnMut(&Totals) -> Result<(), E> + Send,
     ) -> Result<Totals, E> {
+        let totals = self.try_finish(totals, never_stopping(progress), keep)?;
+        Ok(totals.expect("nothing asked the tournament to stop"))
+    }
+
+    /// Like [`finish`](Self::finish), but returns `None` once `progress` has returned false.
+    ///
+    /// `progress` is also called with 0 between games, so that slow bots and long matches can be
+    /// stopped. It should therefore be cheap. Unfinished work is dropped, and the totals that
+    /// `keep` saw last can be continued to the same results as an unbroken run.
+    pub fn try_finish<E: Send + From<TournamentError>>(
+        &self,
+        totals: Totals,
+        progress: impl Fn(u64) -> bool + Sync,
+        keep: impl FnMut(&Totals) -> Result<(), E> + Send,
+    ) -> Result<Option<Totals>, E> {
         if !totals.is_for(&self.begin(totals.shard).field) {
             return Err(TournamentError::Parts.into());
         }
         let (before, state) = (totals.clone(), Mutex::new((totals, keep)));
-        let audience = || Audience {
-            progress: &progress,
-            log: None,
+        let is_stopped = AtomicBool::new(false);
+        let stop = || is_stopped.store(true, Ordering::Relaxed);
+        let goes_on = || !is_stopped.load(Ordering::Relaxed);
+        let progress = |games| {
+            if !progress(games) {
+                stop();
+            }
+            goes_on()
         };
-        let is_due = |sitting: &Sitting| {
-            let is_due = before.lacks(sitting.number);
+        let is_due = |unit: &WorkUnit| {
+            let is_due = before.lacks(unit.number);
             if !is_due {
-                progress(sitting.contests.end - sitting.contests.start);
+                progress(unit.contests.end - unit.contests.start);
             }
             is_due
         };
-        self.sittings()
+        self.work_units()
+            .take_while(|_| goes_on())
             .filter(is_due)
             .par_bridge()
-            .try_for_each(|sitting| {
-                let tally = self.play(&sitting, &audience());
+            .try_for_each(|unit| {
+                let observer = Observer {
+                    progress: &progress,
+                    log: None,
+                };
+                let Some(tally) = self.play(&unit, &observer) else {
+                    return Ok(());
+                };
                 let (totals, keep) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
-                self.add(totals, &sitting, &tally);
-                keep(totals)
+                self.add(totals, &unit, &tally);
+                keep(totals).inspect_err(|_| stop())
             })?;
-        Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner).0)
+        let (totals, _) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(goes_on().then_some(totals))
     }
 
-    fn play_all(&self, progress: impl Fn(u64) + Sync) -> Totals {
-        let finished = self.finish(self.begin(Shard::WHOLE), progress, |_| {
-            Ok::<_, TournamentError>(())
-        });
-        finished.expect("the totals are this tournament's own")
+    fn add(&self, totals: &mut Totals, unit: &WorkUnit, tally: &Tally) {
+        totals.tally.add(tally, &self.tables.chosen[unit.table]);
+        totals.mark_finished(unit.number);
     }
+}
 
-    fn add(&self, totals: &mut Totals, sitting: &Sitting, tally: &Tally) {
-        totals.tally.add(tally, &self.tables.chosen[sitting.table]);
-        totals.mark_finished(sitting.number);
+/// Adapts a callback that only counts finished games.
+fn never_stopping(progress: impl Fn(u64) + Sync) -> impl Fn(u64) -> bool + Sync {
+    move |games| {
+        if games > 0 {
+            progress(games);
+        }
+        true
     }
 }

@@ -1,19 +1,29 @@
-//! "Is A better than B?", by a sequential probability ratio test.
+//! "Is A better than B?", by a sequential probability ratio test (Wald, 1945, "Sequential Tests of
+//! Statistical Hypotheses").
 //!
-//! The two play short tournaments, each with fresh bots, so the results are independent even if
-//! the bots learn. The ratio is that of two normal distributions with the variance seen (GSPRT).
+//! The two play short tournaments, each with fresh bots, so the results are independent even if the
+//! bots learn. The likelihoods are normal with the sample variance, which approximates the
+//! generalised test (GSPRT).
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use parlor_spoof::Rules;
 use rand::Rng;
-use rayon::prelude::*;
 
-use super::tally::BATCHES;
-use super::{Tournament, TournamentError, TournamentOptions};
+use super::names::variant_names;
+use super::tally::{BATCHES, Tally};
+use super::work_unit::Observer;
+use super::{Shard, Tournament, TournamentError, TournamentOptions};
 use crate::rating::{Sample, score_of_elo};
 use crate::{BotRng, Entrant, Estimate, Fault};
 
 /// No verdict is given on fewer trials, as their variance is not known well enough.
-const LEAST_TRIALS: u64 = 12;
+const MIN_TRIALS: u64 = 12;
+/// While a trial is being played, the caller is asked this often whether to go on.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Settings of the test.
 #[derive(Clone, Debug)]
@@ -50,16 +60,22 @@ impl Default for SequentialTest {
 }
 
 /// What the test says of the first bot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// Its lead is nearer `elo1`, or beyond.
     Better,
     /// Its lead is nearer `elo0`, or below.
     NotBetter,
-    /// The trials ran out.
+    /// The trials ran out, or the test was stopped.
     Undecided,
 }
+
+variant_names!(Verdict {
+    Better = "better",
+    NotBetter = "not-better",
+    Undecided = "undecided",
+});
 
 /// The state of a [`SequentialTest`].
 #[derive(Clone, Debug, PartialEq)]
@@ -83,42 +99,92 @@ pub struct Comparison {
 }
 
 impl SequentialTest {
-    /// Plays trials on rayon's threads until there is a verdict, and shows `progress` each state.
+    /// Plays trials until there is a verdict, on as many threads as rayon has, and passes the
+    /// comparison to `progress` after each trial.
     pub fn run(
         &self,
         rules: Rules,
         bots: [Entrant; 2],
         mut progress: impl FnMut(&Comparison),
     ) -> Result<Comparison, TournamentError> {
+        let mut reported = 0;
+        self.run_while(rules, bots, |comparison| {
+            if comparison.trials > std::mem::replace(&mut reported, comparison.trials) {
+                progress(comparison);
+            }
+            true
+        })
+    }
+
+    /// Like [`run`](Self::run), but stops once `progress` returns false, and then returns the
+    /// undecided comparison of the trials finished so far.
+    ///
+    /// During a long trial `progress` gets the latest comparison again, many times a second. Before
+    /// the first trial ends, that has no trials and a score of 1/2.
+    pub fn run_while(
+        &self,
+        rules: Rules,
+        bots: [Entrant; 2],
+        progress: impl FnMut(&Comparison) -> bool,
+    ) -> Result<Comparison, TournamentError> {
         self.check()?;
-        let tournament = Tournament::new(rules, bots.into(), &self.trial)?;
-        let mut seeds = BotRng::new(self.trial.seed);
+        let tournament = &Tournament::new(rules, bots.into(), &self.trial)?;
+        let mut rng = BotRng::new(self.trial.seed);
+        let seeds = &Mutex::new((0..self.max_trials.max(1)).map(move |_| rng.next_u64()));
+        let (workers, is_over) = (rayon::current_num_threads(), &AtomicBool::new(false));
+        let (queue, in_order) = mpsc::sync_channel(workers);
+        // The trials get their own threads, which leaves this one free to call `progress`.
+        Ok(std::thread::scope(|scope| {
+            for queue in vec![queue; workers] {
+                let next_trial = move || {
+                    let mut seeds = seeds.lock().unwrap_or_else(PoisonError::into_inner);
+                    let (seed, (sender, receiver)) = (seeds.next()?, mpsc::sync_channel(1));
+                    queue.send(receiver).ok().map(|()| (seed, sender))
+                };
+                scope.spawn(move || {
+                    while let Some((seed, sender)) = next_trial()
+                        && let Some(tally) = play_trial(tournament, seed, is_over)
+                    {
+                        _ = sender.send(tally);
+                    }
+                });
+            }
+            let comparison = self.collect_trials(in_order, tournament.total_games(), progress);
+            is_over.store(true, Ordering::Relaxed);
+            comparison
+        }))
+    }
+
+    /// Takes the trials in the order of their seeds, so that the threads cannot affect the result.
+    fn collect_trials(
+        &self,
+        trials: Receiver<Receiver<Tally>>,
+        games_per_trial: u64,
+        mut progress: impl FnMut(&Comparison) -> bool,
+    ) -> Comparison {
         let (mut evidence, mut faults) = (Evidence::default(), [None, None]);
-        loop {
-            let wave = (0..rayon::current_num_threads()).map(|_| seeds.next_u64());
-            let trials: Vec<_> = (wave.collect::<Vec<_>>().into_par_iter())
-                .map(|seed| {
-                    let mut trial = tournament.clone();
-                    trial.options.seed = seed;
-                    trial.play_all(|_| {}).tally
-                })
-                .collect();
-            // Taken in order, so that trials past the verdict change nothing.
-            for tally in trials {
-                let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
-                evidence.add(batches, tournament.total_games());
-                for (first, account) in faults.iter_mut().zip(tally.accounts) {
-                    *first = first
-                        .take()
-                        .or(account.first_fault.map(|(_, cause)| Fault(cause)));
+        let mut comparison = self.evaluate(&evidence, faults.clone());
+        for trial in trials {
+            let tally = loop {
+                match trial.recv_timeout(POLL_INTERVAL) {
+                    Ok(tally) => break tally,
+                    Err(RecvTimeoutError::Timeout) if progress(&comparison) => {}
+                    Err(_) => return comparison,
                 }
-                let comparison = self.weigh(&evidence, faults.clone());
-                progress(&comparison);
-                if comparison.verdict != Verdict::Undecided || evidence.trials >= self.max_trials {
-                    return Ok(comparison);
-                }
+            };
+            let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
+            evidence.add(batches, games_per_trial);
+            for (first, account) in faults.iter_mut().zip(tally.accounts) {
+                *first = first
+                    .take()
+                    .or(account.first_fault.map(|(_, cause)| Fault(cause)));
+            }
+            comparison = self.evaluate(&evidence, faults.clone());
+            if !progress(&comparison) || comparison.verdict != Verdict::Undecided {
+                break;
             }
         }
+        comparison
     }
 
     fn check(&self) -> Result<(), TournamentError> {
@@ -135,7 +201,7 @@ impl SequentialTest {
         Err(TournamentError::Setting(cause.to_owned()))
     }
 
-    fn weigh(&self, evidence: &Evidence, faults: [Option<Fault>; 2]) -> Comparison {
+    fn evaluate(&self, evidence: &Evidence, faults: [Option<Fault>; 2]) -> Comparison {
         let [worse, better] = [self.elo0, self.elo1].map(score_of_elo);
         let (mean, variance) = evidence.mean_and_its_variance();
         let llr = (better - worse) * (mean - (worse + better) / 2.0) / variance;
@@ -145,7 +211,7 @@ impl SequentialTest {
         (score.low, score.high) = (score.low.max(0.0), score.high.min(1.0));
         Comparison {
             verdict: match llr {
-                _ if evidence.trials < LEAST_TRIALS => Verdict::Undecided,
+                _ if evidence.trials < MIN_TRIALS => Verdict::Undecided,
                 llr if llr >= bounds[1] => Verdict::Better,
                 llr if llr <= bounds[0] => Verdict::NotBetter,
                 _ => Verdict::Undecided,
@@ -158,6 +224,21 @@ impl SequentialTest {
             faults,
         }
     }
+}
+
+/// Plays `tournament` from `seed` on this thread. `None` if `is_over` was set meanwhile.
+fn play_trial(tournament: &Tournament, seed: u64, is_over: &AtomicBool) -> Option<Tally> {
+    let mut trial = tournament.clone();
+    trial.options.seed = seed;
+    let observer = Observer {
+        progress: &|_| !is_over.load(Ordering::Relaxed),
+        log: None,
+    };
+    let mut totals = trial.begin(Shard::WHOLE);
+    for unit in trial.work_units() {
+        trial.add(&mut totals, &unit, &trial.play(&unit, &observer)?);
+    }
+    Some(totals.tally)
 }
 
 /// Sums over the trials' scores.
@@ -178,11 +259,17 @@ impl Evidence {
         self.squares += score * score;
     }
 
-    /// One imagined trial of coin tosses keeps the variance above 0.
+    /// One pseudo-trial with the variance of fair coin tosses keeps the variance above 0.
     fn mean_and_its_variance(&self) -> (f64, f64) {
+        if self.trials == 0 {
+            return (0.5, f64::INFINITY);
+        }
         let trials = self.trials as f64;
-        let scatter = (self.squares - self.sum * self.sum / trials).max(0.0);
+        let squared_deviations = (self.squares - self.sum * self.sum / trials).max(0.0);
         let of_coins = 0.25 * trials / self.games as f64;
-        (self.sum / trials, (scatter + of_coins) / trials / trials)
+        (
+            self.sum / trials,
+            (squared_deviations + of_coins) / trials / trials,
+        )
     }
 }
