@@ -22,10 +22,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod catalogue;
 mod enumerate;
 mod explain;
 mod generate;
 mod geometry;
+mod names;
 mod notation;
 mod pieces;
 mod search;
@@ -37,6 +39,7 @@ mod verify;
 pub use enumerate::{EnumerateError, Family, Figures, enumerate};
 pub use generate::{Difficulty, Generated, Generator, Style};
 pub use geometry::Point;
+pub use names::ParseNameError;
 pub use notation::{Coordinate, SyntaxError};
 pub use pieces::{Piece, PieceSet, PieceSetError, Placed};
 pub use silhouette::{Fill, Silhouette, SilhouetteError};

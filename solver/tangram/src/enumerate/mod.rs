@@ -5,6 +5,7 @@ mod snug;
 
 use std::fmt;
 
+use crate::names::named_variants;
 use crate::{PieceSet, Silhouette};
 
 /// A family of figures. Each figure counts once up to rotation and reflection.
@@ -19,6 +20,8 @@ pub enum Family {
     /// Figures whose pieces all lie on one lattice, and whose outline is one simple closed curve.
     Snug,
 }
+
+named_variants!(Family { Convex => "convex", Pentagons => "pentagons", Snug => "snug" });
 
 /// Why a family cannot be listed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

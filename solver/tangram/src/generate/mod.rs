@@ -10,6 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::geometry::{centre, signed_area};
+use crate::names::named_variants;
 use crate::{Options, OptionsError, PieceSet, Placed, Point, Silhouette, count, verify};
 use outline::Outline;
 
@@ -30,6 +31,8 @@ pub enum Style {
     Turned,
 }
 
+named_variants!(Style { Lattice => "lattice", Slid => "slid", Turned => "turned" });
+
 /// How little of the pieces' edges the outline gives away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -41,6 +44,8 @@ pub enum Difficulty {
     /// Under 45%. The tangram's square has 33%.
     Hard,
 }
+
+named_variants!(Difficulty { Easy => "easy", Medium => "medium", Hard => "hard" });
 
 /// A source of random figures.
 ///

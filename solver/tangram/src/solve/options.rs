@@ -1,5 +1,6 @@
 //! The settings of a search.
 
+use crate::names::named_variants;
 use crate::{Coordinate, PieceSet, Silhouette};
 
 const DEFAULT_TOLERANCE: f64 = 0.05;
@@ -29,16 +30,7 @@ pub enum Search {
     Tolerant,
 }
 
-impl Search {
-    /// `lattice`, `exact` or `tolerant`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lattice => "lattice",
-            Self::Exact => "exact",
-            Self::Tolerant => "tolerant",
-        }
-    }
-}
+named_variants!(Search { Lattice => "lattice", Exact => "exact", Tolerant => "tolerant" });
 
 /// A setting that is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

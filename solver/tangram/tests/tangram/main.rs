@@ -1,5 +1,6 @@
 //! Tests of the public interface, as one executable.
 
+mod catalogue;
 mod counting;
 mod exactness;
 mod explaining;
@@ -9,6 +10,7 @@ mod piece_sets;
 mod plain;
 mod searching;
 mod silhouettes;
+mod traits;
 mod verifying;
 
 use parlor_tangram::{Generated, Generator, Options, Silhouette, Verdict, solve, verify};
