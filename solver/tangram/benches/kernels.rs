@@ -44,7 +44,7 @@ fn search(bencher: Bencher, search: Search) {
     each(bencher, figures, |it| solve(&it.silhouette, &options));
 }
 
-/// The more noise, the more of the time goes to easing.
+/// The more noise, the more of the time goes to relaxation.
 #[divan::bench(args = [0.0, 0.02, 0.04], sample_count = 10)]
 fn solve_with_noise(bencher: Bencher, noise: f64) {
     let generator = Generator::new(1).with_noise(noise).expect("it is in range");
@@ -54,7 +54,7 @@ fn solve_with_noise(bencher: Bencher, noise: f64) {
     });
 }
 
-/// Figures of other pieces that the tangram cannot make. Nearly all the time goes to walks.
+/// Figures of other pieces that the tangram cannot make. Nearly all the time goes to backtracking.
 #[divan::bench(args = [Style::Lattice, Style::Slid], sample_count = 10)]
 fn refuse(bencher: Bencher, style: Style) {
     let others = Generator::new(1).with_pieces(PieceSet::sei_shonagon());

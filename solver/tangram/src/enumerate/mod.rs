@@ -67,7 +67,9 @@ impl ExactSizeIterator for Figures {}
 /// # Ok::<(), parlor_tangram::EnumerateError>(())
 /// ```
 pub fn enumerate(family: Family, set: &PieceSet) -> Result<Figures, EnumerateError> {
-    let forms = set.lattice_forms().ok_or(EnumerateError::OffLattice)?;
+    let orientations = set
+        .lattice_orientations()
+        .ok_or(EnumerateError::OffLattice)?;
     if set.area() > 24.0 {
         return Err(EnumerateError::TooLarge("its area is over 24"));
     }
@@ -75,7 +77,7 @@ pub fn enumerate(family: Family, set: &PieceSet) -> Result<Figures, EnumerateErr
         Family::Convex => polygons::convex(set.area()),
         Family::Pentagons => polygons::pentagons(set.area()),
         Family::Snug => {
-            let codes = snug::outlines(forms, set.counts().to_vec())?;
+            let codes = snug::outlines(orientations, set.counts().to_vec())?;
             return Ok(Figures(Box::new(codes.into_iter().map(snug::silhouette))));
         }
     };

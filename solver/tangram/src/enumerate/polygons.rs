@@ -1,4 +1,7 @@
-//! Polygons of the right area, each of which is then put to an exact search.
+//! Convex polygons and pentagons: list every candidate of the right area, and search each exactly.
+//!
+//! The counts for the tangram are those of Wang and Hsiung (1942), *A theorem on the tangram*, and
+//! of Pohl and Richter (2020), *The complete characterization of tangram pentagons*.
 
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
@@ -7,20 +10,21 @@ use std::ops::ControlFlow;
 use super::EnumerateError;
 use crate::geometry::{sides, signed_area};
 use crate::search::exact::{ExactFigure, Surd};
-use crate::search::lattice::COMPASS;
+use crate::search::lattice::DIRECTIONS;
 use crate::search::{Budget, Halt};
 use crate::{PieceSet, Point, Silhouette};
 
 const MAX_PLACEMENTS: u64 = 20_000_000;
-/// Floats only sift the candidates, so this need only be above their rounding.
-const SIFT: f64 = 1e-9;
+/// Floats only select the candidates for the exact search, so this need only exceed their rounding.
+const EPSILON: f64 = 1e-9;
 
 /// A side: its length a + b√2 as `[a, b]`, and the turn to the left after it in multiples of 45°.
 type Side = ([i32; 2], i32);
 /// Always in the form that [`canonical`] gives.
 type Polygons = BTreeSet<(usize, Vec<Side>)>;
 
-/// The same for a polygon however it is turned or reflected, with fewer sides first.
+/// A form that is the same for every rotation and reflection of a polygon. It starts with the
+/// number of sides, so that triangles sort first.
 fn canonical(sides: &[Side]) -> (usize, Vec<Side>) {
     let count = sides.len();
     let mirrored = (0..count)
@@ -33,7 +37,7 @@ fn canonical(sides: &[Side]) -> (usize, Vec<Side>) {
     (count, rotations.max().unwrap_or_default())
 }
 
-/// Every convex lattice polygon is a rectangle with its corners cut off.
+/// The convex lattice polygons of this area. Each is a rectangle with its corners cut off at 45°.
 pub(super) fn convex(area: f64) -> Polygons {
     let triangles = (2.0 * area).round() as i32;
     let mut found = Polygons::new();
@@ -70,7 +74,8 @@ pub(super) fn convex(area: f64) -> Polygons {
     found
 }
 
-/// Three sides are chosen, and the other two must then close the pentagon.
+/// The simple pentagons of this area. Three side lengths are chosen, and closing the ring
+/// determines the other two.
 pub(super) fn pentagons(area: f64) -> Polygons {
     let most = area.ceil() as i32 + 1;
     let parts = (-most..=most).flat_map(|a| (-most..=most).map(move |b| [a, b]));
@@ -79,32 +84,34 @@ pub(super) fn pentagons(area: f64) -> Polygons {
         .filter(|&(length, _)| length > 0.0 && length <= f64::from(most) * SQRT_2)
         .collect();
     lengths.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let spelling = |length: f64| {
-        let found = lengths.get(lengths.partition_point(|known| known.0 < length - SIFT))?;
-        (found.0 < length + SIFT).then_some(found.1)
+    let exact_length = |length: f64| {
+        let found = lengths.get(lengths.partition_point(|known| known.0 < length - EPSILON))?;
+        (found.0 < length + EPSILON).then_some(found.1)
     };
     let mut found = Polygons::new();
     for turns in pentagon_turns() {
         let headings = [0, 1, 2, 3, 4].map(|side| turns[..side].iter().sum::<i32>());
-        let ways = headings.map(|heading| Point::heading(f64::from(heading) * FRAC_PI_4));
+        let directions = headings.map(|heading| Point::heading(f64::from(heading) * FRAC_PI_4));
         for (first, second) in lengths
             .iter()
             .flat_map(|a| lengths.iter().map(move |b| (a, b)))
         {
-            let b = ways[0] * first.0;
-            let c = b + ways[1] * second.0;
+            let b = directions[0] * first.0;
+            let c = b + directions[1] * second.0;
             for third in &lengths {
-                let d = c + ways[2] * third.0;
-                let fourth = ways[4].cross(d) / ways[3].cross(ways[4]);
-                let ring = [Point::default(), b, c, d, d + ways[3] * fourth];
-                if (signed_area(&ring) - area).abs() < SIFT
-                    && let (Some(fourth), Some(fifth)) =
-                        (spelling(fourth), spelling(-ways[4].dot(ring[4])))
+                let d = c + directions[2] * third.0;
+                let fourth = directions[4].cross(d) / directions[3].cross(directions[4]);
+                let ring = [Point::default(), b, c, d, d + directions[3] * fourth];
+                if (signed_area(&ring) - area).abs() < EPSILON
+                    && let (Some(fourth), Some(fifth)) = (
+                        exact_length(fourth),
+                        exact_length(-directions[4].dot(ring[4])),
+                    )
                     && is_simple(&ring)
                 {
                     let all = [first.1, second.1, third.1, fourth, fifth];
                     let sides: Vec<Side> = all.into_iter().zip(turns).collect();
-                    found.extend(can_be_lined(&sides).then(|| canonical(&sides)));
+                    found.extend(has_coverable_sides(&sides).then(|| canonical(&sides)));
                 }
             }
         }
@@ -112,9 +119,9 @@ pub(super) fn pentagons(area: f64) -> Polygons {
     found
 }
 
-/// A side between two convex corners is lined with whole sides of pieces, so neither part of its
-/// length is negative.
-fn can_be_lined(sides: &[Side]) -> bool {
+/// A side between two convex corners is made of whole sides of pieces, so in its length a + b√2
+/// neither a nor b is negative.
+fn has_coverable_sides(sides: &[Side]) -> bool {
     let mut pairs = sides.iter().zip(sides.iter().cycle().skip(1));
     pairs.all(|(&(_, before), &([a, b], after))| before < 0 || after < 0 || a.min(b) >= 0)
 }
@@ -136,36 +143,36 @@ fn is_simple(ring: &[Point; 5]) -> bool {
     sides(ring).zip(sides(ring).cycle().skip(2)).all(|(a, b)| {
         [(a, b), (b, a)].into_iter().any(|(own, other)| {
             let [from, to] = [other.from, other.to].map(|end| own.step().cross(end - own.from));
-            let is_beyond = |end: Point| (own.nearest(end) - end).length() > SIFT;
-            from.min(to) > SIFT
-                || from.max(to) < -SIFT
-                || (from.abs().max(to.abs()) <= SIFT
+            let is_beyond = |end: Point| (own.nearest(end) - end).length() > EPSILON;
+            from.min(to) > EPSILON
+                || from.max(to) < -EPSILON
+                || (from.abs().max(to.abs()) <= EPSILON
                     && is_beyond(other.from)
                     && is_beyond(other.to))
         })
     })
 }
 
-/// Drawn with whole sides along the axes where it can be, so lattice figures have whole
-/// coordinates.
+/// The polygon, rotated so that a lattice figure has whole coordinates.
 fn silhouette(sides: &[Side]) -> Option<Silhouette> {
     let mut heading = i32::from(sides[0].0[0] == 0);
-    let mut at = [Surd::whole(0); 2];
+    let mut at = [Surd::from_integer(0); 2];
     let ring = sides.iter().map(|&([a, b], turn)| {
-        let (from, way) = (at, COMPASS[heading.rem_euclid(8) as usize]);
+        let (from, direction) = (at, DIRECTIONS[heading.rem_euclid(8) as usize]);
         let length = Surd::new(a.into(), b.into(), 1);
         let count = if heading % 2 == 0 {
             length
         } else {
             length / Surd::ROOT_2
         };
-        at = [0, 1].map(|axis| from[axis] + count * Surd::whole(way[axis]));
+        at = [0, 1].map(|axis| from[axis] + count * Surd::from_integer(direction[axis]));
         heading += turn;
         from
     });
-    Silhouette::of_exact_ring(ring.collect())
+    Silhouette::from_exact_ring(ring.collect())
 }
 
+/// The candidates that `set` can make.
 pub(super) fn feasible(all: Polygons, set: &PieceSet) -> Result<Vec<Silhouette>, EnumerateError> {
     let too_large = EnumerateError::TooLarge("a figure could not be searched to the end");
     let mut made = Vec::new();
@@ -176,12 +183,10 @@ pub(super) fn feasible(all: Polygons, set: &PieceSet) -> Result<Vec<Silhouette>,
             .and_then(|outline| ExactFigure::new(outline, set));
         let mut budget = Budget::new(MAX_PLACEMENTS);
         let outcome = figure.and_then(|figure| {
-            figure.search(true, &mut budget, &mut |_| {
-                ControlFlow::Break(Halt::Satisfied)
-            })
+            figure.search(true, &mut budget, &mut |_| ControlFlow::Break(Halt::Done))
         });
         match outcome {
-            Some((ControlFlow::Break(Halt::Satisfied), _)) => made.push(shape),
+            Some((ControlFlow::Break(Halt::Done), _)) => made.push(shape),
             Some((ControlFlow::Continue(()), _)) => {}
             _ => return Err(too_large),
         }

@@ -1,7 +1,8 @@
-//! Snug figures: every edge-joined arrangement on the lattice, reduced to its outline.
+//! Snug figures: the outlines of all edge-connected arrangements on the lattice.
 //!
-//! Arrangements are grown from one fixed piece by Redelmeier's method, which meets each connected
-//! set of placements once and remembers none of them. Only the outlines are kept.
+//! Arrangements are grown from one fixed piece by the algorithm of Redelmeier (1981), *Counting
+//! polyominoes: yet another attack*. It visits each connected set of placements once without
+//! storing any, so only the distinct outlines take memory.
 
 use std::collections::BTreeSet;
 
@@ -10,29 +11,32 @@ use rustc_hash::FxHashSet;
 use super::EnumerateError;
 use crate::Silhouette;
 use crate::search::exact::Surd;
-use crate::search::lattice::{COMPASS, Form, Node, unit_steps};
+use crate::search::lattice::{DIRECTIONS, Node, Orientation, unit_steps};
 
 /// The board's side. An outline has at most 32 steps, so no piece gets 16 from the middle.
 const SIDE: i32 = 64;
 const NODES: usize = (SIDE * SIDE) as usize;
 const MAX_PIECES: usize = 8;
+/// How many codes are inserted into the table at once.
 const BATCH: usize = 1024;
 /// A table of this many fills about 1 GB.
 const MAX_OUTLINES: usize = 29_000_000;
 
-/// An outline as one hexadecimal digit for each unit step: twice the turn before it, counted so
-/// that straight on is 4, plus one for a diagonal. It is the least over every start and both hands.
+/// The canonical chain code of an outline, with one hexadecimal digit for each unit step. A digit
+/// is twice the turn before the step (straight on is 4), plus one if the step is diagonal. The code
+/// is the least over all starting points and both mirror images.
 pub(super) type Code = u128;
 
 fn offset([x, y]: Node) -> i32 {
     y * SIDE + x
 }
 
-/// A form, with places as offsets on the board.
-struct Stamp {
+/// An orientation of a piece, with its positions as offsets into the board.
+struct Footprint {
     kind: usize,
     /// Each square that it covers, with a bit for each quarter.
     squares: Vec<(i32, u8)>,
+    /// The unit steps of its outline: where each starts, and its direction.
     steps: Vec<(i32, usize)>,
     /// The placements that share an edge with it.
     neighbours: Vec<Placement>,
@@ -40,53 +44,60 @@ struct Stamp {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Placement {
-    stamp: usize,
+    footprint: usize,
     at: i32,
 }
 
-fn stamps(forms: &[Form]) -> Vec<Stamp> {
-    let steps = |form: &Form| -> Vec<(i32, usize)> {
-        let steps = unit_steps(&form.vertices);
+fn footprints(orientations: &[Orientation]) -> Vec<Footprint> {
+    let steps = |orientation: &Orientation| -> Vec<(i32, usize)> {
+        let steps = unit_steps(&orientation.vertices);
         steps
             .map(|(node, heading)| (offset(node), heading))
             .collect()
     };
-    let stamp = |form: &Form| {
-        let squares = form.cells.chunk_by(|a, b| a.0 == b.0).map(|cells| {
+    let footprint = |orientation: &Orientation| {
+        let squares = orientation.cells.chunk_by(|a, b| a.0 == b.0).map(|cells| {
             (
                 offset(cells[0].0),
                 cells.iter().map(|cell| 1 << cell.1).sum(),
             )
         });
         let mut neighbours = Vec::new();
-        for (from, heading) in steps(form) {
-            for (stamp, other) in forms.iter().enumerate() {
+        for (from, heading) in steps(orientation) {
+            for (footprint, other) in orientations.iter().enumerate() {
                 let facing = steps(other)
                     .into_iter()
                     .filter(|step| step.1 == heading ^ 4);
-                let end = from + offset(COMPASS[heading]);
+                let end = from + offset(DIRECTIONS[heading]);
                 neighbours.extend(facing.map(|step| Placement {
-                    stamp,
+                    footprint,
                     at: end - step.0,
                 }));
             }
         }
         neighbours.sort();
         neighbours.dedup();
-        Stamp {
-            kind: form.kind,
+        Footprint {
+            kind: orientation.kind,
             squares: squares.collect(),
-            steps: steps(form),
+            steps: steps(orientation),
             neighbours,
         }
     };
-    forms.iter().map(stamp).collect()
+    orientations.iter().map(footprint).collect()
 }
 
 /// The codes of all snug outlines, sorted.
-pub(super) fn outlines(forms: &[Form], counts: Vec<u8>) -> Result<Vec<Code>, EnumerateError> {
-    let stamps = stamps(forms);
-    let of_kind = |kind: usize| stamps.iter().filter(move |stamp| stamp.kind == kind);
+pub(super) fn outlines(
+    orientations: &[Orientation],
+    counts: Vec<u8>,
+) -> Result<Vec<Code>, EnumerateError> {
+    let footprints = footprints(orientations);
+    let of_kind = |kind: usize| {
+        footprints
+            .iter()
+            .filter(move |footprint| footprint.kind == kind)
+    };
     let pieces: usize = counts.iter().map(|&count| usize::from(count)).sum();
     let steps = (0..counts.len())
         .filter_map(|kind| Some(usize::from(counts[kind]) * of_kind(kind).next()?.steps.len()));
@@ -95,37 +106,37 @@ pub(super) fn outlines(forms: &[Form], counts: Vec<u8>) -> Result<Vec<Code>, Enu
             "it has over 8 pieces, or outlines of over 32 steps",
         ));
     }
-    // Any figure can be turned to bring one piece into a chosen form. A lone piece with little
-    // symmetry leaves the fewest repeats.
-    let root = (0..stamps.len()).max_by_key(|&stamp| {
-        let kind = stamps[stamp].kind;
+    // Any figure can be rotated or reflected to give one piece a chosen orientation. A piece with
+    // no duplicate and little symmetry makes the best root, since figures then repeat least.
+    let root = (0..footprints.len()).max_by_key(|&footprint| {
+        let kind = footprints[footprint].kind;
         of_kind(kind).count() * MAX_PIECES / usize::from(counts[kind])
     });
     let root = Placement {
-        stamp: root.ok_or(EnumerateError::OffLattice)?,
+        footprint: root.ok_or(EnumerateError::OffLattice)?,
         at: offset([SIDE / 2; 2]),
     };
     let mut board = Board {
-        stamps: &stamps,
+        footprints: &footprints,
         unused: counts,
         quarters: [0; NODES],
-        exits: [0; NODES],
+        outgoing: [0; NODES],
         length: 0,
         laid: Vec::new(),
-        offered: vec![[false; NODES]; stamps.len()],
+        reached: vec![[false; NODES]; footprints.len()],
         untried: Vec::new(),
         pending: Vec::new(),
         found: FxHashSet::default(),
     };
     board.toggle(root, false);
     board.laid.push(root);
-    board.unused[stamps[root.stamp].kind] -= 1;
-    let groups = neighbours_by_half_turn(&stamps, root);
+    board.unused[footprints[root.footprint].kind] -= 1;
+    let groups = neighbours_by_half_turn(&footprints, root);
     for next in groups.iter().flatten() {
-        board.offered[next.stamp][next.at as usize] = true;
+        board.reached[next.footprint][next.at as usize] = true;
     }
-    // An arrangement whose first neighbour of the root is the second of a pair is a half turn of
-    // one whose first neighbour is the first.
+    // If a half turn leaves the root in place, it swaps the two neighbours of each pair. Starting
+    // from only the first of each pair skips arrangements that are half turns of others.
     for (index, group) in groups.iter().enumerate() {
         board.untried = groups[index..].concat();
         if board.admits(group[0]) {
@@ -140,18 +151,20 @@ pub(super) fn outlines(forms: &[Form], counts: Vec<u8>) -> Result<Vec<Code>, Enu
     Ok(codes)
 }
 
+/// The state of the enumeration.
 struct Board<'a> {
-    stamps: &'a [Stamp],
+    footprints: &'a [Footprint],
     unused: Vec<u8>,
+    /// For each square, a bit for each covered quarter.
     quarters: [u8; NODES],
     /// For each node, a bit for each heading in which the outline leaves it.
-    exits: [u8; NODES],
+    outgoing: [u8; NODES],
     /// How many steps the outline has.
     length: i32,
     laid: Vec<Placement>,
-    /// By stamp and node: whether the placement is next to a piece already laid.
-    offered: Vec<[bool; NODES]>,
-    /// One list for each piece being chosen, end to end.
+    /// By footprint and node: whether the placement has already been added to the untried set.
+    reached: Vec<[bool; NODES]>,
+    /// Redelmeier's untried sets, one for each depth, stored end to end.
     untried: Vec<Placement>,
     /// Codes go into the table in batches, so that their cache misses overlap.
     pending: Vec<Code>,
@@ -159,9 +172,9 @@ struct Board<'a> {
 }
 
 /// The neighbours of `root`, in pairs that a half turn swaps if it leaves the root in place.
-fn neighbours_by_half_turn(stamps: &[Stamp], root: Placement) -> Vec<Vec<Placement>> {
+fn neighbours_by_half_turn(footprints: &[Footprint], root: Placement) -> Vec<Vec<Placement>> {
     let nodes = |it: Placement| -> BTreeSet<i32> {
-        stamps[it.stamp]
+        footprints[it.footprint]
             .steps
             .iter()
             .map(|step| it.at + step.0)
@@ -169,16 +182,17 @@ fn neighbours_by_half_turn(stamps: &[Stamp], root: Placement) -> Vec<Vec<Placeme
     };
     let own = nodes(root);
     let doubled_centre = own.first().into_iter().chain(own.last()).sum::<i32>();
-    let turned =
+    let half_turned =
         |it| -> BTreeSet<i32> { nodes(it).iter().map(|node| doubled_centre - node).collect() };
     let mut groups: Vec<Vec<Placement>> = Vec::new();
-    for &Placement { stamp, at } in &stamps[root.stamp].neighbours {
+    for &Placement { footprint, at } in &footprints[root.footprint].neighbours {
         let next = Placement {
-            stamp,
+            footprint,
             at: root.at + at,
         };
-        let is_twin =
-            |group: &&mut Vec<Placement>| turned(root) == own && turned(group[0]) == nodes(next);
+        let is_twin = |group: &&mut Vec<Placement>| {
+            half_turned(root) == own && half_turned(group[0]) == nodes(next)
+        };
         match groups.iter_mut().find(is_twin) {
             Some(group) => group.push(next),
             None => groups.push(vec![next]),
@@ -188,30 +202,30 @@ fn neighbours_by_half_turn(stamps: &[Stamp], root: Placement) -> Vec<Vec<Placeme
 }
 
 impl Board<'_> {
-    fn admits(&self, Placement { stamp, at }: Placement) -> bool {
-        let stamp = &self.stamps[stamp];
+    fn admits(&self, Placement { footprint, at }: Placement) -> bool {
+        let footprint = &self.footprints[footprint];
         let is_free =
             |&(square, bits): &(i32, u8)| self.quarters[(at + square) as usize] & bits == 0;
-        self.unused[stamp.kind] > 0 && stamp.squares.iter().all(is_free)
+        self.unused[footprint.kind] > 0 && footprint.squares.iter().all(is_free)
     }
 
     /// Lays a piece, or with `lift` takes it away again.
-    fn toggle(&mut self, Placement { stamp, at }: Placement, lift: bool) {
-        let stamp = &self.stamps[stamp];
-        for &(square, bits) in &stamp.squares {
+    fn toggle(&mut self, Placement { footprint, at }: Placement, lift: bool) {
+        let footprint = &self.footprints[footprint];
+        for &(square, bits) in &footprint.squares {
             self.quarters[(at + square) as usize] ^= bits;
         }
-        for &(from, heading) in &stamp.steps {
+        for &(from, heading) in &footprint.steps {
             let ends = [
                 (at + from, heading),
-                (at + from + offset(COMPASS[heading]), heading ^ 4),
+                (at + from + offset(DIRECTIONS[heading]), heading ^ 4),
             ];
             let [(own, own_heading), (facing, facing_heading)] =
                 if lift { [ends[1], ends[0]] } else { ends };
             // A step cancels one that runs against it.
-            let cancels = self.exits[facing as usize] >> facing_heading & 1;
-            self.exits[facing as usize] ^= cancels << facing_heading;
-            self.exits[own as usize] ^= (1 - cancels) << own_heading;
+            let cancels = self.outgoing[facing as usize] >> facing_heading & 1;
+            self.outgoing[facing as usize] ^= cancels << facing_heading;
+            self.outgoing[own as usize] ^= (1 - cancels) << own_heading;
             self.length += 1 - 2 * i32::from(cancels);
         }
     }
@@ -238,14 +252,15 @@ impl Board<'_> {
         }
     }
 
-    /// Goes on with the `later` untried placements, and those that only `newest` is next to.
+    /// Recurses with an untried set of the `later` placements and those that only `newest` is next
+    /// to.
     fn grow_beside(
         &mut self,
         newest: Placement,
         later: std::ops::Range<usize>,
         left: usize,
     ) -> Result<(), EnumerateError> {
-        let (own, start) = (&self.stamps[newest.stamp], later.end);
+        let (own, start) = (&self.footprints[newest.footprint], later.end);
         self.unused[own.kind] -= 1;
         for index in later {
             if self.admits(self.untried[index]) {
@@ -253,20 +268,20 @@ impl Board<'_> {
             }
         }
         let fresh = self.untried.len();
-        for &Placement { stamp, at } in &own.neighbours {
+        for &Placement { footprint, at } in &own.neighbours {
             let next = Placement {
-                stamp,
+                footprint,
                 at: newest.at + at,
             };
             if self.admits(next)
-                && !std::mem::replace(&mut self.offered[stamp][next.at as usize], true)
+                && !std::mem::replace(&mut self.reached[footprint][next.at as usize], true)
             {
                 self.untried.push(next);
             }
         }
         (start..self.untried.len()).try_for_each(|index| self.grow(index, left))?;
         for next in &self.untried[fresh..] {
-            self.offered[next.stamp][next.at as usize] = false;
+            self.reached[next.footprint][next.at as usize] = false;
         }
         self.untried.truncate(start);
         self.unused[own.kind] += 1;
@@ -276,39 +291,40 @@ impl Board<'_> {
     /// The outline's code, unless it touches itself or has a hole.
     fn code(&self) -> Option<Code> {
         let mut nodes = (self.laid.iter().rev()).flat_map(|laid| {
-            self.stamps[laid.stamp]
+            self.footprints[laid.footprint]
                 .steps
                 .iter()
                 .map(|step| laid.at + step.0)
         });
-        let start = nodes.find(|&node| self.exits[node as usize] != 0)?;
+        let start = nodes.find(|&node| self.outgoing[node as usize] != 0)?;
         let (mut at, mut headings) = (start, [0u32; 32]);
         let headings = &mut headings[..self.length as usize];
         for (step, heading) in headings.iter_mut().enumerate() {
-            let exits = self.exits[at as usize];
-            if !exits.is_power_of_two() || (step > 0 && at == start) {
+            let outgoing = self.outgoing[at as usize];
+            if !outgoing.is_power_of_two() || (step > 0 && at == start) {
                 return None;
             }
-            *heading = exits.trailing_zeros();
-            at += offset(COMPASS[*heading as usize]);
+            *heading = outgoing.trailing_zeros();
+            at += offset(DIRECTIONS[*heading as usize]);
         }
         let top = 4 * (headings.len() - 1);
-        let (mut before, mut hands) = (headings[headings.len() - 1], [0 as Code; 2]);
+        let (mut before, mut readings) = (headings[headings.len() - 1], [0 as Code; 2]);
         for &heading in headings.iter() {
             let turn = (12 + heading - before) % 8;
-            hands[0] = hands[0] << 4 | Code::from(2 * turn + heading % 2);
-            hands[1] = hands[1] >> 4 | Code::from(2 * turn + before % 2) << top;
+            readings[0] = readings[0] << 4 | Code::from(2 * turn + heading % 2);
+            readings[1] = readings[1] >> 4 | Code::from(2 * turn + before % 2) << top;
             before = heading;
         }
         let mut least = Code::MAX;
         for _ in 0..headings.len() {
-            hands = hands.map(|code| code >> 4 | (code & 15) << top);
-            least = least.min(hands[0]).min(hands[1]);
+            readings = readings.map(|code| code >> 4 | (code & 15) << top);
+            least = least.min(readings[0]).min(readings[1]);
         }
         Some(least)
     }
 }
 
+/// The outline that a code stands for.
 pub(super) fn silhouette(code: Code) -> Silhouette {
     let digits = (0..32)
         .rev()
@@ -317,10 +333,10 @@ pub(super) fn silhouette(code: Code) -> Silhouette {
     for digit in digits.skip_while(|&digit| digit == 0) {
         let next = heading.map_or(digit % 2, |before| (before + digit / 2 + 4) % 8);
         if digit / 2 != 4 {
-            ring.push(at.map(Surd::whole));
+            ring.push(at.map(Surd::from_integer));
         }
-        at = [0, 1].map(|axis| at[axis] + COMPASS[next][axis]);
+        at = [0, 1].map(|axis| at[axis] + DIRECTIONS[next][axis]);
         heading = Some(next);
     }
-    Silhouette::of_exact_ring(ring).expect("a snug outline encloses its pieces")
+    Silhouette::from_exact_ring(ring).expect("a snug outline encloses its pieces")
 }

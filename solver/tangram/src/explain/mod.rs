@@ -1,10 +1,10 @@
-//! Why a figure cannot be made, in a puzzle maker's words.
+//! Finding a reason that a person can check for why a figure cannot be made.
 
+mod free_space;
 mod parts;
-mod room;
 
+pub(crate) use free_space::no_room;
 pub(crate) use parts::widest_gap;
-pub(crate) use room::no_room;
 
 use crate::Reason;
 use crate::search::tolerant::{self, Target};
@@ -20,7 +20,8 @@ fn wrong_area(target: &Target) -> Reason {
     }
 }
 
-/// A difference in area that the tolerance cannot hide, in a margin round every piece and edge.
+/// A proof by area: the difference is more than a band as wide as the tolerance, round every piece
+/// and edge, could make up.
 pub(crate) fn impossible_area(target: &Target) -> Option<Reason> {
     let Target { set, tolerance, .. } = *target;
     let excess = area_in_legs(target) - set.area();
@@ -34,15 +35,15 @@ pub(crate) fn impossible_area(target: &Target) -> Option<Reason> {
         .then(|| wrong_area(target))
 }
 
-/// The plainest thing that is wrong with a figure that the search has refused.
-pub(crate) fn refusal(target: &Target, placements: u64) -> Reason {
+/// The simplest explanation for a figure in which the search found no placement.
+pub(crate) fn infeasibility_reason(target: &Target, placements: u64) -> Reason {
     let excess = (area_in_legs(target) - target.set.area()).abs();
     if excess > (0.25 * target.tolerance * target.set.perimeter()).max(1e-6) {
         return wrong_area(target);
     }
-    let corner = || tolerant::hopeless_corner(target);
-    match parts::misfit(target).or_else(corner) {
-        // A figure that is too thin has tight corners too, but its thinness says more.
+    let corner = || tolerant::unfillable_corner(target);
+    match parts::unassignable_part(target).or_else(corner) {
+        // A figure that is too thin also has tight corners, but thinness is the better explanation.
         Some(tight @ Reason::CornerTooTight { .. }) => no_room(target).unwrap_or(tight),
         Some(reason) => reason,
         None => no_room(target).unwrap_or(Reason::Exhausted { placements }),

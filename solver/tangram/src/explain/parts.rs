@@ -1,14 +1,17 @@
 //! Figures in several parts: how far apart they are, and whether the pieces can be shared out.
+//!
+//! Gaps come from a minimum spanning tree, by the algorithm of Prim (1957), *Shortest connection
+//! networks and some generalizations*. Sharing out is a dynamic program over subsets of the pieces.
 
 use crate::geometry::simplify::simplify;
 use crate::geometry::{bounds, centre, nearest_on, perimeter, sides, signed_area};
-use crate::search::tolerant::{SKETCH_ERROR, Target};
+use crate::search::tolerant::{SIMPLIFY_ERROR, Target};
 use crate::{Point, Reason};
 
-/// An outline with its holes, or several of them that no piece could tell apart. In legs.
+/// An outline with its holes, or several that are within the tolerance of touching. In legs.
 struct Part {
     rings: Vec<Vec<Point>>,
-    /// Of the first outline.
+    /// The bounding box of the first outline.
     bounds: [Point; 2],
 }
 
@@ -16,7 +19,7 @@ impl Part {
     fn all(target: &Target) -> Vec<Self> {
         let in_legs = |ring: &[Point]| {
             let ring: Vec<Point> = ring.iter().map(|&at| target.frame.to_legs(at)).collect();
-            simplify(&ring, SKETCH_ERROR * target.tolerance)
+            simplify(&ring, SIMPLIFY_ERROR * target.tolerance)
         };
         let part = |rings: Vec<&[Point]>| Self {
             bounds: bounds(rings[0].iter().map(|&at| target.frame.to_legs(at))),
@@ -55,9 +58,9 @@ fn nearer(a: (f64, Point), b: (f64, Point)) -> (f64, Point) {
     if b.0 < a.0 { b } else { a }
 }
 
-/// The parts in the order of Prim's method, each with its gap to those before it. Parts that are
-/// linked by gaps under any one width come out next to each other.
-fn linked(target: &Target) -> Vec<(Part, (f64, Point))> {
+/// The parts in the order that Prim's algorithm adds them, each with its gap to the earlier ones.
+/// For any width, parts that are linked by narrower gaps are consecutive.
+fn in_prim_order(target: &Target) -> Vec<(Part, (f64, Point))> {
     let far = (f64::INFINITY, Point::default());
     let mut waiting: Vec<_> = Part::all(target)
         .into_iter()
@@ -80,15 +83,18 @@ fn linked(target: &Target) -> Vec<(Part, (f64, Point))> {
 
 /// The widest gap that must be crossed to join all the parts, in legs, and where it is.
 pub(crate) fn widest_gap(target: &Target) -> Option<(f64, Point)> {
-    let gaps = linked(target).into_iter().skip(1).map(|(_, gap)| gap);
+    let gaps = in_prim_order(target)
+        .into_iter()
+        .skip(1)
+        .map(|(_, gap)| gap);
     let (gap, at) = gaps.max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some((gap, target.frame.to_input(at)))
 }
 
 /// More parts than pieces, or a part whose area the pieces cannot supply.
-pub(super) fn misfit(target: &Target) -> Option<Reason> {
+pub(super) fn unassignable_part(target: &Target) -> Option<Reason> {
     let mut parts: Vec<Part> = Vec::new();
-    for (part, (gap, _)) in linked(target) {
+    for (part, (gap, _)) in in_prim_order(target) {
         match parts.last_mut() {
             Some(last) if gap <= 2.0 * target.tolerance => last.rings.extend(part.rings),
             _ => parts.push(part),
@@ -104,7 +110,7 @@ pub(super) fn misfit(target: &Target) -> Option<Reason> {
             pieces: areas.len(),
         });
     }
-    // Each choice of pieces is a set of bits.
+    // A subset of the pieces is a bitmask.
     let area_of = |choice: usize| -> f64 {
         (0..areas.len())
             .filter(|piece| choice >> piece & 1 == 1)
@@ -120,11 +126,13 @@ pub(super) fn misfit(target: &Target) -> Option<Reason> {
             .filter(|&choice| (area_of(choice) - area).abs() <= margin)
             .collect()
     };
+    // The largest part takes whatever the others leave.
     let parts = parts.get(..parts.len() - 1)?;
     if let Some(part) = parts.iter().find(|part| choices(part).is_empty()) {
         let (at, area) = (place(part), part.sum(signed_area));
         return Some(Reason::PartArea { at, area });
     }
+    // The subsets of the pieces that the parts so far can use up between them.
     let mut taken = vec![0];
     for part in parts {
         let (choices, mut next) = (choices(part), vec![false; 1 << areas.len()]);

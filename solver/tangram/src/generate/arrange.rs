@@ -10,11 +10,13 @@ use crate::pieces::{Side, Tile};
 use crate::search::lattice::{Node, unit_steps};
 use crate::{PieceSet, Point};
 
+/// How many random positions are tried for each piece.
 const TRIES: usize = 400;
-/// Closer than this, two things meet. In legs.
-pub(super) const HAIR: f64 = 1e-7;
+/// Points closer than this coincide. In legs.
+pub(super) const EPSILON: f64 = 1e-7;
 
-/// A connected arrangement. Each piece takes the snuggest of `choices` random places.
+/// A connected arrangement. Of `choices` random positions, each piece takes the one with the
+/// longest contact, so more choices give a more compact figure.
 pub(super) fn random(
     set: &PieceSet,
     style: Style,
@@ -40,20 +42,20 @@ pub(super) fn random(
         };
         let proposals = (0..TRIES).filter_map(|_| {
             let shape = *shapes.choose(rng)?;
-            let Some(host) = laid.choose(rng) else {
+            let Some(neighbour) = laid.choose(rng) else {
                 return Some(*shape);
             };
             let tile = match style {
-                Style::Lattice => on_lattice(shape, host, on_point, rng)?,
-                _ => against(shape, host.sides().choose(rng)?, style, on_point, rng),
+                Style::Lattice => on_lattice(shape, neighbour, on_point, rng)?,
+                _ => against(shape, neighbour.sides().choose(rng)?, style, on_point, rng),
             };
             laid.iter()
-                .all(|other| other.overlap(&tile) < HAIR)
+                .all(|other| other.overlap(&tile) < EPSILON)
                 .then_some(tile)
         });
         let rated = proposals
             .take(choices)
-            .map(|tile| (seams(&tile, &laid), tile));
+            .map(|tile| (contact_length(&tile, &laid), tile));
         laid.push(rated.max_by(|a, b| a.0.total_cmp(&b.0))?.1);
     }
     Some(laid)
@@ -64,15 +66,15 @@ fn to_point([x, y]: Node) -> Point {
 }
 
 fn lattice_shapes(set: &PieceSet) -> Option<Vec<Tile>> {
-    let tiles = set.lattice_forms()?.iter().map(|form| {
-        let ring: Vec<Point> = form.vertices.iter().copied().map(to_point).collect();
-        Tile::new(form.kind, &ring)
+    let tiles = set.lattice_orientations()?.iter().map(|orientation| {
+        let ring: Vec<Point> = orientation.vertices.iter().copied().map(to_point).collect();
+        Tile::new(orientation.kind, &ring)
     });
     Some(tiles.collect())
 }
 
-/// `shape` shifted to share a lattice point with `host`, and unless `on_point` an edge too.
-fn on_lattice(shape: &Tile, host: &Tile, on_point: bool, rng: &mut impl Rng) -> Option<Tile> {
+/// `shape` shifted to share a lattice point with `neighbour`, and unless `on_point` an edge too.
+fn on_lattice(shape: &Tile, neighbour: &Tile, on_point: bool, rng: &mut impl Rng) -> Option<Tile> {
     let mut node_of = |tile: &Tile| {
         let ring: Vec<Node> = tile
             .vertices()
@@ -81,19 +83,25 @@ fn on_lattice(shape: &Tile, host: &Tile, on_point: bool, rng: &mut impl Rng) -> 
         let steps: Vec<_> = unit_steps(&ring).collect();
         steps.choose(rng).map(|&(node, _)| to_point(node))
     };
-    let tile = shape.moved(node_of(shape)?, Point::new(1.0, 0.0), node_of(host)?);
-    (on_point || seams(&tile, &[*host]) > 0.5).then_some(tile)
+    let tile = shape.moved(node_of(shape)?, Point::new(1.0, 0.0), node_of(neighbour)?);
+    (on_point || contact_length(&tile, &[*neighbour]) > 0.5).then_some(tile)
 }
 
-/// `pose` with its first side along `host`, or with `on_point` its first vertex on it.
-fn against(pose: &Tile, host: &Side, style: Style, on_point: bool, rng: &mut impl Rng) -> Tile {
+/// `pose` with its first side along `neighbour`, or with `on_point` its first vertex on it.
+fn against(
+    pose: &Tile,
+    neighbour: &Side,
+    style: Style,
+    on_point: bool,
+    rng: &mut impl Rng,
+) -> Tile {
     let own = pose.sides()[0].length;
     let (along, angle) = match (on_point, rng.random_range(0..5)) {
         (true, choice) => {
             let along = if choice < 3 {
                 0.0
             } else {
-                host.length * rng.random_range(0.1..0.9)
+                neighbour.length * rng.random_range(0.1..0.9)
             };
             let eighths = rng.random_range(0.0..8.0f64);
             (
@@ -106,22 +114,25 @@ fn against(pose: &Tile, host: &Side, style: Style, on_point: bool, rng: &mut imp
                     },
             )
         }
-        (false, 0 | 1) => (host.length, 0.0),
+        (false, 0 | 1) => (neighbour.length, 0.0),
         (false, 2 | 3) => (own, 0.0),
-        (false, _) => (rng.random_range(0.2..host.length + own - 0.2), 0.0),
+        (false, _) => (rng.random_range(0.2..neighbour.length + own - 0.2), 0.0),
     };
     pose.moved(
         Point::default(),
-        Point::heading(angle).turned(-host.direction),
-        host.at(along),
+        Point::heading(angle).rotated(-neighbour.direction),
+        neighbour.at(along),
     )
 }
 
 /// The length along which `tile` lies against the `others`.
-fn seams(tile: &Tile, others: &[Tile]) -> f64 {
+fn contact_length(tile: &Tile, others: &[Tile]) -> f64 {
     let shared = |own: &Side, other: &Side| {
-        let (from, to) = (own.sees(other.at(other.length)), own.sees(other.from));
-        match from.y.abs().max(to.y.abs()) < HAIR {
+        let (from, to) = (
+            own.local_coordinates(other.at(other.length)),
+            own.local_coordinates(other.from),
+        );
+        match from.y.abs().max(to.y.abs()) < EPSILON {
             true => (to.x.min(own.length) - from.x.max(0.0)).max(0.0),
             false => 0.0,
         }

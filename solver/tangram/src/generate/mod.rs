@@ -33,7 +33,8 @@ pub enum Style {
 
 named_variants!(Style { Lattice => "lattice", Slid => "slid", Turned => "turned" });
 
-/// How little of the pieces' edges the outline gives away.
+/// How much of the pieces' sides the outline hides. The thresholds have not been compared with
+/// people's solving times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Difficulty {
@@ -181,7 +182,7 @@ impl Generator {
             return None;
         }
         if self.noise > 0.0 {
-            self.shake(&mut outline, rng);
+            self.add_noise(&mut outline, rng);
         }
         outline
             .vertices
@@ -203,8 +204,8 @@ impl Generator {
         })
     }
 
-    /// Keeps the area, so that the scale which follows from it is still one leg.
-    fn shake(&self, outline: &mut Outline, rng: &mut ChaCha8Rng) {
+    /// Moves each vertex at random, and then rescales to the same area so that the leg is still 1.
+    fn add_noise(&self, outline: &mut Outline, rng: &mut ChaCha8Rng) {
         for at in &mut outline.vertices {
             let distance = self.noise * rng.random::<f64>().sqrt();
             *at = *at + Point::heading(rng.random_range(0.0..TAU)) * distance;

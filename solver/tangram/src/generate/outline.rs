@@ -1,8 +1,9 @@
-//! The outline of pieces that meet exactly. A union in floating point would leave seams.
+//! The outline of pieces that meet exactly, found by cancelling opposite edges. A union in floating
+//! point would leave slivers between the pieces.
 
 use std::f64::consts::TAU;
 
-use super::arrange::HAIR;
+use super::arrange::EPSILON;
 use crate::Point;
 use crate::geometry::perimeter;
 use crate::pieces::Tile;
@@ -18,15 +19,23 @@ impl Outline {
     pub fn of(tiles: &[Tile]) -> Option<Self> {
         let mut vertices: Vec<Point> = Vec::new();
         for at in tiles.iter().flat_map(Tile::vertices) {
-            if vertices.iter().all(|&known| (known - at).length() > HAIR) {
+            if vertices
+                .iter()
+                .all(|&known| (known - at).length() > EPSILON)
+            {
                 vertices.push(at);
             }
         }
         let mut edges: Vec<[usize; 2]> = Vec::new();
         for side in tiles.iter().flat_map(Tile::sides) {
-            let seen = vertices.iter().map(|&at| side.sees(at)).enumerate();
-            let mut stops: Vec<(usize, Point)> = seen
-                .filter(|(_, at)| at.y.abs() < HAIR && (-HAIR..side.length + HAIR).contains(&at.x))
+            let local = vertices
+                .iter()
+                .map(|&at| side.local_coordinates(at))
+                .enumerate();
+            let mut stops: Vec<(usize, Point)> = local
+                .filter(|(_, at)| {
+                    at.y.abs() < EPSILON && (-EPSILON..side.length + EPSILON).contains(&at.x)
+                })
                 .collect();
             stops.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
             for [from, to] in stops.windows(2).map(|pair| [pair[0].0, pair[1].0]) {
@@ -44,6 +53,7 @@ impl Outline {
         Some(outline)
     }
 
+    /// Whether the outline passes through `vertex` more than once.
     fn is_contact(&self, vertex: usize) -> bool {
         self.rings
             .iter()
@@ -59,7 +69,7 @@ impl Outline {
             let matters = |&index: &usize| {
                 let [before, after] =
                     [index + ring.len() - 1, index + 1].map(|other| (at(other) - at(index)).unit());
-                before.cross(after).abs() > HAIR || self.is_contact(ring[index])
+                before.cross(after).abs() > EPSILON || self.is_contact(ring[index])
             };
             (0..ring.len())
                 .filter(matters)
@@ -86,13 +96,14 @@ impl Outline {
     }
 }
 
-/// Follows `edges` round the inside of each corner, and cuts off a ring on meeting a vertex again.
+/// Chains `edges` into simple rings. At each vertex it takes the edge with the least inside angle,
+/// and it closes a ring whenever a vertex repeats.
 fn rings(edges: Vec<[usize; 2]>, vertices: &[Point]) -> Option<Vec<Vec<usize>>> {
     let successor = |[from, to]: [usize; 2]| {
         let inside_angle = |&next: &usize| {
             let out = (vertices[edges[next][1]] - vertices[to]).unit();
-            let seen = (vertices[from] - vertices[to]).turned_back(out);
-            seen.y.atan2(seen.x).rem_euclid(TAU)
+            let local = (vertices[from] - vertices[to]).rotated_back(out);
+            local.y.atan2(local.x).rem_euclid(TAU)
         };
         let leaving = (0..edges.len()).filter(|&next| edges[next][0] == to);
         leaving.min_by(|a, b| inside_angle(a).total_cmp(&inside_angle(b)))

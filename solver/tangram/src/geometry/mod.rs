@@ -1,8 +1,8 @@
 //! Points, segments and polygons in floating point.
 
+pub(crate) mod line_fit;
 pub(crate) mod overlay;
 pub(crate) mod simplify;
-pub(crate) mod straighten;
 
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -54,12 +54,12 @@ impl Point {
     }
 
     /// Turned by the angle from the x axis to the unit vector `direction`.
-    pub(crate) fn turned(self, direction: Self) -> Self {
+    pub(crate) fn rotated(self, direction: Self) -> Self {
         direction * self.x + direction.left() * self.y
     }
 
-    /// The inverse of [`turned`](Self::turned).
-    pub(crate) fn turned_back(self, direction: Self) -> Self {
+    /// The inverse of [`rotated`](Self::turned).
+    pub(crate) fn rotated_back(self, direction: Self) -> Self {
         Self::new(direction.dot(self), direction.cross(self))
     }
 }
@@ -119,13 +119,13 @@ impl Neg for Point {
     }
 }
 
-/// One instruction, where [`f64::max`] takes several to pass over a NaN.
-pub(crate) fn larger(a: f64, b: f64) -> f64 {
+/// The greater of two numbers in one instruction. [`f64::max`] needs several, to handle NaN.
+pub(crate) fn fast_max(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
-/// The counterpart of [`larger`].
-pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+/// The counterpart of [`fast_max`].
+pub(crate) fn fast_min(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
@@ -141,6 +141,7 @@ impl Segment {
         self.to - self.from
     }
 
+    /// The point at this fraction of the way from start to end.
     pub fn at(self, share: f64) -> Point {
         self.from + self.step() * share
     }
@@ -155,7 +156,7 @@ impl Segment {
         }
     }
 
-    /// What this segment adds to the number of times that its ring winds round `point`.
+    /// This segment's contribution to the winding number of its ring round `point`.
     pub fn winding(self, point: Point) -> i32 {
         let (starts_below, ends_below) = (self.from.y <= point.y, self.to.y <= point.y);
         if starts_below == ends_below {
@@ -215,13 +216,13 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
     let far = Point::new(f64::INFINITY, f64::INFINITY);
     points.into_iter().fold([far, -far], |[low, high], point| {
         [
-            Point::new(smaller(low.x, point.x), smaller(low.y, point.y)),
-            Point::new(larger(high.x, point.x), larger(high.y, point.y)),
+            Point::new(fast_min(low.x, point.x), fast_min(low.y, point.y)),
+            Point::new(fast_max(high.x, point.x), fast_max(high.y, point.y)),
         ]
     })
 }
 
-/// The change from the input's coordinates to lengths in legs about a nearby origin.
+/// The shift and scaling from the input's coordinates to legs, about an origin near the figure.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     pub origin: Point,

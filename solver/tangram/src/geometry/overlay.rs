@@ -1,4 +1,5 @@
-//! Unions and offsets of regions. They move points by rounding, so no exact verdict rests on them.
+//! Unions and offsets of polygons, by `i_overlay`. It snaps points to an integer grid, so no exact
+//! verdict may rest on its results.
 
 pub(crate) use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;

@@ -1,18 +1,22 @@
-//! Dropping the vertices of a ring that lie along its straight sides.
+//! Polygon simplification by the Douglas-Peucker algorithm: Douglas and Peucker (1973), *Algorithms
+//! for the reduction of the number of points required to represent a digitized line or its
+//! caricature*.
 
 use crate::Point;
 use crate::geometry::Segment;
 
-/// The vertices that keep the ring within `allowance` of itself (Douglas and Peucker's method).
-pub(crate) fn simplify(ring: &[Point], allowance: f64) -> Vec<Point> {
-    let corners = corner_indices(ring, allowance).into_iter();
+/// A subset of the vertices whose ring is within `max_error` of the original.
+pub(crate) fn simplify(ring: &[Point], max_error: f64) -> Vec<Point> {
+    let corners = corner_indices(ring, max_error).into_iter();
     corners.map(|index| ring[index % ring.len()]).collect()
 }
 
-/// The indices of those vertices. They rise, and may run past the ring's end and so wrap round.
-pub(crate) fn corner_indices(ring: &[Point], allowance: f64) -> Vec<usize> {
+/// The indices of the vertices that [`simplify`] keeps. They increase, and are to be taken modulo
+/// the length of the ring.
+pub(crate) fn corner_indices(ring: &[Point], max_error: f64) -> Vec<usize> {
     let count = ring.len();
-    // The point farthest from any other is a true corner, wherever the ring happens to start.
+    // Start from the vertex farthest from the first. It is on the convex hull, so it is a real
+    // corner.
     let farthest = |from: Point| {
         let distance = |index: usize| (ring[index] - from).squared_length();
         (0..count)
@@ -30,15 +34,16 @@ pub(crate) fn corner_indices(ring: &[Point], allowance: f64) -> Vec<usize> {
             from: at(begin),
             to: at(end),
         };
-        let strays = (begin + 1..end).map(|index| {
+        let errors = (begin + 1..end).map(|index| {
             (
                 index,
                 (chord.nearest(at(index)) - at(index)).squared_length(),
             )
         });
-        match strays.max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((index, stray)) if stray > allowance * allowance => {
-                // A zigzag splits off one tooth at a time, which is quadratic unless it is halved.
+        match errors.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((index, error)) if error > max_error * max_error => {
+                // On a zigzag each split removes only one tooth, which takes quadratic time. So
+                // after enough work, split in the middle instead.
                 work += end - begin;
                 pending.push(if work > 100 * count {
                     begin.midpoint(end)

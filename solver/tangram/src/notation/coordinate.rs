@@ -45,7 +45,7 @@ impl Coordinate {
 
 impl From<f64> for Coordinate {
     fn from(value: f64) -> Self {
-        let exact = Surd::of_float(value);
+        let exact = Surd::from_float(value);
         Self { value, exact }
     }
 }

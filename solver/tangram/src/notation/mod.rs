@@ -72,7 +72,7 @@ impl<'a> Cursor<'a> {
         let value = digits.parse().ok().filter(|value: &f64| value.is_finite());
         let value = value.ok_or_else(|| self.error("a finite number"))?;
         self.rest = rest;
-        let exact = spelt_by(digits).unwrap_or(Surd::UNKNOWN);
+        let exact = exact_decimal(digits).unwrap_or(Surd::UNKNOWN);
         Ok(Coordinate { value, exact })
     }
 
@@ -93,8 +93,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// The fraction that a well-formed decimal spells, if it is small enough to hold.
-fn spelt_by(decimal: &str) -> Option<Surd> {
+/// The exact value of a well-formed decimal, if it is small enough to hold.
+fn exact_decimal(decimal: &str) -> Option<Surd> {
     let (mut numerator, mut exponent, mut is_fraction) = (0i64, 0i32, false);
     for (index, byte) in decimal.bytes().enumerate() {
         match byte {

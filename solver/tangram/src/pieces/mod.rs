@@ -40,7 +40,7 @@ impl fmt::Display for Piece {
     }
 }
 
-/// A piece where it lies.
+/// A piece and its position.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Placed {
@@ -51,7 +51,7 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// A claim that `piece` lies at `vertices`, for [`verify`](crate::verify) to judge.
+    /// `piece` at `vertices`, unchecked. [`verify`](crate::verify) checks a whole placement.
     pub fn new(piece: Piece, vertices: Vec<Point>) -> Self {
         Self { piece, vertices }
     }

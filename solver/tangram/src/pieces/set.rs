@@ -1,4 +1,4 @@
-//! Sets of pieces, with the ways that each can lie worked out once.
+//! Sets of pieces, with the poses and orientations of each computed once.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,7 +6,7 @@ use super::{EIGHTHS, MAX_SIDES, Piece, Placed, Tile, nearest_eighth};
 use crate::geometry::simplify::simplify;
 use crate::geometry::{perimeter, sides};
 use crate::search::exact::{Step, Surd};
-use crate::search::lattice::{self, Form};
+use crate::search::lattice::{self, Orientation};
 use crate::{Point, Silhouette};
 
 pub(crate) const MAX_PIECES: usize = 16;
@@ -17,9 +17,20 @@ const MAX_LENGTH: f64 = 20.0;
 const ROUNDING: f64 = 3e-4;
 
 /// The pieces that a figure is made of, and whether they may be turned over. Copies are cheap.
+///
+/// ```
+/// use parlor_tangram::{Options, PieceSet, Silhouette, count};
+///
+/// let half: Silhouette = "POLYGON ((0 0, 1 0, 0 1))".parse()?;
+/// let halves = PieceSet::new(vec![("half".to_owned(), half); 2])?;
+/// let square = "POLYGON ((0 0, 5 0, 5 5, 0 5))".parse()?;
+/// assert_eq!(count(&square, &Options::default().with_pieces(halves)).all.len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct PieceSet(Arc<Prepared>);
 
+/// A shape, and how many pieces have it.
 #[derive(Clone, Debug)]
 struct Kind {
     piece: Piece,
@@ -28,6 +39,7 @@ struct Kind {
     exact: Option<(Vec<Step>, Surd)>,
 }
 
+/// A set with the tables that the searches need.
 #[derive(Debug)]
 struct Prepared {
     /// Largest first.
@@ -38,7 +50,7 @@ struct Prepared {
     exact_area: Surd,
     poses: Vec<Tile>,
     exact_poses: Vec<(usize, Vec<Step>)>,
-    lattice_forms: Option<Vec<Form>>,
+    lattice_orientations: Option<Vec<Orientation>>,
 }
 
 /// Why some shapes are not a set of pieces.
@@ -148,20 +160,20 @@ impl PieceSet {
 
     fn prepare(kinds: Vec<Kind>, may_flip: bool) -> Self {
         let (mut poses, mut exact_poses) = (Vec::new(), Vec::new());
-        let (mut area, mut exact_area) = (0.0, Surd::whole(0));
+        let (mut area, mut exact_area) = (0.0, Surd::from_integer(0));
         for (index, kind) in kinds.iter().enumerate() {
             poses.extend(Tile::poses(index, kind.piece.outline(), may_flip));
             area += f64::from(kind.count) * kind.piece.area();
             let exact = kind.exact.as_ref();
             exact_area =
-                exact_area + Surd::whole(kind.count) * exact.map_or(Surd::UNKNOWN, |e| e.1);
+                exact_area + Surd::from_integer(kind.count) * exact.map_or(Surd::UNKNOWN, |e| e.1);
             for steps in exact.iter().flat_map(|e| step_poses(&e.0, may_flip)) {
                 let pose = (index, steps);
                 exact_poses.extend((!exact_poses.contains(&pose)).then_some(pose));
             }
         }
         Self(Arc::new(Prepared {
-            lattice_forms: exact_area.known().and(lattice::forms(&exact_poses)),
+            lattice_orientations: exact_area.known().and(lattice::orientations(&exact_poses)),
             counts: kinds.iter().map(|kind| kind.count).collect(),
             kinds,
             may_flip,
@@ -208,12 +220,13 @@ impl PieceSet {
         laid.into_iter().map(place).collect()
     }
 
-    /// Each kind with each of its different vertices at the origin and a side along the x axis.
+    /// The *poses*: each kind with each distinct vertex at the origin and the next side along the x
+    /// axis, and likewise its mirror image if that is allowed.
     pub(crate) fn poses(&self) -> &[Tile] {
         &self.0.poses
     }
 
-    /// The same in exact numbers. They are all there only if the exact area is known.
+    /// The poses in exact numbers. The list is complete only if the exact area is known.
     pub(crate) fn exact_poses(&self) -> &[(usize, Vec<Step>)] {
         &self.0.exact_poses
     }
@@ -222,8 +235,8 @@ impl PieceSet {
         self.0.exact_area
     }
 
-    pub(crate) fn lattice_forms(&self) -> Option<&[Form]> {
-        self.0.lattice_forms.as_deref()
+    pub(crate) fn lattice_orientations(&self) -> Option<&[Orientation]> {
+        self.0.lattice_orientations.as_deref()
     }
 }
 
@@ -238,7 +251,7 @@ impl Kind {
             return Err(PieceSetError::Size(name));
         }
         for (before, after) in sides(&outline).zip(sides(&outline).cycle().skip(1)) {
-            let turn = after.step().unit().turned_back(before.step().unit());
+            let turn = after.step().unit().rotated_back(before.step().unit());
             if turn.y <= 0.0 || outline.len() > MAX_SIDES {
                 return Err(PieceSetError::NotConvex(name));
             }
@@ -251,7 +264,7 @@ impl Kind {
             }
         }
         let exact = shape.exact().and_then(|exact| {
-            let scale = Surd::whole(exact.scale);
+            let scale = Surd::from_integer(exact.scale);
             let steps = exact.steps().filter(|steps| steps.len() == outline.len())?;
             Some((steps, (exact.area() / scale / scale).known()?))
         });
@@ -263,13 +276,13 @@ impl Kind {
     }
 }
 
-/// `front` from each of its vertices, and its mirror image likewise.
+/// The sides of `front` starting from each of its vertices, and likewise for its mirror image.
 fn step_poses(front: &[Step], may_flip: bool) -> Vec<Vec<Step>> {
-    let turned = |step: &Step, eighths| Step { eighths, ..*step };
+    let with_turn = |step: &Step, eighths| Step { eighths, ..*step };
     let back = front
         .iter()
         .rev()
-        .map(|step| turned(step, 8 - step.eighths));
+        .map(|step| with_turn(step, 8 - step.eighths));
     let mut poses = Vec::new();
     for face in [front.to_vec(), back.collect()]
         .iter()
@@ -277,7 +290,7 @@ fn step_poses(front: &[Step], may_flip: bool) -> Vec<Vec<Step>> {
     {
         poses.extend((0..face.len()).map(|start| {
             let steps = face.iter().cycle().skip(start).take(face.len());
-            let from_first = |step| turned(step, (8 + step.eighths - face[start].eighths) % 8);
+            let from_first = |step| with_turn(step, (8 + step.eighths - face[start].eighths) % 8);
             steps.map(from_first).collect()
         }));
     }
@@ -289,10 +302,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tangram_has_fourteen_poses_and_seventeen_lattice_forms() {
+    fn the_tangram_has_fourteen_poses_and_seventeen_lattice_orientations() {
         let sizes = |set: PieceSet| {
-            let forms = set.lattice_forms().map(<[Form]>::len);
-            (set.poses().len(), set.exact_poses().len(), forms)
+            let orientations = set.lattice_orientations().map(<[Orientation]>::len);
+            (set.poses().len(), set.exact_poses().len(), orientations)
         };
         assert_eq!(sizes(PieceSet::tangram()), (14, 14, Some(17)));
         assert_eq!(sizes(PieceSet::tangram().one_sided()), (12, 12, Some(15)));

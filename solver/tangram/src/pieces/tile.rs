@@ -3,7 +3,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::Point;
-use crate::geometry::{Segment, larger, nearest_on, sides};
+use crate::geometry::{Segment, fast_max, nearest_on, sides};
 
 pub(crate) const MAX_SIDES: usize = 6;
 
@@ -25,6 +25,7 @@ pub(crate) fn nearest_eighth(direction: Point) -> usize {
         .count()
 }
 
+/// A directed side of a tile, with the inside on its left.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Side {
     pub from: Point,
@@ -34,8 +35,8 @@ pub(crate) struct Side {
 
 impl Side {
     /// `point` as its distance along this side and its depth into the piece.
-    pub fn sees(&self, point: Point) -> Point {
-        (point - self.from).turned_back(self.direction)
+    pub fn local_coordinates(&self, point: Point) -> Point {
+        (point - self.from).rotated_back(self.direction)
     }
 
     pub fn at(&self, along: f64) -> Point {
@@ -61,7 +62,7 @@ impl Tile {
             first_angle: nearest_eighth(
                 (ring[ring.len() - 1] - ring[0])
                     .unit()
-                    .turned_back((ring[1] - ring[0]).unit()),
+                    .rotated_back((ring[1] - ring[0]).unit()),
             ) as u8,
             count: ring.len() as u8,
             sides: Default::default(),
@@ -85,7 +86,7 @@ impl Tile {
         for mut ring in faces.take(1 + usize::from(may_flip)) {
             for _ in 0..ring.len() {
                 let tile = Self::new(kind, &ring);
-                let unturn = EIGHTHS[0].turned_back(tile.sides[0].direction);
+                let unturn = EIGHTHS[0].rotated_back(tile.sides[0].direction);
                 let pose = tile.moved(ring[0], unturn, Point::default());
                 if !poses.iter().any(|known| known.is_near(&pose, 1e-3)) {
                     poses.push(pose);
@@ -98,22 +99,23 @@ impl Tile {
 
     /// Whether the two are of one kind, and each vertex is within `reach` of one of the other's.
     pub fn is_near(&self, other: &Self, reach: f64) -> bool {
-        let has_twin =
+        let has_match =
             |a: Point| (other.vertices()).any(|b| (a - b).squared_length() <= reach * reach);
-        (self.kind, self.count) == (other.kind, other.count) && self.vertices().all(has_twin)
+        (self.kind, self.count) == (other.kind, other.count) && self.vertices().all(has_match)
     }
 
     pub fn vertices(&self) -> impl Iterator<Item = Point> + Clone {
         self.sides().iter().map(|side| side.from)
     }
 
-    /// The side of `self` through which `other` is most easily pushed out, and how far it must go.
-    pub fn way_out(&self, other: &Self) -> (&Side, f64) {
+    /// The side of `self` that `other` penetrates least, and the depth: one half of the separating
+    /// axis test.
+    pub fn least_penetration(&self, other: &Self) -> (&Side, f64) {
         let depth = |side: &Side| {
             other
                 .vertices()
-                .map(|at| side.sees(at).y)
-                .fold(f64::MIN, larger)
+                .map(|at| side.local_coordinates(at).y)
+                .fold(f64::MIN, fast_max)
         };
         let ways = self.sides()[1..].iter().map(|side| (side, depth(side)));
         ways.fold((&self.sides[0], depth(&self.sides[0])), |best, way| {
@@ -123,7 +125,10 @@ impl Tile {
 
     /// The point of the piece that is nearest to `point`.
     pub fn nearest(&self, point: Point) -> Point {
-        let facing = self.sides().iter().filter(|side| side.sees(point).y < 0.0);
+        let facing = self
+            .sides()
+            .iter()
+            .filter(|side| side.local_coordinates(point).y < 0.0);
         let segments = facing.map(|side| Segment {
             from: side.from,
             to: side.at(side.length),
@@ -131,9 +136,12 @@ impl Tile {
         nearest_on(segments, point)
     }
 
-    /// The length of the shortest move that parts the two; negative if they are apart.
+    /// The penetration depth: the length of the shortest move that separates the two. It is
+    /// negative if they are apart.
     pub fn overlap(&self, other: &Self) -> f64 {
-        self.way_out(other).1.min(other.way_out(self).1)
+        self.least_penetration(other)
+            .1
+            .min(other.least_penetration(self).1)
     }
 
     pub fn sides(&self) -> &[Side] {
@@ -148,36 +156,36 @@ impl Tile {
         sum * (1.0 / f64::from(self.count))
     }
 
-    /// Turned about `pivot` by the unit vector `turn`, with `pivot` then taken to `to`.
+    /// A copy rotated about `pivot` by the unit vector `turn`, with `pivot` then moved to `to`.
     pub fn moved(&self, pivot: Point, turn: Point, to: Point) -> Self {
         let mut tile = *self;
         tile.shift(pivot, turn, to);
         tile
     }
 
-    /// Becomes `pose`, turned about the origin by the unit vector `turn` and then shifted to `to`.
-    /// The search lays most of its pieces this way, which spares copying them.
-    pub fn lay(&mut self, pose: &Self, turn: Point, to: Point) {
+    /// Sets this to `pose`, rotated about the origin by the unit vector `turn` and then shifted to
+    /// `to`. It works in place because the search does this for every placement.
+    pub fn set_from_pose(&mut self, pose: &Self, turn: Point, to: Point) {
         (self.kind, self.first_angle, self.count) = (pose.kind, pose.first_angle, pose.count);
         for (side, model) in self.sides.iter_mut().zip(pose.sides()) {
             *side = Side {
-                from: model.from.turned(turn) + to,
-                direction: model.direction.turned(turn),
+                from: model.from.rotated(turn) + to,
+                direction: model.direction.rotated(turn),
                 length: model.length,
             };
         }
     }
 
     /// Turns it about its centre by a small `angle`, and shifts it.
-    pub fn nudge(&mut self, shift: Point, angle: f64) {
+    pub fn displace(&mut self, shift: Point, angle: f64) {
         let centre = self.centre();
         self.shift(centre, Point::new(1.0, angle).unit(), centre + shift);
     }
 
     fn shift(&mut self, pivot: Point, turn: Point, to: Point) {
         for side in &mut self.sides[..self.count.into()] {
-            side.from = (side.from - pivot).turned(turn) + to;
-            side.direction = side.direction.turned(turn);
+            side.from = (side.from - pivot).rotated(turn) + to;
+            side.direction = side.direction.rotated(turn);
         }
     }
 }

@@ -9,8 +9,11 @@ use std::ops::ControlFlow;
 /// Why a search ended early.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Halt {
-    Satisfied,
+    /// The visitor needs no more layouts.
+    Done,
+    /// The limit on placements was reached.
     OutOfBudget,
+    /// The outline has too much detail; see `Target::is_too_complex`.
     TooRagged,
 }
 

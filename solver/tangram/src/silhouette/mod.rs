@@ -1,7 +1,7 @@
 //! Silhouettes: checked regions of the plane.
 
-mod contacts;
-mod tidy;
+mod intersections;
+mod normalise;
 mod writing;
 
 use crate::geometry::overlay::{FillRule, fill};
@@ -12,7 +12,7 @@ use crate::{Coordinate, Point, SyntaxError};
 
 const MAX_VERTICES: usize = 50_000;
 const MAX_RINGS: usize = 1_000;
-/// So few sides cannot cross often enough to matter.
+/// Crossings are not counted up to this many vertices, which cannot reach the limit on them.
 const FEW_VERTICES: usize = 200;
 /// Keeps areas, which are squares of coordinates, within what a float can hold.
 const MAX_COORDINATE: f64 = 1e100;
@@ -24,7 +24,7 @@ pub struct Silhouette {
     area: f64,
     exact: Option<ExactOutline>,
     /// The size of a pixel, for a silhouette traced from an image; otherwise 0.
-    pub(crate) grain: f64,
+    pub(crate) pixel_size: f64,
 }
 
 /// A filled shape of a vector drawing. Its rings may cross, since the rule says what is inside.
@@ -115,7 +115,7 @@ impl Silhouette {
             }
         }
         let frame = checked_frame(points.iter().flatten())?;
-        let (rings, reversed) = tidy::boundary(points, frame)?;
+        let (rings, reversed) = normalise::boundary(points, frame)?;
         let silhouette = Self::from_boundary(rings)?;
         let exact_ring = |(ring, reverse): (&Vec<[Coordinate; 2]>, bool)| {
             let mut ring: Vec<[Surd; 2]> = ring.iter().map(|[x, y]| [x.exact, y.exact]).collect();
@@ -153,7 +153,7 @@ impl Silhouette {
     }
 
     /// `ring` must be simple and anticlockwise.
-    pub(crate) fn of_exact_ring(ring: Vec<[Surd; 2]>) -> Option<Self> {
+    pub(crate) fn from_exact_ring(ring: Vec<[Surd; 2]>) -> Option<Self> {
         let points = ring.iter().map(|point| point.map(Surd::to_float).into());
         let silhouette = Self::from_boundary(vec![points.collect()]).ok()?;
         let exact = ExactOutline::new(&[ring]);
@@ -171,7 +171,7 @@ impl Silhouette {
                 rings,
                 area,
                 exact: None,
-                grain: 0.0,
+                pixel_size: 0.0,
             }),
             false => Err(SilhouetteError::Empty),
         }
@@ -200,8 +200,8 @@ impl Silhouette {
         self.exact.as_ref()
     }
 
-    /// The tightest tolerance that rounding would not decide, for a leg of `unit`. Far from the
-    /// origin, coordinates cannot even be written down to a tight one.
+    /// The least tolerance, for a leg of `unit`, that is safely above the rounding of the
+    /// coordinates. It grows with their distance from the origin.
     pub(crate) fn precision(&self, unit: f64) -> f64 {
         let [low, high] = self.bounds().map(Point::length);
         (16.0 * f64::EPSILON * low.max(high) / unit).max(1e-9)
@@ -222,7 +222,7 @@ fn map_points<A, B>(polygons: &[Vec<Vec<A>>], map: impl Fn(&A) -> B) -> Vec<Vec<
     .collect()
 }
 
-/// The frame that makes `rings` of unit size, if they are within the limits.
+/// Checks `rings` against the limits, and returns the frame that scales their diagonal to 1.
 fn checked_frame<'a>(
     rings: impl Iterator<Item = &'a Vec<Point>> + Clone,
 ) -> Result<Frame, SilhouetteError> {
@@ -231,8 +231,10 @@ fn checked_frame<'a>(
         return Err(SilhouetteError::TooDetailed);
     }
     let mut coordinates = points().flat_map(|point| [point.x, point.y]);
-    if let Some(wild) = coordinates.find(|value| value.is_nan() || value.abs() > MAX_COORDINATE) {
-        return Err(SilhouetteError::Coordinate(wild));
+    if let Some(out_of_range) =
+        coordinates.find(|value| value.is_nan() || value.abs() > MAX_COORDINATE)
+    {
+        return Err(SilhouetteError::Coordinate(out_of_range));
     }
     let origin = points().next().ok_or(SilhouetteError::Empty)?;
     let [low, high] = bounds(points());
@@ -247,7 +249,7 @@ fn checked_frame<'a>(
             to: frame.to_legs(side.to),
         };
         let all: Vec<Segment> = rings.flat_map(|ring| sides(ring)).map(scaled).collect();
-        if let Some(at) = contacts::tangle(&all) {
+        if let Some(at) = intersections::excessive_crossings(&all) {
             return Err(SilhouetteError::SelfCrossing(frame.to_input(at)));
         }
     }

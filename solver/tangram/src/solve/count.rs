@@ -1,19 +1,20 @@
-//! Finding every arrangement, and telling which are alike.
+//! Finding every arrangement, and grouping those that are the same up to symmetry.
 
 use std::ops::ControlFlow;
 
-use super::{Answer, Attempt, Halt, Options, Reason, Search, Verdict};
+use super::{Answer, Halt, Options, Reason, Search, Solver, Verdict};
 use crate::geometry::{centre, sides};
 use crate::pieces::Tile;
-use crate::search::tolerant::{self, Fit};
+use crate::search::tolerant::{self, Relaxation};
 use crate::{Placed, Point, Silhouette};
 
-/// Two fits of one layout differ by less than this, and different layouts by far more. In legs.
+/// Layouts whose vertices are this close, in legs, count as one. A heuristic value, well below the
+/// shortest side of a piece.
 const SAME_LAYOUT: f64 = 0.3;
-/// A drawing that fits this well is as good as exact. In legs.
-const CLEAN: f64 = 1e-4;
+/// A drawing that fits within this many legs is counted as if it fitted exactly.
+const NEGLIGIBLE_ERROR: f64 = 1e-4;
 
-/// Solutions are kept and compared in pairs. The tangram's figures have a few hundred at most.
+/// Limits time and memory, since solutions are kept and compared in pairs.
 const MAX_SOLUTIONS: usize = 20_000;
 
 /// The result of [`count`].
@@ -41,53 +42,63 @@ impl Solutions {
 /// For an exact figure these are its exact tilings. For a drawing they are the arrangements that
 /// are within the tolerance and fit at worst about twice as loosely as the first one found, so
 /// that a clean drawing has the count of the figure that it shows.
+///
+/// ```
+/// use parlor_tangram::{Options, Silhouette, count};
+///
+/// let square = Silhouette::from_points([[0., 0.], [1., 0.], [1., 1.], [0., 1.]])?;
+/// let solutions = count(&square, &Options::default());
+/// assert_eq!((solutions.all.len(), solutions.distinct()), (8, 1));
+/// # Ok::<(), parlor_tangram::SilhouetteError>(())
+/// ```
 #[must_use]
 pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
-    let mut attempt = Attempt::new(silhouette, options);
-    let mut verdict = attempt.verdict();
-    let (mut all, mut reach) = (Vec::new(), 0.0);
+    let mut solver = Solver::new(silhouette, options);
+    let mut verdict = solver.verdict();
+    let (mut all, mut max_distance) = (Vec::new(), 0.0);
     if let Verdict::Feasible(first) = &verdict {
-        let outcome = if attempt.search == Search::Tolerant {
-            attempt.count_tolerantly(first, &mut all)
+        let outcome = if solver.search == Search::Tolerant {
+            solver.count_tolerantly(first, &mut all)
         } else {
-            let outcome = attempt.search_exactly(&mut |pieces| keep(&mut all, pieces));
-            let precision = silhouette.precision(attempt.target.frame.unit);
+            let outcome = solver.search_exactly(&mut |pieces| keep(&mut all, pieces));
+            let precision = silhouette.precision(solver.target.frame.unit);
             (outcome == Some(ControlFlow::Continue(()))).then_some(precision)
         };
         match outcome {
-            Some(tolerance) => reach = (10.0 * tolerance).min(SAME_LAYOUT),
+            Some(tolerance) => max_distance = (10.0 * tolerance).min(SAME_LAYOUT),
             None => {
                 verdict = Verdict::Undecided(match all.len() > MAX_SOLUTIONS {
                     true => Reason::TooManySolutions(MAX_SOLUTIONS),
-                    false if attempt.budget.spent() < attempt.budget.limit() => Reason::TooRagged,
+                    false if solver.budget.spent() < solver.budget.limit() => Reason::TooRagged,
                     false => Reason::Budget(options.max_placements),
                 });
-                (attempt.exact, all) = (false, Vec::new());
+                (solver.exact, all) = (false, Vec::new());
             }
         }
     }
     Solutions {
-        first_alike: first_alike(&all, reach * attempt.target.frame.unit),
-        answer: attempt.answer(verdict),
+        first_alike: first_alike(&all, max_distance * solver.target.frame.unit),
+        answer: solver.answer(verdict),
         all,
     }
 }
 
+/// Records a solution, and stops the search once there are too many.
 fn keep(all: &mut Vec<Vec<Placed>>, pieces: Vec<Placed>) -> ControlFlow<Halt> {
     all.push(pieces);
     match all.len() > MAX_SOLUTIONS {
-        true => ControlFlow::Break(Halt::Satisfied),
+        true => ControlFlow::Break(Halt::Done),
         false => ControlFlow::Continue(()),
     }
 }
 
-impl Attempt<'_> {
+impl Solver<'_> {
     /// Returns the tolerance that was counted at, or `None` if a limit was reached.
     fn count_tolerantly(&mut self, first: &[Placed], all: &mut Vec<Vec<Placed>>) -> Option<f64> {
         let target = &self.target;
         let tiles = target.tiles(first);
-        let best = Fit::new(target, &tiles).tightest(
-            CLEAN.max(target.silhouette.precision(target.frame.unit)),
+        let best = Relaxation::new(target, &tiles).tightest(
+            NEGLIGIBLE_ERROR.max(target.silhouette.precision(target.frame.unit)),
             target.tolerance / 2.0,
         );
         let counted = target.at_tolerance(best.map_or(target.tolerance, |(_, best)| {
@@ -102,7 +113,7 @@ impl Attempt<'_> {
                 !(known.iter()).any(|other| tiles.iter().all(|tile| has(other, tile)))
             };
             if is_new(tiles)
-                && let Ok(pieces) = Fit::new(&counted, tiles).ease(counted.tolerance)
+                && let Ok(pieces) = Relaxation::new(&counted, tiles).relax(counted.tolerance)
                 && is_new(&counted.tiles(&pieces))
             {
                 known.push(counted.tiles(&pieces));
@@ -114,24 +125,27 @@ impl Attempt<'_> {
     }
 }
 
-/// A motion that takes one arrangement to another is a symmetry of the silhouette, so the
-/// symmetries need not be found: congruent arrangements are the alike ones.
-fn first_alike(all: &[Vec<Placed>], reach: f64) -> Vec<usize> {
+/// For each arrangement, the index of the first one that is congruent to it.
+///
+/// An isometry that takes one arrangement to another is a symmetry of the silhouette, so the
+/// symmetries themselves need not be found.
+fn first_alike(all: &[Vec<Placed>], max_distance: f64) -> Vec<usize> {
     let centred: Vec<Vec<Placed>> = all.iter().map(|pieces| about_centroid(pieces)).collect();
-    // No motion about the centroid changes this, so it rules out most pairs at once.
-    let spread = |pieces: &Vec<Placed>| {
+    // The mean distance of the pieces from the centroid is the same for congruent arrangements, so
+    // it rules out most pairs cheaply.
+    let mean_radius = |pieces: &Vec<Placed>| {
         pieces
             .iter()
             .map(|placed| centre(&placed.vertices).length())
             .sum::<f64>()
             / pieces.len() as f64
     };
-    let spreads: Vec<f64> = centred.iter().map(spread).collect();
+    let mean_radii: Vec<f64> = centred.iter().map(mean_radius).collect();
     let mut firsts: Vec<usize> = Vec::new();
     let classify = |index: usize| {
         let is_alike = |&first: &usize| {
-            (spreads[first] - spreads[index]).abs() <= reach
-                && is_congruent(&centred[first], &centred[index], reach)
+            (mean_radii[first] - mean_radii[index]).abs() <= max_distance
+                && is_congruent(&centred[first], &centred[index], max_distance)
         };
         firsts.iter().copied().find(is_alike).unwrap_or_else(|| {
             firsts.push(index);
@@ -141,6 +155,7 @@ fn first_alike(all: &[Vec<Placed>], reach: f64) -> Vec<usize> {
     (0..all.len()).map(classify).collect()
 }
 
+/// `pieces` shifted so that their centroid is at the origin.
 fn about_centroid(pieces: &[Placed]) -> Vec<Placed> {
     let origin = pieces[0].vertices[0];
     let (mut moment, mut weight) = (Point::default(), 0.0);
@@ -157,8 +172,9 @@ fn about_centroid(pieces: &[Placed]) -> Vec<Placed> {
     .collect()
 }
 
-/// Tries each motion that takes the outermost vertex of `a` to a like one of `b`.
-fn is_congruent(a: &[Placed], b: &[Placed], reach: f64) -> bool {
+/// Whether a rotation or reflection about the origin takes `a` to `b`. It tries each one that takes
+/// the outermost vertex of `a` to a vertex of the same kind of piece in `b`.
+fn is_congruent(a: &[Placed], b: &[Placed], max_distance: f64) -> bool {
     fn alike<'a>(pieces: &'a [Placed], to: &Placed) -> impl Iterator<Item = &'a Placed> {
         pieces.iter().filter(|placed| placed.piece == to.piece)
     }
@@ -169,11 +185,11 @@ fn is_congruent(a: &[Placed], b: &[Placed], reach: f64) -> bool {
     let Some((anchor, from)) = outermost else {
         return false;
     };
-    let matches = |to: Point, hand: f64| {
+    let matches = |to: Point, mirror: f64| {
         let lands_on = |other: &Placed, vertex: Point| {
-            let seen = vertex.turned_back(from.unit());
-            let image = Point::new(seen.x, seen.y * hand).turned(to.unit());
-            (other.vertices.iter()).any(|&at| (at - image).length() <= reach)
+            let local = vertex.rotated_back(from.unit());
+            let image = Point::new(local.x, local.y * mirror).rotated(to.unit());
+            (other.vertices.iter()).any(|&at| (at - image).length() <= max_distance)
         };
         a.iter().all(|own| {
             alike(b, own).any(|other| own.vertices.iter().all(|&at| lands_on(other, at)))

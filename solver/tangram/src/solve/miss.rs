@@ -1,15 +1,15 @@
-//! How near an impossible figure comes.
+//! The closest placement for a figure that cannot be made.
 
 use std::ops::ControlFlow;
 
 use super::verdict::rounded_up;
-use super::{Attempt, Halt, Options};
+use super::{Halt, Options, Solver};
 use crate::pieces::Tile;
-use crate::search::tolerant::{self, Fit, LOOSEST};
+use crate::search::tolerant::{self, MAX_TOLERANCE, Relaxation};
 use crate::{Placed, Silhouette};
 
 /// A fit that needs more than this no longer looks like the figure. In legs.
-const FARTHEST: f64 = 0.15;
+const MAX_MISS: f64 = 0.15;
 
 /// The result of [`nearest_miss`].
 #[derive(Clone, Debug, PartialEq)]
@@ -23,23 +23,33 @@ pub struct Miss {
 
 /// The closest placement that can be found for a figure that [`solve`](crate::solve) refuses: all
 /// the pieces at a looser tolerance, up to 0.15, or else as much of their area as fits inside.
+///
+/// ```
+/// use parlor_tangram::{Options, Silhouette, nearest_miss};
+///
+/// // A strip has no room for the two large triangles.
+/// let strip = Silhouette::from_points([[0., 0.], [8., 0.], [8., 1.], [0., 1.]])?;
+/// let miss = nearest_miss(&strip, &Options::default());
+/// assert_eq!((miss.pieces.len(), miss.tolerance), (5, None));
+/// # Ok::<(), parlor_tangram::SilhouetteError>(())
+/// ```
 #[must_use]
 pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
-    let Attempt {
+    let Solver {
         target, mut budget, ..
-    } = Attempt::new(silhouette, options);
+    } = Solver::new(silhouette, options);
     let mut best: Option<(Vec<Placed>, f64)> = None;
     let mut improve = |tiles: &[Tile]| -> ControlFlow<Halt> {
         let limit = best
             .as_ref()
-            .map_or(FARTHEST, |(_, tolerance)| 0.98 * tolerance);
-        best = Fit::new(&target, tiles)
+            .map_or(MAX_MISS, |(_, tolerance)| 0.98 * tolerance);
+        best = Relaxation::new(&target, tiles)
             .tightest(target.tolerance, limit)
             .or(best.take());
         ControlFlow::Continue(())
     };
     // Whatever was found before the budget ran out still stands.
-    let _ = [0.05, LOOSEST].into_iter().try_for_each(|loose| {
+    let _ = [0.05, MAX_TOLERANCE].into_iter().try_for_each(|loose| {
         tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
     });
     match best {
@@ -48,7 +58,7 @@ pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
             tolerance: Some(rounded_up(tolerance)),
         },
         None => Miss {
-            pieces: target.placed(&tolerant::fullest(&target)),
+            pieces: target.placed(&tolerant::best_partial_placement(&target)),
             tolerance: None,
         },
     }

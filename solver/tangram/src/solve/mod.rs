@@ -1,4 +1,4 @@
-//! From a silhouette to a verdict: which searches run, and what their results amount to.
+//! From a silhouette to a verdict: which searches run, and what their results prove.
 
 mod count;
 mod miss;
@@ -13,35 +13,48 @@ pub use options::{Options, OptionsError, Search};
 pub use verdict::{Answer, Reason, Verdict};
 
 use crate::search::exact::{self, ExactFigure, ExactOutline};
-use crate::search::tolerant::{self, MARGIN, Target, Trials};
+use crate::search::tolerant::{self, Candidates, MARGIN, Target};
 use crate::search::{Budget, Halt};
 use crate::{Placed, Silhouette, explain, verify};
 
-/// Above this tolerance, sides of 1.5 pass for √2 and pieces fit at angles that follow no corner,
-/// so a search that finds nothing shows nothing.
-const LOOSEST_REFUSAL: f64 = 0.06;
+/// Above this tolerance, finding nothing does not show that a figure is infeasible: sides of 1.5
+/// pass for √2, and pieces fit at angles that follow no corner. Above it, the search missed 16 of
+/// 60 figures that had a known fit.
+const MAX_INFEASIBLE_TOLERANCE: f64 = 0.06;
 
 /// Decides whether all the pieces make `silhouette` without overlapping.
 ///
 /// An exactly written figure is searched exactly first. Any other, and one that has no exact
 /// tiling, is searched with the tolerance.
+///
+/// ```
+/// use parlor_tangram::{Options, Silhouette, solve};
+///
+/// let strip: Silhouette = "POLYGON ((0 0, 8 0, 8 1, 0 1))".parse()?;
+/// let answer = solve(&strip, &Options::default());
+/// assert!(answer.exact);
+/// assert!(answer.verdict.to_string().starts_with("infeasible: there is no room"));
+/// # Ok::<(), parlor_tangram::SilhouetteError>(())
+/// ```
 #[must_use]
 pub fn solve(silhouette: &Silhouette, options: &Options) -> Answer {
-    let mut attempt = Attempt::new(silhouette, options);
-    let verdict = attempt.verdict();
-    attempt.answer(verdict)
+    let mut solver = Solver::new(silhouette, options);
+    let verdict = solver.verdict();
+    solver.answer(verdict)
 }
 
-/// One figure under way.
-struct Attempt<'a> {
+/// The state of solving one figure.
+struct Solver<'a> {
     options: &'a Options,
     target: Target<'a>,
     budget: Budget,
+    /// The search that ran last.
     search: Search,
+    /// Whether the verdict also holds with no tolerance.
     exact: bool,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> Solver<'a> {
     fn new(silhouette: &'a Silhouette, options: &'a Options) -> Self {
         let unit = options.unit_for(silhouette);
         let tolerance = options.tolerance_for(silhouette, unit);
@@ -74,7 +87,7 @@ impl<'a> Attempt<'a> {
         let mut tiling = None;
         let outcome = self.search_exactly(&mut |pieces| {
             tiling = Some(pieces);
-            ControlFlow::Break(Halt::Satisfied)
+            ControlFlow::Break(Halt::Done)
         });
         let has_no_tiling = outcome.is_some_and(|outcome| outcome.is_continue());
         let Target {
@@ -84,7 +97,7 @@ impl<'a> Attempt<'a> {
             tolerance,
             ..
         } = self.target;
-        let gap = (self.options.touching && !self.target.is_too_ragged())
+        let gap = (self.options.touching && !self.target.is_too_complex())
             .then(|| explain::widest_gap(&self.target))
             .flatten();
         if let Some((gap, at)) = gap.filter(|(gap, _)| *gap > 2.0 * tolerance) {
@@ -99,21 +112,27 @@ impl<'a> Attempt<'a> {
             return Verdict::Feasible(pieces);
         }
         let verdict = match has_no_tiling && self.options.tolerance == Some(0.0) {
-            true => Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent())),
+            true => Verdict::Infeasible(explain::infeasibility_reason(
+                &self.target,
+                self.budget.spent(),
+            )),
             false => self.search_tolerantly(),
         };
-        self.exact =
-            matches!(verdict, Verdict::Infeasible(_)) && (has_no_tiling || self.has_odd_corner());
+        self.exact = matches!(verdict, Verdict::Infeasible(_))
+            && (has_no_tiling || self.has_impossible_angle());
         verdict
     }
 
+    /// The exact outline, if there is one and the options allow an exact search.
     fn exact_outline(&self) -> Option<&'a ExactOutline> {
         let outline = self.target.silhouette.exact();
         outline.filter(|_| self.options.first_search < Search::Tolerant)
     }
 
-    fn has_odd_corner(&self) -> bool {
-        self.exact_outline().is_some_and(exact::has_odd_corner)
+    /// Whether some convex corner is provably no multiple of 45°.
+    fn has_impossible_angle(&self) -> bool {
+        self.exact_outline()
+            .is_some_and(exact::has_impossible_angle)
     }
 
     /// Passes each exact tiling to `visit`. `None` if neither exact search applies.
@@ -140,18 +159,21 @@ impl<'a> Attempt<'a> {
         if let Some(reason) = explain::impossible_area(target) {
             return Verdict::Infeasible(reason);
         }
-        let (mut found, mut trials) = (None, Trials::new(target));
+        let (mut found, mut candidates) = (None, Candidates::new(target));
         let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {
-            found = trials.ease(tiles);
+            found = candidates.relax(tiles);
             match found {
-                Some(_) => ControlFlow::Break(Halt::Satisfied),
+                Some(_) => ControlFlow::Break(Halt::Done),
                 None => ControlFlow::Continue(()),
             }
         });
-        let (found, is_close) = (found.or_else(|| trials.persist()), trials.is_close);
+        let (found, is_close) = (
+            found.or_else(|| candidates.retry_perturbed()),
+            candidates.is_close,
+        );
         if let Some(pieces) = found {
             return Verdict::Feasible(pieces);
-        } else if target.is_too_ragged() {
+        } else if target.is_too_complex() {
             return Verdict::Undecided(Reason::TooRagged);
         } else if outcome.is_break() {
             return Verdict::Undecided(Reason::Budget(self.budget.limit()));
@@ -159,9 +181,11 @@ impl<'a> Attempt<'a> {
         let tolerance = target.tolerance;
         match self.options.tolerance {
             Some(_) if is_close => return Verdict::Undecided(Reason::TooClose(MARGIN * tolerance)),
-            Some(_) if tolerance > LOOSEST_REFUSAL => {
+            Some(_) if tolerance > MAX_INFEASIBLE_TOLERANCE => {
                 let no_room = explain::no_room(target).map(Verdict::Infeasible);
-                return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(LOOSEST_REFUSAL)));
+                return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(
+                    MAX_INFEASIBLE_TOLERANCE,
+                )));
             }
             Some(_) => {}
             // No tolerance was asked for, so answer for one that is clear of all doubt.
@@ -171,9 +195,12 @@ impl<'a> Attempt<'a> {
                 } else {
                     tolerance
                 };
-                self.target.tolerance = clear.min(LOOSEST_REFUSAL);
+                self.target.tolerance = clear.min(MAX_INFEASIBLE_TOLERANCE);
             }
         }
-        Verdict::Infeasible(explain::refusal(&self.target, self.budget.spent()))
+        Verdict::Infeasible(explain::infeasibility_reason(
+            &self.target,
+            self.budget.spent(),
+        ))
     }
 }

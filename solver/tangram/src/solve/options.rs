@@ -3,11 +3,24 @@
 use crate::names::named_variants;
 use crate::{Coordinate, PieceSet, Silhouette};
 
+/// In legs. The 1,009 real figures of the test corpus fit to about 0.02, and from 0.06 up wrong
+/// fits appear.
 const DEFAULT_TOLERANCE: f64 = 0.05;
-/// What the default allows an image on top of one pixel, if that comes to more.
+/// An image's default tolerance is this plus one pixel, if that is more than the usual default.
 const IMAGE_TOLERANCE: f64 = 0.03;
 
 /// Settings for [`solve`](crate::solve).
+///
+/// ```
+/// use parlor_tangram::{Options, PieceSet};
+///
+/// let options = Options::default()
+///     .with_pieces(PieceSet::tangram().one_sided())
+///     .with_tolerance(0.02)?
+///     .with_unit(40.0)?;
+/// assert!(!options.pieces().may_flip());
+/// # Ok::<(), parlor_tangram::OptionsError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Options {
     pub(super) tolerance: Option<f64>,
@@ -107,7 +120,7 @@ impl Options {
         self
     }
 
-    /// Passes over the searches that come before `search`, so that they can be compared.
+    /// Skips the searches that come before `search`, so that they can be compared.
     #[must_use]
     pub fn with_first_search(mut self, search: Search) -> Self {
         self.first_search = search;
@@ -125,7 +138,7 @@ impl Options {
     }
 
     pub(super) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
-        let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.grain / unit);
+        let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.pixel_size / unit);
         (self.tolerance.unwrap_or(default.min(1.0))).max(silhouette.precision(unit))
     }
 }

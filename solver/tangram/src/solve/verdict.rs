@@ -14,7 +14,7 @@ pub struct Answer {
     pub tolerance: f64,
     /// The small triangle's leg, in the silhouette's coordinates.
     pub unit: f64,
-    /// The search that had the last word.
+    /// The search that gave the verdict.
     pub search: Search,
     /// How many pieces the searches laid down.
     pub placements: u64,
@@ -84,7 +84,7 @@ pub enum Reason {
         /// Its width in legs.
         gap: f64,
     },
-    /// There are not enough pieces to go round.
+    /// There are more separate parts than pieces.
     #[error("there are {parts} separate parts and only {pieces} pieces; the smallest is at {at}")]
     #[non_exhaustive]
     TooManyParts {
@@ -129,7 +129,7 @@ pub enum Reason {
         piece: Piece,
         /// How many of that kind fit at most: 0 or 1.
         fitting: usize,
-        /// The roomiest place.
+        /// The widest place.
         at: Point,
     },
     /// A corner that no pieces can fill, because theirs are all multiples of 45°.
@@ -200,7 +200,7 @@ impl Reason {
     }
 }
 
-/// To three significant digits.
+/// `value` rounded up to three significant digits.
 pub(super) fn rounded_up(value: f64) -> f64 {
     let scale = 10f64.powf(2.0 - value.log10().floor());
     (value * scale - 1e-9).ceil() / scale

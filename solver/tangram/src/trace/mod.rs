@@ -1,19 +1,23 @@
-//! Silhouettes from pixels: what is ink, where its edge runs, and the straight lines in that edge.
+//! Silhouettes from pixels, in three steps: threshold the image, trace contours by marching
+//! squares, and fit straight lines to them.
+//!
+//! The constants are heuristic. They were chosen by trial and not optimised, and the rates that
+//! they give on real and generated figures are in `docs/tangram-searches.md`.
 
 mod contour;
-mod ink;
+mod foreground;
 
+use crate::geometry::line_fit::straighten;
 use crate::geometry::signed_area;
-use crate::geometry::straighten::straighten;
 use crate::{Fill, Point, Silhouette, SilhouetteError};
-use ink::Ink;
+use foreground::Foreground;
 
 /// Specks and pinholes under these shares of all the ink are dirt. The small triangle has 1/16.
 const SPECK: f64 = 0.004;
 const PINHOLE: f64 = 0.0008;
 /// How far an edge may stray by accident, in legs, if that is more than a pixel.
-const CLEAN_FLAW: f64 = 0.0125;
-const DIRTY_FLAW: f64 = 0.04;
+const CLEAN_NOISE: f64 = 0.0125;
+const SPECKLED_NOISE: f64 = 0.04;
 
 impl Silhouette {
     /// As [`from_rgba`](Self::from_rgba), for an image with one byte a pixel.
@@ -32,28 +36,35 @@ impl Silhouette {
         if pixels.is_empty() || !rest.is_empty() || !pixels.len().is_multiple_of(width) {
             return Err(SilhouetteError::PixelCount);
         }
-        let ink = Ink::new(width, pixels).ok_or(SilhouetteError::Blank)?;
-        let area = ink.area() as f64;
+        let foreground = Foreground::new(width, pixels).ok_or(SilhouetteError::Blank)?;
+        let area = foreground.area() as f64;
         let (mut specks, mut pinholes) = (0, 0.0);
-        let is_solid = |ring: &Vec<Point>| {
+        let is_kept = |ring: &Vec<Point>| {
             let own = signed_area(ring);
-            let is_solid = own > (SPECK * area).max(4.0) || -own > (PINHOLE * area).max(4.0);
-            specks += usize::from(!is_solid && own.abs() > 2.0);
-            pinholes -= if is_solid { 0.0 } else { own.min(0.0) };
-            is_solid
+            let is_kept = own > (SPECK * area).max(4.0) || -own > (PINHOLE * area).max(4.0);
+            specks += usize::from(!is_kept && own.abs() > 2.0);
+            pinholes -= if is_kept { 0.0 } else { own.min(0.0) };
+            is_kept
         };
-        let contours: Vec<_> = contour::all(&ink).filter(is_solid).collect();
+        let contours: Vec<_> = contour::all(&foreground).filter(is_kept).collect();
         // Where there are specks, some of them lie on the edge.
-        let share = if specks > 10 { DIRTY_FLAW } else { CLEAN_FLAW };
-        let flaw = (share * (area / 8.0).sqrt()).max(1.0);
-        let rings: Vec<_> = contours.iter().map(|ring| straighten(ring, flaw)).collect();
+        let share = if specks > 10 {
+            SPECKLED_NOISE
+        } else {
+            CLEAN_NOISE
+        };
+        let noise = (share * (area / 8.0).sqrt()).max(1.0);
+        let rings: Vec<_> = contours
+            .iter()
+            .map(|ring| straighten(ring, noise))
+            .collect();
         // Something so full of holes is noise, not a figure.
         if rings.is_empty() || pinholes > 0.05 * area {
             return Err(SilhouetteError::Blank);
         }
         // Restored tips may overlap a little where parts meet in a point.
         let mut silhouette = Self::from_fills(&[Fill::NonZero(rings)])?;
-        silhouette.grain = 1.0;
+        silhouette.pixel_size = 1.0;
         Ok(silhouette)
     }
 }

@@ -1,4 +1,5 @@
-//! Convex cells, and cutting them with lines.
+//! Convex cells, and clipping them by half-planes as in Sutherland and Hodgman (1974), *Reentrant
+//! polygon clipping*.
 
 use smallvec::SmallVec;
 
@@ -8,8 +9,8 @@ use crate::geometry::{Segment, nearest_on, sides};
 /// A convex polygon, anticlockwise.
 pub(super) type Cell = SmallVec<[Point; 8]>;
 
-/// A cell is not cut by a line that only its rounding reaches past. In legs.
-pub(super) const GRAZE: f64 = 1e-13;
+/// A cell that crosses a line by less than this, which is only rounding, is not cut. In legs.
+pub(super) const EPSILON: f64 = 1e-13;
 
 #[derive(Clone, Copy)]
 pub(super) struct HalfPlane {
@@ -37,7 +38,7 @@ impl HalfPlane {
 
     /// The parts of `cell` inside and outside.
     pub fn split(self, cell: Cell) -> [Option<Cell>; 2] {
-        if cell.iter().all(|&vertex| self.depth(vertex) >= -GRAZE) {
+        if cell.iter().all(|&vertex| self.depth(vertex) >= -EPSILON) {
             return [Some(cell), None];
         }
         if self.misses(&cell) {
@@ -56,33 +57,39 @@ impl HalfPlane {
     }
 
     fn misses(self, cell: &[Point]) -> bool {
-        cell.iter().all(|&vertex| self.depth(vertex) <= GRAZE)
+        cell.iter().all(|&vertex| self.depth(vertex) <= EPSILON)
     }
 }
 
-/// The walls of a polygon that holds `piece` and lies within `reach` of it: each side moved out by
-/// `reach`, and then each corner cut off between the moved sides' ends.
-pub(super) fn surround(piece: &Cell, reach: f64) -> SmallVec<[HalfPlane; 8]> {
+/// The half-planes of a polygon that contains `piece` and lies within `reach` of it. Each side is
+/// moved out by `reach`, and each corner is bevelled.
+pub(super) fn dilate(piece: &Cell, reach: f64) -> SmallVec<[HalfPlane; 8]> {
     let moved = |side: Segment| {
         let inward = side.step().unit().left();
         HalfPlane::through(side.from - inward * reach, inward)
     };
-    let mut walls: SmallVec<[HalfPlane; 8]> = sides(piece).map(moved).collect();
+    let mut half_planes: SmallVec<[HalfPlane; 8]> = sides(piece).map(moved).collect();
     for (index, &vertex) in piece.iter().enumerate() {
-        let (before, after) = (walls[(index + piece.len() - 1) % piece.len()], walls[index]);
+        let (before, after) = (
+            half_planes[(index + piece.len() - 1) % piece.len()],
+            half_planes[index],
+        );
         let inward = (before.inward + after.inward).unit();
-        walls.push(HalfPlane::through(vertex - after.inward * reach, inward));
+        half_planes.push(HalfPlane::through(vertex - after.inward * reach, inward));
     }
-    walls
+    half_planes
 }
 
-/// Adds the parts of `cell` that are outside the polygon with these `walls` to `rest`.
-pub(super) fn subtract(cell: Cell, walls: &[HalfPlane], rest: &mut Vec<Cell>) {
-    if walls.iter().any(|wall| wall.misses(&cell)) {
+/// Adds the parts of `cell` that are outside the polygon with these `half_planes` to `rest`.
+pub(super) fn subtract(cell: Cell, half_planes: &[HalfPlane], rest: &mut Vec<Cell>) {
+    if half_planes
+        .iter()
+        .any(|half_plane| half_plane.misses(&cell))
+    {
         return rest.push(cell);
     }
-    walls.iter().try_fold(cell, |cell, wall| {
-        let [inside, outside] = wall.split(cell);
+    half_planes.iter().try_fold(cell, |cell, half_plane| {
+        let [inside, outside] = half_plane.split(cell);
         rest.extend(outside);
         inside
     });

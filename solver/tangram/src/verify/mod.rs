@@ -1,4 +1,8 @@
-//! The judge of placements. It knows nothing of how they were found.
+//! The verifier, which checks a placement without any knowledge of how it was found.
+//!
+//! Overlaps are measured by the separating axis test. The other two conditions bound the Hausdorff
+//! distance between the pieces and the silhouette. They are checked on whole convex cells, not on
+//! sample points.
 
 mod cell;
 mod region;
@@ -66,6 +70,17 @@ pub enum Violation {
 /// of the silhouette is more than T from a piece. Whole regions are checked, not samples. A
 /// placement within a thousandth of T of the limit may be refused; one beyond it is never accepted.
 /// A tolerance below 1e-9, or below what the coordinates can express, is raised to that.
+///
+/// ```
+/// use parlor_tangram::{Options, PieceSet, Silhouette, Violation, solve, verify};
+///
+/// let triangle = Silhouette::from_points([[0., 0.], [4., 0.], [4., 4.]])?;
+/// let answer = solve(&triangle, &Options::default());
+/// let (set, pieces) = (PieceSet::tangram(), answer.verdict.pieces().unwrap());
+/// assert_eq!(verify(&triangle, &set, pieces, 1.0, 1e-6), Ok(()));
+/// assert_eq!(verify(&triangle, &set, &pieces[1..], 1.0, 1e-6), Err(Violation::WrongPieces));
+/// # Ok::<(), parlor_tangram::SilhouetteError>(())
+/// ```
 pub fn verify(
     silhouette: &Silhouette,
     set: &PieceSet,
@@ -100,15 +115,15 @@ pub fn verify(
         cells.push(cell);
     }
     let outline = Outline::new(silhouette.rings_in(frame));
-    let judge = Judge {
+    let verifier = Verifier {
         frame,
         outline,
         pieces: cells,
         tolerance: tolerance.max(silhouette.precision(unit)),
     };
-    judge.no_overlap()?;
-    judge.nothing_outside()?;
-    judge.all_covered()
+    verifier.no_overlap()?;
+    verifier.nothing_outside()?;
+    verifier.all_covered()
 }
 
 /// Whether some labelling of `polygon` has all the distances of `model`. Both run anticlockwise.
@@ -128,48 +143,50 @@ fn is_congruent(polygon: &[Point], model: &[Point], may_flip: bool) -> bool {
 }
 
 /// A placement in legs, with every piece anticlockwise.
-struct Judge {
+struct Verifier {
     frame: Frame,
     outline: Outline,
     pieces: Vec<Cell>,
     tolerance: f64,
 }
 
-impl Judge {
+impl Verifier {
     fn no_overlap(&self) -> Result<(), Violation> {
-        let walls: Vec<SmallVec<[HalfPlane; 4]>> = (self.pieces.iter())
+        let half_planes: Vec<SmallVec<[HalfPlane; 4]>> = (self.pieces.iter())
             .map(|piece| sides(piece).map(HalfPlane::left_of).collect())
             .collect();
-        let shuts_out = |host: usize, guest: usize| {
-            let vertices = &self.pieces[guest];
-            (walls[host].iter()).any(|wall| {
+        let separates = |own: usize, other: usize| {
+            let vertices = &self.pieces[other];
+            (half_planes[own].iter()).any(|half_plane| {
                 vertices
                     .iter()
-                    .all(|&at| wall.depth(at) <= 2.0 * self.tolerance)
+                    .all(|&at| half_plane.depth(at) <= 2.0 * self.tolerance)
             })
         };
-        // The wall of `host` through which `guest` is most easily pushed out, with the deepest
-        // vertex.
-        let way_out = |host: usize, guest: usize| {
-            let through = |wall: &HalfPlane| {
-                let depths = self.pieces[guest]
+        // The side of `own` that `other` penetrates least, with the deepest vertex.
+        let least_penetration = |own: usize, other: usize| {
+            let through = |half_plane: &HalfPlane| {
+                let depths = self.pieces[other]
                     .iter()
-                    .map(|&vertex| (wall.depth(vertex), vertex));
+                    .map(|&vertex| (half_plane.depth(vertex), vertex));
                 let (depth, vertex) = depths.max_by(|a, b| a.0.total_cmp(&b.0))?;
-                Some((depth, [host, guest], vertex, wall.inward * -depth))
+                Some((depth, [own, other], vertex, half_plane.inward * -depth))
             };
-            walls[host]
+            half_planes[own]
                 .iter()
                 .filter_map(through)
                 .min_by(|a, b| a.0.total_cmp(&b.0))
         };
         for second in 1..self.pieces.len() {
             for first in
-                (0..second).filter(|&first| !shuts_out(first, second) && !shuts_out(second, first))
+                (0..second).filter(|&first| !separates(first, second) && !separates(second, first))
             {
-                let ways = [way_out(first, second), way_out(second, first)]
-                    .into_iter()
-                    .flatten();
+                let ways = [
+                    least_penetration(first, second),
+                    least_penetration(second, first),
+                ]
+                .into_iter()
+                .flatten();
                 if let Some((_, pieces, at, parting)) = ways.min_by(|a, b| a.0.total_cmp(&b.0)) {
                     let (at, parting) = (self.frame.to_input(at), parting * self.frame.unit);
                     return Err(Violation::Overlap {
@@ -184,10 +201,11 @@ impl Judge {
     }
 
     fn nothing_outside(&self) -> Result<(), Violation> {
-        // Moving each side in by this much moves even a 45° tip by less than the tolerance.
+        // A piece passes at once if it is inside after each side is moved in by this much. Even a
+        // 45° tip then moves by less than the tolerance.
         let margin = (0.38 * self.tolerance).min(0.1);
         for (piece, cell) in self.pieces.iter().enumerate() {
-            if self.outline.holds_core_of(cell, margin) {
+            if self.outline.contains_eroded(cell, margin) {
                 continue;
             }
             let nearest = |side: &Segment, point| side.nearest(point);
@@ -212,16 +230,16 @@ impl Judge {
             high,
             Point::new(low.x, high.y),
         ];
-        let mut bare = vec![Cell::from_slice(&corners)];
+        let mut uncovered = vec![Cell::from_slice(&corners)];
         for piece in &self.pieces {
-            let walls = cell::surround(piece, region::SAFE_SHARE * self.tolerance);
-            for part in std::mem::take(&mut bare) {
-                cell::subtract(part, &walls, &mut bare);
+            let half_planes = cell::dilate(piece, region::SAFE_SHARE * self.tolerance);
+            for part in std::mem::take(&mut uncovered) {
+                cell::subtract(part, &half_planes, &mut uncovered);
             }
         }
         let nearest = |piece: &Cell, point| cell::nearest(piece, point);
         let mut check = |part: &Cell| farthest_from(part, &self.pieces, nearest, self.tolerance);
-        match bare
+        match uncovered
             .iter()
             .find_map(|part| self.outline.find_in_parts(part, true, &mut check))
         {

@@ -1,15 +1,19 @@
-//! Statements about every point of a cell.
+//! Checking a condition for every point of a convex cell.
+//!
+//! A cell is divided into parts inside and outside the silhouette by binary space partitioning
+//! (Fuchs, Kedem and Naylor, 1980, *On visible surface generation by a priori tree structures*).
+//! Distances are then bounded by bisection.
 
 use smallvec::SmallVec;
 
-use super::cell::{Cell, GRAZE, HalfPlane};
+use super::cell::{Cell, EPSILON, HalfPlane};
 use crate::Point;
 use crate::geometry::{Segment, bounds, centre, sides};
 
-/// Vertices must be within this share of the tolerance. The rest is room for the cells that are
-/// accepted for being tiny.
+/// Vertices must be within this fraction of the tolerance. A cell smaller than the remaining
+/// fraction is then within the tolerance throughout, which ends the bisection.
 pub(super) const SAFE_SHARE: f64 = 0.9995;
-/// A cell that takes more cuts than this to judge is refused.
+/// A cell that needs more bisections than this is rejected.
 const MAX_CUTS: usize = 100_000;
 
 /// A silhouette's boundary.
@@ -31,7 +35,7 @@ impl Outline {
     }
 
     /// Whether all of `cell` that is deeper than `margin` lies inside.
-    pub fn holds_core_of(&self, cell: &Cell, margin: f64) -> bool {
+    pub fn contains_eroded(&self, cell: &Cell, margin: f64) -> bool {
         sides_in(cell, &self.0, margin).is_empty() && self.contains(centre(cell))
     }
 
@@ -53,13 +57,13 @@ impl Outline {
         inside: bool,
         visitor: &mut impl FnMut(&Cell) -> Option<T>,
     ) -> Option<T> {
-        let mut crossing = sides_in(cell, candidates, -GRAZE);
+        let mut crossing = sides_in(cell, candidates, -EPSILON);
         if crossing.is_empty() {
             return (self.contains(centre(cell)) == inside).then(|| visitor(cell))?;
         }
-        // The middle one halves a long arc, which keeps the recursion shallow.
-        let knife = HalfPlane::left_of(crossing.remove(crossing.len() / 2));
-        let mut parts = knife.split(cell.clone()).into_iter().flatten();
+        // Splitting on the middle side halves a long arc, which keeps the recursion shallow.
+        let splitter = HalfPlane::left_of(crossing.remove(crossing.len() / 2));
+        let mut parts = splitter.split(cell.clone()).into_iter().flatten();
         parts.find_map(|part| self.cut_and_find(&part, &crossing, inside, visitor))
     }
 }
@@ -67,8 +71,8 @@ impl Outline {
 /// The `candidates` that reach deeper than `margin` into `cell`.
 fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segment; 8]> {
     let [low, high] = bounds(cell.iter().copied());
-    // A side this short has no reliable direction, and leaving its wall out only admits more.
-    let walls: SmallVec<[HalfPlane; 8]> = sides(cell)
+    // A very short side has no reliable direction. Leaving it out can only select more candidates.
+    let half_planes: SmallVec<[HalfPlane; 8]> = sides(cell)
         .filter(|side| side.step().squared_length() > 1e-12)
         .map(HalfPlane::left_of)
         .collect();
@@ -81,8 +85,11 @@ fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segme
             return false;
         }
         let (mut first, mut last) = (0.0f64, 1.0f64);
-        walls.iter().all(|wall| {
-            let (from, to) = (wall.depth(from) - margin, wall.depth(to) - margin);
+        half_planes.iter().all(|half_plane| {
+            let (from, to) = (
+                half_plane.depth(from) - margin,
+                half_plane.depth(to) - margin,
+            );
             match (from > 0.0, to > 0.0) {
                 (false, false) => return false,
                 (false, true) => first = first.max(from / (from - to)),
@@ -96,7 +103,7 @@ fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segme
 }
 
 /// A point that is too far from every target.
-pub(super) struct Far {
+pub(super) struct FarPoint {
     pub at: Point,
     /// The index of the nearest target, and its nearest point.
     pub target: usize,
@@ -112,22 +119,22 @@ pub(super) fn farthest_from<T>(
     targets: &[T],
     nearest: impl Fn(&T, Point) -> Point,
     tolerance: f64,
-) -> Option<Far> {
+) -> Option<FarPoint> {
     let limit = (SAFE_SHARE * tolerance).powi(2);
     let is_near =
         |target: &T, point: Point| (nearest(target, point) - point).squared_length() <= limit;
-    let gap = |far: &Far| (far.at - far.nearest).squared_length();
+    let gap = |far: &FarPoint| (far.at - far.nearest).squared_length();
     let locate = |at: Point| {
-        let all = (targets.iter().enumerate()).map(|(target, shape)| Far {
+        let all = (targets.iter().enumerate()).map(|(target, shape)| FarPoint {
             at,
             target,
             nearest: nearest(shape, at),
         });
         all.min_by(|a, b| gap(a).total_cmp(&gap(b)))
     };
-    let mut unjudged = vec![cell.clone()];
+    let mut pending = vec![cell.clone()];
     let mut cuts = 0;
-    while let Some(cell) = unjudged.pop() {
+    while let Some(cell) = pending.pop() {
         if targets
             .iter()
             .any(|target| cell.iter().all(|&vertex| is_near(target, vertex)))
@@ -151,7 +158,7 @@ pub(super) fn farthest_from<T>(
                 Point::new(0.0, 1.0)
             };
             let halves = HalfPlane::through(low + size * 0.5, across).split(cell);
-            unjudged.extend(halves.into_iter().flatten());
+            pending.extend(halves.into_iter().flatten());
         }
     }
     None

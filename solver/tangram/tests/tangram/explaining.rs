@@ -5,7 +5,7 @@ use crate::{at, figures, shape, verdict};
 
 const SEPARATE: &str = "MULTIPOLYGON (((0 0, 2 0, 2 2, 0 2)), ((2.5 0, 4.5 0, 4.5 2, 2.5 2)))";
 
-fn refusal(wkt: &str, options: &Options) -> Reason {
+fn infeasibility_reason(wkt: &str, options: &Options) -> Reason {
     match verdict(wkt, options) {
         Verdict::Infeasible(reason) => reason,
         other => panic!("{wkt}: {other:?}"),
@@ -56,7 +56,7 @@ fn each_cause_is_named_with_its_place() {
             None,
         ),
     ] {
-        let reason = refusal(wkt, &Options::default());
+        let reason = infeasibility_reason(wkt, &Options::default());
         assert!(reason.to_string().contains(words), "{wkt}: {reason}");
         assert_eq!(
             reason.place().is_none(),
@@ -72,7 +72,7 @@ fn each_cause_is_named_with_its_place() {
 #[test]
 fn a_wrong_unit_is_blamed_on_the_area() {
     for (unit, expected) in [(2.0, 2.0), (0.5, 32.0), (1.1, 8.0 / 1.1 / 1.1)] {
-        let reason = refusal(
+        let reason = infeasibility_reason(
             "POLYGON ((0 0, 4 0, 4 4))",
             &at(0.02).with_unit(unit).unwrap(),
         );
@@ -87,7 +87,7 @@ fn a_wrong_unit_is_blamed_on_the_area() {
 fn touching_demands_one_figure() {
     let touching = Options::default().with_touching(true);
     assert_eq!(verdict(SEPARATE, &Options::default()).name(), "feasible");
-    let apart = refusal(SEPARATE, &touching);
+    let apart = infeasibility_reason(SEPARATE, &touching);
     assert!(matches!(apart, Reason::Apart { at, gap, .. } if gap == 0.5 && at.x == 2.25));
     let nearly = solve(&shape(&SEPARATE.replace(".5", ".01")), &touching);
     assert_eq!((nearly.verdict.name(), nearly.exact), ("feasible", false));

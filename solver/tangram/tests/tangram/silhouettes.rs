@@ -39,7 +39,7 @@ fn rings_are_read_by_nesting_and_parts_are_joined() {
 }
 
 #[test]
-fn a_tangle_is_refused_before_its_crossings_fill_the_memory() {
+fn an_outline_is_refused_before_its_crossings_fill_the_memory() {
     let star = (0..20_001)
         .map(|step| f64::from(step) * 3.1)
         .map(|angle| Point::new(angle.cos(), angle.sin()));

@@ -23,7 +23,7 @@ fn square() -> Vec<Placed> {
         .collect()
 }
 
-fn judge(wkt: &str, pieces: &[Placed]) -> Result<(), Violation> {
+fn check(wkt: &str, pieces: &[Placed]) -> Result<(), Violation> {
     verify(
         &Silhouette::from_wkt(wkt).unwrap(),
         &PieceSet::tangram(),
@@ -37,19 +37,19 @@ const SQUARE: &str = "POLYGON ((2 0, 4 2, 2 4, 0 2))";
 
 #[test]
 fn each_kind_of_fault_is_named() {
-    assert_eq!(judge(SQUARE, &square()), Ok(()));
-    assert_eq!(judge(SQUARE, &square()[1..]), Err(Violation::WrongPieces));
+    assert_eq!(check(SQUARE, &square()), Ok(()));
+    assert_eq!(check(SQUARE, &square()[1..]), Err(Violation::WrongPieces));
 
     let mut pieces = square();
     pieces[3].vertices[2].x += 0.005;
-    assert_eq!(judge(SQUARE, &pieces), Err(Violation::Misshapen(3)));
+    assert_eq!(check(SQUARE, &pieces), Err(Violation::Misshapen(3)));
     pieces[3].vertices[2].x = f64::NAN;
-    assert_eq!(judge(SQUARE, &pieces), Err(Violation::Misshapen(3)));
+    assert_eq!(check(SQUARE, &pieces), Err(Violation::Misshapen(3)));
 
     let mut pieces = square();
     pieces[6] = pieces[5].clone();
     assert!(matches!(
-        judge(SQUARE, &pieces),
+        check(SQUARE, &pieces),
         Err(Violation::Overlap { .. })
     ));
 }
@@ -58,12 +58,12 @@ fn each_kind_of_fault_is_named() {
 fn a_hole_under_a_piece_and_a_hairline_spike_are_noticed() {
     let holed = "POLYGON ((2 0, 4 2, 2 4, 0 2), (2.4 2.4, 2.45 2.4, 2.45 2.45, 2.4 2.45))";
     assert!(matches!(
-        judge(holed, &square()),
+        check(holed, &square()),
         Err(Violation::Outside { piece: 3, .. })
     ));
     let spiked = "POLYGON ((2 0, 3 1, 4 0, 3.0001 1.0001, 4 2, 2 4, 0 2))";
     assert!(matches!(
-        judge(spiked, &square()),
+        check(spiked, &square()),
         Err(Violation::Uncovered { .. })
     ));
 }

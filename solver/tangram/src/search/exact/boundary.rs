@@ -22,7 +22,7 @@ impl Edge {
         self.step().cross(point - self.from).sign()
     }
 
-    pub fn holds(self, point: Vertex) -> bool {
+    pub fn contains(self, point: Vertex) -> bool {
         self.side_of(point).is_eq() && (point - self.from).dot(point - self.to).sign().is_le()
     }
 
@@ -98,24 +98,27 @@ impl Boundary {
     }
 
     /// Whether no edge passes through the inside of `piece`, which is convex and anticlockwise.
+    /// This is the separating axis test.
     pub fn admits(&self, piece: &[Vertex]) -> bool {
         self.0.iter().all(|edge| {
-            let shuts_out =
+            let separates =
                 |side: Edge| side.side_of(edge.from).is_le() && side.side_of(edge.to).is_le();
-            let has_none_on = |hand| piece.iter().all(|&vertex| edge.side_of(vertex) != hand);
-            edges(piece).any(shuts_out)
+            let has_none_on = |side| piece.iter().all(|&vertex| edge.side_of(vertex) != side);
+            edges(piece).any(separates)
                 || has_none_on(Ordering::Less)
                 || has_none_on(Ordering::Greater)
         })
     }
 
+    /// The boundary of the region that is left once `piece` is removed.
     pub fn without(&self, piece: &[Vertex]) -> Self {
         let mut rest = self.clone();
         edges(piece).for_each(|side| rest.add(side.reversed()));
         rest
     }
 
-    /// Where parts meet in a point, an edge is paired with the one that turns most to the left.
+    /// The convex corners. Where parts meet in a point, an edge is paired with the one that turns
+    /// most to the left.
     pub fn corners(&self) -> impl Iterator<Item = Corner> {
         self.0.iter().filter_map(|incoming| {
             let steps = (self.0.iter())

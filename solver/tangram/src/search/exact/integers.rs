@@ -1,4 +1,4 @@
-//! Points whose coordinates are a + b√2 with whole a and b.
+//! Points with coordinates in `Z[√2]`, the numbers a + b√2 with whole a and b.
 //!
 //! The search never intersects lines, so each of its points is a vertex of the figure plus at most
 //! one step across each piece. All of those are checked against [`LIMIT`] before it starts, which
@@ -12,24 +12,25 @@ use super::Surd;
 use super::surd::gcd;
 use crate::Point;
 
-/// With 16 pieces of 6 sides, a difference of points is under 2^56, and a sum of 2,000 cross
-/// products under 2^126.
+/// The bound on a and b. With 16 pieces of 6 sides, a difference of points is then under 2^56, and
+/// a sum of 2,000 cross products under 2^126.
 const LIMIT: i128 = 1 << 48;
 
 /// The sign of a + b√2.
 pub(super) fn sign(mut a: i128, mut b: i128) -> Ordering {
-    // Multiplying by 1 + √2 keeps the sign, and shrinks a and b for as long as they disagree.
+    // Multiplying by 1 + √2, which is positive, keeps the sign. While a and b have opposite signs
+    // it also shrinks them, so the loop ends and nothing is squared.
     while a.signum() * b.signum() < 0 {
         (a, b) = (a + b + b, a + b);
     }
     (a.signum() + b.signum()).cmp(&0)
 }
 
-/// A coordinate.
+/// The quadratic integer a + b√2, as `(a, b)`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Root2(pub i64, pub i64);
+pub(crate) struct QuadraticInt(pub i64, pub i64);
 
-impl Root2 {
+impl QuadraticInt {
     pub fn bounded(a: i128, b: i128) -> Option<Self> {
         let fits = |part| (-LIMIT..=LIMIT).contains(&part);
         (fits(a) && fits(b)).then_some(Self(a as i64, b as i64))
@@ -89,11 +90,12 @@ impl Neg for Product {
     }
 }
 
-/// A point, or the step between two. The order is that of the parts, not of the values.
+/// A point or a vector. Its `Ord` compares the stored integers, not the numbers that they stand
+/// for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Vertex {
-    pub x: Root2,
-    pub y: Root2,
+    pub x: QuadraticInt,
+    pub y: QuadraticInt,
 }
 
 impl Vertex {
@@ -123,7 +125,7 @@ impl Vertex {
     /// A quarter turn to the left.
     pub fn left(self) -> Self {
         Self {
-            x: Root2(-self.y.0, -self.y.1),
+            x: QuadraticInt(-self.y.0, -self.y.1),
             y: self.x,
         }
     }
@@ -134,8 +136,8 @@ impl Vertex {
         let common = parts.into_iter().map(i128::from).fold(0, gcd).max(1) as i64;
         let [a, b, c, d] = parts.map(|part| part / common);
         Self {
-            x: Root2(a, b),
-            y: Root2(c, d),
+            x: QuadraticInt(a, b),
+            y: QuadraticInt(c, d),
         }
     }
 
@@ -162,8 +164,8 @@ impl Add for Vertex {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self {
-            x: Root2(self.x.0 + other.x.0, self.x.1 + other.x.1),
-            y: Root2(self.y.0 + other.y.0, self.y.1 + other.y.1),
+            x: QuadraticInt(self.x.0 + other.x.0, self.x.1 + other.x.1),
+            y: QuadraticInt(self.y.0 + other.y.0, self.y.1 + other.y.1),
         }
     }
 }
@@ -172,8 +174,8 @@ impl Sub for Vertex {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         Self {
-            x: Root2(self.x.0 - other.x.0, self.x.1 - other.x.1),
-            y: Root2(self.y.0 - other.y.0, self.y.1 - other.y.1),
+            x: QuadraticInt(self.x.0 - other.x.0, self.x.1 - other.x.1),
+            y: QuadraticInt(self.y.0 - other.y.0, self.y.1 - other.y.1),
         }
     }
 }

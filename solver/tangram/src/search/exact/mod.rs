@@ -1,4 +1,4 @@
-//! The corner search in exact arithmetic, for figures whose coordinates are in Q(√2).
+//! Backtracking over convex corners in exact arithmetic, for figures with coordinates in Q(√2).
 //!
 //! At a convex corner of the region still to be covered, every tiling has exactly one piece with a
 //! vertex in the corner and a side along its first edge. Trying each such piece, corner after
@@ -29,14 +29,17 @@ type Polygon = SmallVec<[Vertex; MAX_SIDES]>;
 pub(crate) struct ExactFigure<'a> {
     set: &'a PieceSet,
     boundary: Boundary,
+    /// The factor from the input's coordinates to the boundary's whole numbers.
     scale: i128,
-    /// One for each family of edges that are multiples of 45° apart.
-    bearings: Vec<Bearing>,
+    /// The direction classes of its edges.
+    classes: Vec<DirectionClass>,
 }
 
-struct Bearing {
+/// Eight directions that are multiples of 45° apart. Parts that meet only in a point may be rotated
+/// against each other, so a figure can have several classes.
+struct DirectionClass {
     direction: Vertex,
-    /// A step of one leg that way, and one at 45° to its left.
+    /// A step of one leg along `direction`, and the same rotated by 45°.
     legs: [[Surd; 2]; 2],
 }
 
@@ -47,18 +50,19 @@ fn squared_leg(outline: &ExactOutline, set: &PieceSet) -> Option<Surd> {
 
 /// Whether pieces with a leg of `unit` have just the area of `outline`, if that can be told.
 pub(crate) fn has_area(outline: &ExactOutline, set: &PieceSet, unit: Surd) -> Option<bool> {
-    let leg = unit * Surd::whole(outline.scale);
+    let leg = unit * Surd::from_integer(outline.scale);
     Some((leg * leg).known()? == squared_leg(outline, set)?)
 }
 
 /// Whether some convex corner is no multiple of 45°, which rules out a tiling at any scale.
-pub(crate) fn has_odd_corner(outline: &ExactOutline) -> bool {
+pub(crate) fn has_impossible_angle(outline: &ExactOutline) -> bool {
     outline.boundary().is_some_and(|boundary| {
         (boundary.corners()).any(|corner| corner.along.eighths_to(corner.back).is_none())
     })
 }
 
-impl Bearing {
+impl DirectionClass {
+    /// The class of `step`, unless a leg in that direction has coordinates outside Q(√2).
     fn along(step: Vertex, squared_leg: Surd) -> Option<Self> {
         let direction = step.reduced();
         let factor = (squared_leg / direction.dot(direction).to_surd()).sqrt();
@@ -73,36 +77,37 @@ impl<'a> ExactFigure<'a> {
     /// `None` if exact arithmetic cannot express the search. The scale follows from the area.
     pub fn new(outline: &ExactOutline, set: &'a PieceSet) -> Option<Self> {
         let squared_leg = squared_leg(outline, set)?;
-        // Rounded drawings nearly all fail here, before the dearer checks.
-        Bearing::along(
+        // Nearly all rounded drawings fail on their first edge, so test it before the quadratic
+        // checks.
+        DirectionClass::along(
             boundary::edges(outline.rings.first()?).next()?.step(),
             squared_leg,
         )?;
         let boundary = outline.boundary()?;
-        let mut bearings: Vec<Bearing> = Vec::new();
+        let mut classes: Vec<DirectionClass> = Vec::new();
         for step in boundary.0.iter().map(|edge| edge.step()) {
-            if !(bearings.iter()).any(|known| known.direction.eighths_to(step).is_some()) {
-                bearings.push(Bearing::along(step, squared_leg)?);
+            if !(classes.iter()).any(|known| known.direction.eighths_to(step).is_some()) {
+                classes.push(DirectionClass::along(step, squared_leg)?);
             }
         }
         Some(Self {
             set,
             boundary,
             scale: outline.scale,
-            bearings,
+            classes,
         })
     }
 
     /// The figure on a square lattice of side one leg, if all its vertices are on one.
     fn on_lattice(&self) -> Option<Lattice> {
-        let [bearing] = self.bearings.as_slice() else {
+        let [class] = self.classes.as_slice() else {
             return None;
         };
         let origin = self.boundary.0[0].from;
-        bearing.legs.iter().find_map(|&[x, y]| {
+        class.legs.iter().find_map(|&[x, y]| {
             let factor = x.clear_denominator(y.clear_denominator(1)?)?;
             let axis = Vertex::scaled([x, y], factor)?;
-            let per_leg = Surd::whole(factor) / axis.dot(axis).to_surd();
+            let per_leg = Surd::from_integer(factor) / axis.dot(axis).to_surd();
             let node = |vertex: Vertex| -> Option<Node> {
                 let parts = [axis.dot(vertex - origin), axis.cross(vertex - origin)];
                 let [x, y] = parts.map(|part| (part.to_surd() * per_leg).integer());
@@ -143,8 +148,9 @@ impl<'a> ExactFigure<'a> {
         for step in poses.iter().flat_map(|(_, steps)| steps) {
             lengths.extend((!lengths.contains(&step.length)).then_some(step.length));
         }
-        // Each length along each bearing, straight and at 45°. Quarter turns give the rest.
-        let sides: Vec<[Surd; 2]> = (self.bearings.iter().flat_map(|bearing| bearing.legs))
+        // Each side length in each class, at 0° and at 45°. Quarter turns give the other
+        // directions.
+        let sides: Vec<[Surd; 2]> = (self.classes.iter().flat_map(|class| class.legs))
             .flat_map(|leg| lengths.iter().map(move |&length| leg.map(|x| x * length)))
             .collect();
         let factor = (sides.iter().flatten()).try_fold(1, |all, x| x.clear_denominator(all))?;
@@ -161,7 +167,7 @@ impl<'a> ExactFigure<'a> {
             }
             Some(polygon)
         };
-        let shapes = (0..8 * self.bearings.len())
+        let shapes = (0..8 * self.classes.len())
             .flat_map(|heading| poses.iter().map(move |(_, steps)| polygon(heading, steps)));
         let mut boundary = self.boundary.clone();
         for edge in &mut boundary.0 {
@@ -189,7 +195,7 @@ fn unscaled(vertex: Vertex, scale: i128) -> Point {
 struct CornerSearch<'a> {
     figure: &'a ExactFigure<'a>,
     scale: i128,
-    /// Every pose, for each of the eight headings of each bearing.
+    /// Every pose, in each of the eight directions of each class.
     shapes: Vec<Polygon>,
     unused: Vec<u8>,
     laid: Vec<(usize, Polygon)>,
@@ -198,6 +204,7 @@ struct CornerSearch<'a> {
 }
 
 impl CornerSearch<'_> {
+    /// Tries every piece in the sharpest corner of `boundary`, and recurses.
     fn fill(&mut self, boundary: &Boundary) -> ControlFlow<Halt> {
         let set = self.figure.set;
         if boundary.0.is_empty() {
@@ -207,16 +214,16 @@ impl CornerSearch<'_> {
             });
             return (self.visit)(set.placed(placed));
         }
-        // A corner of no multiple of 45° comes first, and ends the branch.
+        // `None` sorts first, so a corner that is no multiple of 45° ends the branch at once.
         let corners = boundary
             .corners()
             .map(|corner| (corner.along.eighths_to(corner.back), corner));
         let Some((Some(angle), corner)) = corners.min_by_key(|(angle, _)| *angle) else {
             return ControlFlow::Continue(());
         };
-        let heading = (self.figure.bearings.iter().enumerate())
+        let heading = (self.figure.classes.iter().enumerate())
             .find_map(|(index, known)| Some(8 * index + known.direction.eighths_to(corner.along)?))
-            .expect("every edge is the figure's or a piece's, so it has a bearing");
+            .expect("every edge is the figure's or a piece's, so it has a direction class");
         let poses = set.exact_poses();
         for (index, (kind, steps)) in poses.iter().enumerate() {
             if self.unused[*kind] == 0 || steps[steps.len() - 1].eighths > angle + 4 {

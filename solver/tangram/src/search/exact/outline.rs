@@ -47,7 +47,7 @@ impl ExactOutline {
     pub fn area(&self) -> Surd {
         let doubled =
             (self.rings.iter()).fold(Product::default(), |sum, ring| sum + doubled_area(ring));
-        doubled.to_surd() / Surd::whole(2)
+        doubled.to_surd() / Surd::from_integer(2)
     }
 
     /// The boundary without the edges that parts share. `None` if parts overlap.
@@ -61,7 +61,7 @@ impl ExactOutline {
     /// is not recognised as joined.
     pub fn is_connected(&self) -> bool {
         let touches = |a: &[Vertex], b: &[Vertex]| {
-            (a.iter()).any(|&vertex| edges(b).any(|edge| edge.holds(vertex)))
+            (a.iter()).any(|&vertex| edges(b).any(|edge| edge.contains(vertex)))
         };
         let outlines = self
             .rings
@@ -82,12 +82,12 @@ impl ExactOutline {
             return None;
         };
         let first = edges(ring).next()?.step();
-        let mut lengths = [Surd::whole(0); 8];
+        let mut lengths = [Surd::from_integer(0); 8];
         for step in edges(ring).map(|edge| edge.step()) {
             let length = &mut lengths[first.eighths_to(step)?];
-            *length = *length + step.dot(step).to_surd().sqrt() / Surd::whole(self.scale);
+            *length = *length + step.dot(step).to_surd().sqrt() / Surd::from_integer(self.scale);
         }
-        let sides = (0..8).filter(|&eighths| lengths[eighths] != Surd::whole(0));
+        let sides = (0..8).filter(|&eighths| lengths[eighths] != Surd::from_integer(0));
         sides
             .map(|eighths| {
                 let length = lengths[eighths].known()?;

@@ -1,9 +1,9 @@
-//! Numbers of the form (a + b√2) / d, for reading a figure and setting up its search.
+//! Quadratic surds of the form (a + b√2) / d, for reading a figure and setting up its search.
 
 use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::integers::{Root2, sign};
+use super::integers::{QuadraticInt, sign};
 
 /// A number of Q(√2) in lowest terms, or [`UNKNOWN`](Self::UNKNOWN).
 ///
@@ -28,7 +28,7 @@ pub(super) fn gcd(a: i128, b: i128) -> i128 {
     a as i128
 }
 
-fn whole_root(square: i128) -> Option<i128> {
+fn exact_isqrt(square: i128) -> Option<i128> {
     square.checked_isqrt().filter(|root| root * root == square)
 }
 
@@ -50,15 +50,16 @@ impl Surd {
         }
     }
 
-    pub fn whole(value: impl Into<i128>) -> Self {
+    pub fn from_integer(value: impl Into<i128>) -> Self {
         Self::new(value.into(), 0, 1)
     }
 
-    /// `digits` times ten to the `exponent`. Only twos and fives can cancel, which spares a gcd.
+    /// `digits` times ten to the `exponent`. Only factors of 2 and 5 can cancel, so no gcd is
+    /// needed.
     pub fn decimal(mut digits: i64, exponent: i32) -> Option<Self> {
         let power = exponent.unsigned_abs();
         if exponent >= 0 {
-            return Some(Self::whole(
+            return Some(Self::from_integer(
                 10i128.checked_pow(power)?.checked_mul(digits.into())?,
             ));
         }
@@ -76,8 +77,9 @@ impl Surd {
         })
     }
 
-    /// A float that is plainly not a rounding of something else: a whole number of 1024ths.
-    pub fn of_float(value: f64) -> Self {
+    /// The exact value of a float that is a whole number of 1024ths. Any other is probably rounded,
+    /// and so unknown.
+    pub fn from_float(value: f64) -> Self {
         let scaled = value * 1024.0;
         match scaled.fract() == 0.0 && value.abs() < 1e9 {
             true => Self::new(scaled as i128, 0, 1024),
@@ -102,9 +104,9 @@ impl Surd {
     }
 
     /// This number times `scale`, if that is in Z[√2] and small enough for the search.
-    pub fn scaled(self, scale: i128) -> Option<Root2> {
+    pub fn scaled(self, scale: i128) -> Option<QuadraticInt> {
         let factor = scale.checked_div(self.d).filter(|f| f * self.d == scale)?;
-        Root2::bounded(self.a.checked_mul(factor)?, self.b.checked_mul(factor)?)
+        QuadraticInt::bounded(self.a.checked_mul(factor)?, self.b.checked_mul(factor)?)
     }
 
     /// NaN if unknown.
@@ -121,14 +123,14 @@ impl Surd {
         Self::checked(|| {
             // (p + q√2)² = p² + 2q² + 2pq√2, and its norm is (p² − 2q²)².
             let (a, b) = (self.a.checked_mul(self.d)?, self.b.checked_mul(self.d)?);
-            let norm = if b == 0 { a } else { whole_root(norm(a, b)?)? };
+            let norm = if b == 0 { a } else { exact_isqrt(norm(a, b)?)? };
             [norm, -norm].into_iter().find_map(|norm| {
-                let p = whole_root(a.checked_add(norm)? / 2)?;
-                let q = whole_root(a.checked_sub(norm)? / 4)? * if b < 0 { -1 } else { 1 };
-                let hand = if sign(p, q) == Ordering::Less { -1 } else { 1 };
+                let p = exact_isqrt(a.checked_add(norm)? / 2)?;
+                let q = exact_isqrt(a.checked_sub(norm)? / 4)? * if b < 0 { -1 } else { 1 };
+                let unit_sign = if sign(p, q) == Ordering::Less { -1 } else { 1 };
                 ((p * p).checked_add(2 * q * q)? == a && (2 * p).checked_mul(q)? == b).then_some([
-                    hand * p,
-                    hand * q,
+                    unit_sign * p,
+                    unit_sign * q,
                     self.d,
                 ])
             })
@@ -136,6 +138,7 @@ impl Surd {
     }
 }
 
+/// The field norm of a + b√2.
 fn norm(a: i128, b: i128) -> Option<i128> {
     (a.checked_mul(a)?).checked_sub(b.checked_mul(b)?.checked_mul(2)?)
 }
@@ -202,7 +205,7 @@ mod tests {
         let small = || (-4..=4).flat_map(|a| (-3..=3).map(move |b| Surd::new(a, b, 6)));
         for (x, y) in small().flat_map(|x| small().map(move |y| (x, y))) {
             assert_eq!(x + y - y, x);
-            assert_eq!(x * y / y == x, y != Surd::whole(0));
+            assert_eq!(x * y / y == x, y != Surd::from_integer(0));
             let size = if sign(x.a, x.b).is_lt() { -x } else { x };
             assert_eq!((x * x).sqrt(), size);
         }
@@ -218,12 +221,12 @@ mod tests {
 
     #[test]
     fn what_cannot_be_held_is_unknown_and_stays_so() {
-        let (huge, zero) = (Surd::whole(1i128 << 100), Surd::whole(0));
+        let (huge, zero) = (Surd::from_integer(1i128 << 100), Surd::from_integer(0));
         let lost = [
             huge * huge,
             huge / zero,
-            Surd::whole(3).sqrt(),
-            Surd::whole(-4).sqrt(),
+            Surd::from_integer(3).sqrt(),
+            Surd::from_integer(-4).sqrt(),
             Surd::ROOT_2.sqrt(),
         ];
         for lost in lost {

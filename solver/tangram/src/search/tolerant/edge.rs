@@ -1,11 +1,11 @@
 //! One edge of the region still to be covered, and how a piece meets it.
 
 use crate::Point;
-use crate::geometry::{Segment, larger, smaller};
+use crate::geometry::{Segment, fast_max, fast_min};
 use crate::pieces::{Side, Tile};
 
-/// The cosine of the widest angle at which a side can lie along an edge.
-pub(super) const ALONG: f64 = 0.9;
+/// A side can lie along an edge only if the cosine of their angle is at least this.
+pub(super) const PARALLEL_COSINE: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
@@ -13,7 +13,7 @@ pub(super) struct Edge {
     pub to: Point,
     pub direction: Point,
     pub length: f64,
-    /// The length of the edge that this was cut from, which says how sure its direction is.
+    /// The length of the edge that this was cut from. The longer, the more reliable the direction.
     pub support: f64,
 }
 
@@ -29,19 +29,24 @@ impl Edge {
         }
     }
 
-    /// Whether it reaches more than `depth` into `tile`.
+    /// Whether the edge reaches more than `depth` into `tile`, by parametric clipping (Cyrus and
+    /// Beck, 1978, *Generalized two- and three-dimensional clipping*).
     pub fn cuts(&self, tile: &Tile, depth: f64) -> bool {
         let (mut first, mut last) = (0.0, 1.0);
         for side in tile.sides() {
-            let (from, to) = (side.sees(self.from).y - depth, side.sees(self.to).y - depth);
+            let (from, to) = (
+                side.local_coordinates(self.from).y - depth,
+                side.local_coordinates(self.to).y - depth,
+            );
             let crossing = from / (from - to);
-            first = larger(first, if from > 0.0 { 0.0 } else { crossing });
-            last = smaller(last, if to > 0.0 { 1.0 } else { crossing });
+            first = fast_max(first, if from > 0.0 { 0.0 } else { crossing });
+            last = fast_min(last, if to > 0.0 { 1.0 } else { crossing });
             last = if (from > 0.0) | (to > 0.0) { last } else { 0.0 };
         }
         first < last
     }
 
+    /// The part between two distances from its start.
     pub fn part(&self, start: f64, end: f64) -> Self {
         Self {
             from: self.from + self.direction * start,
@@ -52,21 +57,24 @@ impl Edge {
     }
 
     /// Where `side` lies along this edge, within `gap`.
-    pub fn seam(&self, side: &Side, gap: f64) -> Option<Seam> {
-        if self.direction.dot(side.direction) < ALONG {
+    pub fn shared_span(&self, side: &Side, gap: f64) -> Option<SharedSpan> {
+        if self.direction.dot(side.direction) < PARALLEL_COSINE {
             return None;
         }
-        let (from, to) = (side.sees(self.from), side.sees(self.to));
+        let (from, to) = (
+            side.local_coordinates(self.from),
+            side.local_coordinates(self.to),
+        );
         if (from.y > gap && to.y > gap) || (from.y < -gap && to.y < -gap) {
             return None;
         }
-        let along = [larger(from.x, 0.0), smaller(to.x, side.length)];
+        let along = [fast_max(from.x, 0.0), fast_min(to.x, side.length)];
         if along[0] >= along[1] {
             return None;
         }
         let share = along.map(|x| (x - from.x) / (to.x - from.x));
         let depth = share.map(|share| from.y + (to.y - from.y) * share);
-        (larger(depth[0].abs(), depth[1].abs()) <= gap).then_some(Seam {
+        (fast_max(depth[0].abs(), depth[1].abs()) <= gap).then_some(SharedSpan {
             along,
             share,
             depth,
@@ -75,10 +83,10 @@ impl Edge {
 }
 
 /// The two ends of a stretch where a piece's side lies along an edge.
-pub(super) struct Seam {
+pub(super) struct SharedSpan {
     /// Distances along the side.
     pub along: [f64; 2],
-    /// Shares of the edge.
+    /// Fractions of the way along the edge.
     pub share: [f64; 2],
     /// How far the edge is inside the piece.
     pub depth: [f64; 2],

@@ -1,21 +1,21 @@
-//! A figure as the tolerant search sees it.
+//! A figure prepared for the tolerant search, and the count of the work spent on its outline.
 
 use std::cell::{Cell, OnceCell};
 
-use super::sketch::Sketch;
+use super::simd_outline::SimdOutline;
 use crate::geometry::Frame;
 use crate::geometry::simplify::simplify;
 use crate::pieces::Tile;
 use crate::{PieceSet, Placed, Point, Silhouette, Violation, verify};
 
 /// Up to this many vertices, measuring against the outline is cheap enough to go uncounted.
-const PLAIN_VERTICES: usize = 100;
+const FEW_VERTICES: usize = 100;
 /// An outline with more corners than this, at the scale of the tolerance, is not searched.
 const MAX_CORNERS: usize = 5_000;
 /// How many times a detailed outline's edges may be looked at, which takes a second or two.
 const MAX_WORK: usize = 600_000_000;
-/// How far the sketch may be from the outline, as a share of the tolerance.
-pub(crate) const SKETCH_ERROR: f64 = 0.004;
+/// How far the simplified outline may be from the true one, as a fraction of the tolerance.
+pub(crate) const SIMPLIFY_ERROR: f64 = 0.004;
 
 /// A silhouette in legs, with the pieces that should make it.
 pub(crate) struct Target<'a> {
@@ -24,10 +24,11 @@ pub(crate) struct Target<'a> {
     pub frame: Frame,
     pub tolerance: f64,
     pub rings: Vec<Vec<Point>>,
-    /// The outline without the detail that the tolerance dwarfs. Most figures fit without it.
-    sketch: OnceCell<Sketch>,
-    /// The same as a silhouette, if that is much quicker to verify against.
-    stand_in: OnceCell<Option<Silhouette>>,
+    /// The outline without detail far below the tolerance. It is built on first use, since most
+    /// figures fit without it.
+    simplified: OnceCell<SimdOutline>,
+    /// The simplified outline as a silhouette, if that is much quicker to verify against.
+    proxy: OnceCell<Option<Silhouette>>,
     work: Cell<usize>,
 }
 
@@ -41,8 +42,8 @@ impl<'a> Target<'a> {
             frame,
             tolerance,
             rings: silhouette.rings_in(frame).collect(),
-            sketch: OnceCell::new(),
-            stand_in: OnceCell::new(),
+            simplified: OnceCell::new(),
+            proxy: OnceCell::new(),
             work: Cell::new(0),
         }
     }
@@ -51,24 +52,25 @@ impl<'a> Target<'a> {
         Self::new(self.silhouette, self.set, self.frame.unit, tolerance)
     }
 
-    fn simplified(&self) -> impl Iterator<Item = Vec<Point>> {
-        (self.rings.iter()).map(|ring| simplify(ring, SKETCH_ERROR * self.tolerance))
+    fn simplified_rings(&self) -> impl Iterator<Item = Vec<Point>> {
+        (self.rings.iter()).map(|ring| simplify(ring, SIMPLIFY_ERROR * self.tolerance))
     }
 
-    pub fn sketch(&self) -> &Sketch {
-        self.sketch.get_or_init(|| Sketch::new(self.simplified()))
+    pub fn simplified(&self) -> &SimdOutline {
+        self.simplified
+            .get_or_init(|| SimdOutline::new(self.simplified_rings()))
     }
 
-    fn stand_in(&self) -> Option<&Silhouette> {
-        let made = self.stand_in.get_or_init(|| {
+    fn proxy(&self) -> Option<&Silhouette> {
+        let made = self.proxy.get_or_init(|| {
             let in_input =
                 |ring: Vec<Point>| ring.into_iter().map(|at| self.frame.to_input(at)).collect();
             let rings = self
-                .simplified()
+                .simplified_rings()
                 .filter(|ring| ring.len() > 2)
                 .map(in_input);
             let is_worthwhile =
-                self.is_detailed() && 2 * self.sketch().sides().len() < self.vertices();
+                self.is_detailed() && 2 * self.simplified().sides().len() < self.vertices();
             is_worthwhile.then(|| Silhouette::from_boundary(rings.collect()).ok())?
         });
         made.as_ref()
@@ -79,36 +81,37 @@ impl<'a> Target<'a> {
     }
 
     pub fn is_detailed(&self) -> bool {
-        self.vertices() > PLAIN_VERTICES
+        self.vertices() > FEW_VERTICES
     }
 
-    /// Counts `passes` over the edges of the sketch.
+    /// Counts the work of `passes` loops over the simplified outline.
     pub fn charge(&self, passes: usize) {
         if self.is_detailed() {
             self.work
-                .update(|work| work.saturating_add(passes * self.sketch().sides().len()));
+                .update(|work| work.saturating_add(passes * self.simplified().sides().len()));
         }
     }
 
     /// Whether the outline has too much detail to go on with.
-    pub fn is_too_ragged(&self) -> bool {
+    pub fn is_too_complex(&self) -> bool {
         self.is_detailed()
-            && (self.work.get() > MAX_WORK || self.sketch().sides().len() > MAX_CORNERS)
+            && (self.work.get() > MAX_WORK || self.simplified().sides().len() > MAX_CORNERS)
     }
 
+    /// Calls the verifier, and counts its work.
     pub fn verify(&self, pieces: &[Placed], tolerance: f64) -> Result<(), Violation> {
-        // The stand-in can only refuse. What it accepts still has to pass the true outline.
+        // The proxy only rejects early. What it accepts must still pass against the true outline.
         let loose = self
-            .stand_in()
-            .map(|it| (it, tolerance + SKETCH_ERROR * self.tolerance));
+            .proxy()
+            .map(|it| (it, tolerance + SIMPLIFY_ERROR * self.tolerance));
         loose
             .into_iter()
             .chain([(self.silhouette, tolerance)])
-            .try_for_each(|(judge, tolerance)| {
-                verify(judge, self.set, pieces, self.frame.unit, tolerance).inspect_err(|_| {
+            .try_for_each(|(outline, tolerance)| {
+                verify(outline, self.set, pieces, self.frame.unit, tolerance).inspect_err(|_| {
                     // To refuse, the verifier may look at every edge for each of the others.
-                    let count: usize = judge.rings().iter().map(Vec::len).sum();
-                    let work = usize::from(count > PLAIN_VERTICES) * count * (count + 200);
+                    let count: usize = outline.rings().iter().map(Vec::len).sum();
+                    let work = usize::from(count > FEW_VERTICES) * count * (count + 200);
                     self.work.update(|done| done.saturating_add(work));
                 })
             })

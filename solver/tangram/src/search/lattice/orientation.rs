@@ -1,4 +1,4 @@
-//! Pieces as they can lie on the lattice.
+//! The orientations of pieces on the lattice, and the cells that they cover.
 
 use crate::search::exact::{Step, Surd};
 
@@ -9,7 +9,7 @@ pub(crate) type Node = [i32; 2];
 pub(crate) type Cell = (Node, u8);
 
 /// The shortest step in each direction, anticlockwise from the x axis.
-pub(crate) const COMPASS: [Node; 8] = [
+pub(crate) const DIRECTIONS: [Node; 8] = [
     [1, 0],
     [1, 1],
     [0, 1],
@@ -20,9 +20,9 @@ pub(crate) const COMPASS: [Node; 8] = [
     [1, -1],
 ];
 
-/// A piece on one face and at one heading.
+/// A piece in one rotation and reflection: a fixed polyform.
 #[derive(Debug)]
-pub(crate) struct Form {
+pub(crate) struct Orientation {
     pub kind: usize,
     /// Anticlockwise, with the least at the origin.
     pub vertices: Vec<Node>,
@@ -34,52 +34,54 @@ fn edges(ring: &[Node]) -> impl Iterator<Item = [Node; 2]> {
     (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
 }
 
-/// The ring cut into the lattice's own edges: where each starts, and its index in [`COMPASS`].
+/// The ring cut into the lattice's own edges: where each starts, and its index in [`DIRECTIONS`].
 pub(crate) fn unit_steps(ring: &[Node]) -> impl Iterator<Item = (Node, usize)> {
     edges(ring).flat_map(|[[x, y], to]| {
         let step = [(to[0] - x).signum(), (to[1] - y).signum()];
-        let heading = COMPASS.iter().position(|&known| known == step);
+        let heading = DIRECTIONS.iter().position(|&known| known == step);
         let count = (to[0] - x).abs().max((to[1] - y).abs());
         (0..count)
             .filter_map(move |done| Some(([x + done * step[0], y + done * step[1]], heading?)))
     })
 }
 
-/// Every different form of `poses`, or `None` if some piece fits on no lattice of side 1.
-pub(crate) fn forms(poses: &[(usize, Vec<Step>)]) -> Option<Vec<Form>> {
-    let mut forms: Vec<Form> = Vec::new();
+/// Every different orientation of `poses`, or `None` if some piece does not fit the unit lattice.
+pub(crate) fn orientations(poses: &[(usize, Vec<Step>)]) -> Option<Vec<Orientation>> {
+    let mut orientations: Vec<Orientation> = Vec::new();
     for (kind, steps) in poses {
         let rings: Vec<Vec<Node>> = (0..8).filter_map(|turn| ring(steps, turn)).collect();
         rings.first()?;
-        // A piece has a pose for each of its different vertices, so each form is met this way.
+        // A piece has one pose for each distinct vertex. Keeping those whose least vertex is the
+        // origin therefore gives each orientation once.
         for vertices in rings
             .into_iter()
             .filter(|ring| ring.iter().min() == Some(&[0, 0]))
         {
             let cells = cells_inside(&edges(&vertices).collect::<Vec<_>>());
-            forms.push(Form {
+            orientations.push(Orientation {
                 kind: *kind,
                 vertices,
                 cells,
             });
         }
     }
-    (!forms.is_empty()).then_some(forms)
+    (!orientations.is_empty()).then_some(orientations)
 }
 
+/// The vertices of a pose rotated by `turn` times 45°, if they are all lattice points.
 fn ring(steps: &[Step], turn: usize) -> Option<Vec<Node>> {
     let mut at = [0, 0];
     let vertices = steps.iter().map(|step| {
         let heading = (step.eighths + turn) % 8;
-        let count = (step.length / [Surd::whole(1), Surd::ROOT_2][heading % 2]).integer()?;
+        let count = (step.length / [Surd::from_integer(1), Surd::ROOT_2][heading % 2]).integer()?;
         let from = at;
-        at = [0, 1].map(|axis| from[axis] + count * COMPASS[heading][axis]);
+        at = [0, 1].map(|axis| from[axis] + count * DIRECTIONS[heading][axis]);
         Some(from)
     });
     vertices.collect()
 }
 
-/// The cells that `edges` enclose, sorted.
+/// The cells that `edges` enclose by the even-odd rule, sorted.
 pub(super) fn cells_inside(edges: &[[Node; 2]]) -> Vec<Cell> {
     // A point inside each quarter, in quarters of a side, from left to right.
     const PROBES: [Node; 4] = [[1, 2], [2, 1], [2, 3], [3, 2]];

@@ -1,32 +1,37 @@
-//! Copies of an outline without the flaws that a tolerance forgives but that mislead the search.
+//! Repaired copies of an outline, without the defects that a tolerance allows but that mislead the
+//! search.
 //!
-//! A piece may lie across a crack, leave a hair bare, or stop short of a thickened edge. Layouts
-//! found on a mended outline are still verified against the one that was drawn.
+//! A piece may lie across a crack, leave a thin spike uncovered, or stop short of a thickened edge.
+//! Morphological closing removes cracks and opening removes spikes (Serra, 1982, *Image Analysis
+//! and Mathematical Morphology*). Offsetting restores the area, and line fitting straightens wavy
+//! sides. Layouts found on a copy are still verified against the outline as drawn.
 
 use crate::Point;
+use crate::geometry::line_fit::straighten;
 use crate::geometry::overlay::offset;
 use crate::geometry::simplify::simplify;
-use crate::geometry::straighten::straighten;
 use crate::geometry::{perimeter, sides, signed_area};
 
+/// About how many points of a ring are used to fit its lines.
 const MAX_SAMPLES: f64 = 2_000.0;
 
 type Rings = Vec<Vec<Point>>;
 
-/// Mendings of `drawn` that differ from it and from each other. The pieces cover `area`.
+/// The repaired copies of `drawn` that differ from it and from each other. The pieces cover `area`.
 pub(super) fn outlines(drawn: &[Vec<Point>], area: f64, tolerance: f64) -> Vec<Rings> {
-    // Offsets are worked out on a grid, and a finer flaw than this is lost in the slack anyway.
+    // Offsetting snaps to a grid, so it cannot resolve less than this.
     let tolerance = tolerance.max(1e-6);
     let smooth = drawn.iter().map(|ring| simplify(ring, tolerance / 20.0));
     let smooth: Rings = smooth.filter(|ring| ring.len() > 2).collect();
-    let there_and_back = |rings: &Rings, reach: f64| offset(&offset(rings, reach), -reach);
-    // A true gap may be as narrow as a crack, so hairlines are also closed on their own.
-    let [hairlines_closed, closed] =
-        [0.2, 1.02].map(|share| there_and_back(&smooth, share * tolerance));
-    let shaved = there_and_back(&closed, -0.5 * tolerance);
-    let [balanced, hairlines_closed, closed, shaved] =
-        [smooth, hairlines_closed, closed, shaved].map(|rings| with_area(rings, area, tolerance));
-    let straight = [1.0, 1.7].map(|share| straightened(&balanced, share * tolerance));
+    let offset_and_back = |rings: &Rings, reach: f64| offset(&offset(rings, reach), -reach);
+    // A real gap between pieces may be as narrow as the tolerance, so one copy closes only much
+    // finer cracks.
+    let [finely_closed, closed] =
+        [0.2, 1.02].map(|share| offset_and_back(&smooth, share * tolerance));
+    let opened = offset_and_back(&closed, -0.5 * tolerance);
+    let [area_matched, finely_closed, closed, opened] =
+        [smooth, finely_closed, closed, opened].map(|rings| with_area(rings, area, tolerance));
+    let straight = [1.0, 1.7].map(|share| straightened(&area_matched, share * tolerance));
     let mut known = vec![Summary::of(drawn, tolerance)];
     let is_new = |rings: &Rings| {
         let summary = Summary::of(rings, tolerance);
@@ -34,7 +39,7 @@ pub(super) fn outlines(drawn: &[Vec<Point>], area: f64, tolerance: f64) -> Vec<R
         known.extend(is_new.then_some(summary));
         is_new
     };
-    let all = [balanced, hairlines_closed, closed, shaved]
+    let all = [area_matched, finely_closed, closed, opened]
         .into_iter()
         .chain(straight);
     all.filter(is_new).collect()
@@ -49,7 +54,7 @@ pub(super) fn has_area(rings: &[Vec<Point>], area: f64, tolerance: f64) -> bool 
     (total(rings, signed_area) - area).abs() <= 0.15 * tolerance * total(rings, perimeter)
 }
 
-/// With its edges moved in or out, by at most the tolerance, to enclose about `area`.
+/// `rings` offset in or out, by at most the tolerance, to enclose about `area`.
 fn with_area(rings: Rings, area: f64, tolerance: f64) -> Rings {
     if rings.is_empty() || has_area(&rings, area, tolerance) {
         return rings;
@@ -58,18 +63,18 @@ fn with_area(rings: Rings, area: f64, tolerance: f64) -> Rings {
     offset(&rings, -margin.clamp(-tolerance, tolerance))
 }
 
-/// With a line through each wavy side, and sharp corners for rounded ones.
-fn straightened(rings: &Rings, flaw: f64) -> Rings {
+/// `rings` with a line fitted to each wavy side, and sharp corners for rounded ones.
+fn straightened(rings: &Rings, noise: f64) -> Rings {
     let straight = |ring: &Vec<Point>| {
         // A fit needs points all along each side, but only so many.
-        let spacing = flaw.max(perimeter(ring) / MAX_SAMPLES);
+        let spacing = noise.max(perimeter(ring) / MAX_SAMPLES);
         let samples = sides(ring).flat_map(|side| {
             let count = (side.step().length() / spacing).ceil();
             (0..count as u32).map(move |index| side.at(f64::from(index) / count))
         });
-        let is_wavy = simplify(ring, flaw / 4.0).len() > simplify(ring, 2.0 * flaw).len();
+        let is_wavy = simplify(ring, noise / 4.0).len() > simplify(ring, 2.0 * noise).len();
         if is_wavy {
-            straighten(&samples.collect::<Vec<_>>(), flaw)
+            straighten(&samples.collect::<Vec<_>>(), noise)
         } else {
             ring.clone()
         }
@@ -77,6 +82,7 @@ fn straightened(rings: &Rings, flaw: f64) -> Rings {
     rings.iter().map(straight).collect()
 }
 
+/// A few measures of an outline, by which near duplicates are recognised.
 struct Summary {
     area: f64,
     length: f64,

@@ -1,13 +1,17 @@
-//! Where the sides of an outline meet. Lengths are shares of the figure's diagonal.
+//! Where the sides of an outline meet, by sort and sweep along the x axis (Ericson, 2005,
+//! *Real-Time Collision Detection*).
+//!
+//! Lengths are fractions of the figure's diagonal.
 
 use crate::Point;
 use crate::geometry::Segment;
 
-/// Closer than this, two things are in the same place.
-const HAIR: f64 = 1e-9;
-/// A crossing this shallow is a point contact whose coordinates were rounded.
+/// Points closer than this coincide.
+const EPSILON: f64 = 1e-9;
+/// A crossing shallower than this is taken for a point contact with rounded coordinates.
 const ROUNDING: f64 = 1e-5;
 
+/// Each crossing becomes a vertex of the union, so this limits its memory.
 const MAX_CROSSINGS: usize = 20_000;
 
 /// How two sides meet.
@@ -27,7 +31,7 @@ pub(super) fn find<T>(
     let mut order: Vec<usize> = (0..sides.len()).collect();
     order.sort_by(|&a, &b| left(a).total_cmp(&left(b)));
     order.iter().enumerate().find_map(|(place, &first)| {
-        let right = sides[first].from.x.max(sides[first].to.x) + HAIR;
+        let right = sides[first].from.x.max(sides[first].to.x) + EPSILON;
         let mut alongside = order[place + 1..]
             .iter()
             .take_while(|&&second| left(second) <= right);
@@ -39,7 +43,7 @@ pub(super) fn find<T>(
 }
 
 /// The first crossing of `sides`, if they cross so often that a union would be too large.
-pub(super) fn tangle(sides: &[Segment]) -> Option<Point> {
+pub(super) fn excessive_crossings(sides: &[Segment]) -> Option<Point> {
     let (mut first, mut count) = (None, 0);
     find(sides, |_, contact, at| {
         count += usize::from(contact == Contact::Cross);
@@ -48,19 +52,20 @@ pub(super) fn tangle(sides: &[Segment]) -> Option<Point> {
     })
 }
 
+/// How and where two sides meet, if they do.
 fn contact(a: Segment, b: Segment) -> Option<(Contact, Point)> {
-    if a.from.y.min(a.to.y) > b.from.y.max(b.to.y) + HAIR
-        || b.from.y.min(b.to.y) > a.from.y.max(a.to.y) + HAIR
+    if a.from.y.min(a.to.y) > b.from.y.max(b.to.y) + EPSILON
+        || b.from.y.min(b.to.y) > a.from.y.max(a.to.y) + EPSILON
     {
         return None;
     }
-    // The other side's ends, along and across each side.
-    let seen_from = |side: Segment, other: Segment| {
+    // The ends of `other`, as distances along and across `side`.
+    let relative_to = |side: Segment, other: Segment| {
         let direction = side.step().unit();
-        [other.from, other.to].map(|end| (end - side.from).turned_back(direction))
+        [other.from, other.to].map(|end| (end - side.from).rotated_back(direction))
     };
-    let ([b0, b1], [a0, a1]) = (seen_from(a, b), seen_from(b, a));
-    if b0.y.abs() <= HAIR && b1.y.abs() <= HAIR {
+    let ([b0, b1], [a0, a1]) = (relative_to(a, b), relative_to(b, a));
+    if b0.y.abs() <= EPSILON && b1.y.abs() <= EPSILON {
         let length = a.step().length();
         let (start, end) = (b0.x.min(b1.x).max(0.0), b0.x.max(b1.x).min(length));
         let kind = if end - start > ROUNDING {
@@ -68,7 +73,7 @@ fn contact(a: Segment, b: Segment) -> Option<(Contact, Point)> {
         } else {
             Contact::Touch
         };
-        return (end >= start - HAIR).then(|| (kind, a.at(start / length)));
+        return (end >= start - EPSILON).then(|| (kind, a.at(start / length)));
     }
     let straddle = |p: f64, q: f64| p.max(q).min(-p.min(q));
     let depth = straddle(b0.y, b1.y).min(straddle(a0.y, a1.y));
@@ -77,5 +82,5 @@ fn contact(a: Segment, b: Segment) -> Option<(Contact, Point)> {
     } else {
         Contact::Touch
     };
-    (depth >= -HAIR).then(|| (kind, b.at(b0.y / (b0.y - b1.y))))
+    (depth >= -EPSILON).then(|| (kind, b.at(b0.y / (b0.y - b1.y))))
 }

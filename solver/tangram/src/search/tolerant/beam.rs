@@ -1,26 +1,27 @@
-//! Laying some of the pieces in a figure that cannot be made.
+//! Beam search for the best partial placement in a figure that cannot be made.
 
 use super::Target;
 use super::frontier::Frontier;
 use crate::Point;
 use crate::pieces::Tile;
 
-/// How many part-placements are carried from one number of pieces to the next.
-const BEAM: usize = 60;
+/// How many partial placements are kept at each depth.
+const BEAM_WIDTH: usize = 60;
 
+/// Some of the pieces, and the region that they leave.
 struct Partial {
     frontier: Frontier,
     laid: Vec<Tile>,
     area: f64,
 }
 
-/// The part-placement of most area that a beam search finds, with each piece against an edge.
+/// The partial placement of most area that is found, with each piece against an edge.
 ///
-/// Unlike the full search it leaves bad corners empty and goes on.
-pub(crate) fn fullest(target: &Target) -> Vec<Tile> {
+/// Unlike the full search, it may leave corners empty.
+pub(crate) fn best_partial_placement(target: &Target) -> Vec<Tile> {
     // A 45° tip reaches 2.6 times as far as the sides that meet in it.
-    let slack = target.tolerance.min(super::LOOSEST) / 3.0;
-    let Some(frontier) = Frontier::of_outline(&target.rings, slack) else {
+    let slack = target.tolerance.min(super::MAX_TOLERANCE) / 3.0;
+    let Some(frontier) = Frontier::from_outline(&target.rings, slack) else {
         return Vec::new();
     };
     let mut beam = vec![Partial {
@@ -51,7 +52,7 @@ pub(crate) fn fullest(target: &Target) -> Vec<Tile> {
         next.dedup_by(|a, b| {
             (a.laid.iter()).all(|tile| b.laid.iter().any(|other| tile.is_near(other, slack)))
         });
-        next.truncate(BEAM);
+        next.truncate(BEAM_WIDTH);
         beam = next;
     }
     best
@@ -76,6 +77,7 @@ fn along_edges<'a>(
 }
 
 impl Partial {
+    /// Every distinct way to add one piece.
     fn extensions(&self, target: &Target, slack: f64) -> Vec<Self> {
         let counts = target.set.counts();
         let is_unused = |pose: &&Tile| {
@@ -85,7 +87,7 @@ impl Partial {
         let poses = target.set.poses().iter().filter(is_unused);
         let mut tiles: Vec<Tile> = Vec::new();
         for tile in along_edges(&self.frontier, poses, slack) {
-            if target.sketch().contains(tile.centre())
+            if target.simplified().contains(tile.centre())
                 && self
                     .laid
                     .iter()

@@ -1,7 +1,8 @@
-//! Turning rings as people draw them into one boundary with the inside on its left.
+//! Normalising rings, which may overlap and run either way, into one boundary with the inside on
+//! its left.
 
 use super::SilhouetteError;
-use super::contacts::{self, Contact};
+use super::intersections::{self, Contact};
 use crate::Point;
 use crate::geometry::overlay::{FillRule, fill};
 use crate::geometry::{Frame, Segment, sides, signed_area};
@@ -10,8 +11,8 @@ use crate::geometry::{Frame, Segment, sides, signed_area};
 const PROBE: f64 = 1e-7;
 /// The quick check for an outline that needs no repair is quadratic, so larger ones skip it.
 const QUICK_CHECK_SIDES: usize = 256;
-/// The share of a ring's area that may lie in loops before the ring counts as crossing itself.
-/// Smaller loops come from a shaky hand where parts meet in a point.
+/// A ring counts as crossing itself once this fraction of its area lies in loops. Smaller loops
+/// come from imprecise drawing where parts meet in a point.
 const LOOP_SHARE: f64 = 1e-3;
 
 type Ring = Vec<Point>;
@@ -37,7 +38,7 @@ pub(super) fn boundary(
         rings.extend(polygon);
         scaled.extend(copies);
     }
-    if is_plain(&scaled) {
+    if is_valid_boundary(&scaled) {
         return Ok((rings, reversed));
     }
     for ring in &scaled {
@@ -73,30 +74,32 @@ fn wrongly_wound(rings: &[Ring]) -> Vec<bool> {
         .collect()
 }
 
-/// Just to the left of the middle of `side`, or to the right if `hand` is negative.
-fn beside(side: Segment, hand: f64) -> Point {
-    side.at(0.5) + side.step().unit().left() * (PROBE * hand)
+/// A point just left of the middle of `side`, or just right of it if `sign` is negative.
+fn beside(side: Segment, sign: f64) -> Point {
+    side.at(0.5) + side.step().unit().left() * (PROBE * sign)
 }
 
+/// The winding number of `sides` round `point`.
 fn winding(sides: impl Iterator<Item = Segment>, point: Point) -> i32 {
     sides.map(|side| side.winding(point)).sum()
 }
 
 /// Whether the rings already are a boundary. Then they are kept as they are, since a union
 /// moves points by about a billionth of the figure.
-fn is_plain(rings: &[Ring]) -> bool {
+fn is_valid_boundary(rings: &[Ring]) -> bool {
     let all: Vec<Segment> = rings.iter().flat_map(|ring| sides(ring)).collect();
     let separates = |&side: &Segment| {
-        [1.0, -1.0].map(|hand| winding(all.iter().copied(), beside(side, hand))) == [1, 0]
+        [1.0, -1.0].map(|sign| winding(all.iter().copied(), beside(side, sign))) == [1, 0]
     };
     all.len() <= QUICK_CHECK_SIDES
         && all.iter().all(separates)
-        && contacts::find(&all, |_, contact, _| {
+        && intersections::find(&all, |_, contact, _| {
             (contact > Contact::Touch).then_some(())
         })
         .is_none()
 }
 
+/// Refuses a ring that is flat or crosses itself.
 fn check_ring(ring: &Ring, frame: Frame) -> Result<(), SilhouetteError> {
     let filled = fill(std::slice::from_ref(ring), FillRule::NonZero);
     let area: f64 = filled.iter().map(|ring| signed_area(ring)).sum();
@@ -108,7 +111,7 @@ fn check_ring(ring: &Ring, frame: Frame) -> Result<(), SilhouetteError> {
     }
     let all: Vec<Segment> = sides(ring).collect();
     let meeting = |least: Contact| {
-        contacts::find(&all, |[a, b], contact, at| {
+        intersections::find(&all, |[a, b], contact, at| {
             let neighbours = [1, all.len() - 1].contains(&a.abs_diff(b));
             (contact >= least && !neighbours).then_some(at)
         })

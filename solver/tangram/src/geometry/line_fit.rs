@@ -1,6 +1,13 @@
-//! Fitting straight lines to a traced edge, and meeting them in sharp corners.
+//! Recovering a polygon from a noisy contour, by split and merge.
 //!
-//! Lengths here are in flaws: how far the edge may stray by accident, such as a pixel.
+//! Douglas-Peucker splits the contour into stretches. A line is fitted to each by total least
+//! squares (Pearson, 1901, *On lines and planes of closest fit to systems of points in space*).
+//! Neighbours that are nearly collinear are merged, and the rest are intersected to restore sharp
+//! corners.
+//!
+//! Lengths are in multiples of `noise`: how far the contour may be from the true edge, such as one
+//! pixel. The constants are heuristic. They were chosen by trial and not optimised, and the rates
+//! that they give on real and generated figures are in `docs/tangram-searches.md`.
 
 use std::ops::Range;
 
@@ -9,11 +16,11 @@ use crate::geometry::simplify::corner_indices;
 use crate::geometry::{Segment, centre, nearest_on};
 
 /// A shorter stretch has no reliable direction, and is usually a blunted tip.
-const SHORTEST: f64 = 5.0;
-/// This much at each end of a stretch is rounded off by the corner.
-const ROUNDED: f64 = 1.5;
+const MIN_LINE: f64 = 5.0;
+/// Points this near the end of a stretch belong to a rounded corner, and are left out of the fit.
+const CORNER_RADIUS: f64 = 1.5;
 /// How far a restored tip may be from the traced edge.
-const TIP: f64 = 4.0;
+const MAX_TIP_DISTANCE: f64 = 4.0;
 
 /// A straight stretch of the edge.
 struct Line {
@@ -26,11 +33,12 @@ struct Line {
 }
 
 impl Line {
-    /// By total least squares.
+    /// Fits by total least squares. Squaring each offset as a complex number doubles its angle, so
+    /// the sum has twice the angle of the principal axis.
     fn fitted(span: Range<usize>, points: Vec<Point>) -> Self {
         let through = centre(&points);
         let doubled = points.iter().fold(Point::default(), |sum, &point| {
-            sum + (point - through).turned(point - through)
+            sum + (point - through).rotated(point - through)
         });
         Self {
             span,
@@ -44,12 +52,13 @@ impl Line {
         self.direction.cross(point - self.through).abs()
     }
 
+    /// The projection of `point` onto the line.
     fn foot(&self, point: Point) -> Point {
         self.through + self.direction * self.direction.dot(point - self.through)
     }
 
     /// The sum of the squared distances to its points.
-    fn misfit(&self) -> f64 {
+    fn squared_error(&self) -> f64 {
         self.points
             .iter()
             .map(|&point| self.distance(point).powi(2))
@@ -61,27 +70,27 @@ impl Line {
     }
 }
 
-struct Edge<'a> {
+struct Contour<'a> {
     ring: &'a [Point],
-    flaw: f64,
+    noise: f64,
 }
 
 /// The polygon that `ring` is a tracing of.
-pub(crate) fn straighten(ring: &[Point], flaw: f64) -> Vec<Point> {
-    let edge = Edge { ring, flaw };
-    let corners = corner_indices(ring, flaw);
+pub(crate) fn straighten(ring: &[Point], noise: f64) -> Vec<Point> {
+    let contour = Contour { ring, noise };
+    let corners = corner_indices(ring, noise);
     let ends = corners
         .iter()
         .skip(1)
         .copied()
         .chain([corners[0] + ring.len()]);
     let mut lines: Vec<Line> = (corners.iter().zip(ends))
-        .filter_map(|(&start, end)| edge.line(start..end))
+        .filter_map(|(&start, end)| contour.line(start..end))
         .collect();
     let mut index = 0;
     while lines.len() > 2 && index < lines.len() {
         let next = (index + 1) % lines.len();
-        match edge.joined(&lines[index], &lines[next]) {
+        match contour.merged(&lines[index], &lines[next]) {
             Some(line) => {
                 lines[index] = line;
                 lines.remove(next);
@@ -90,31 +99,32 @@ pub(crate) fn straighten(ring: &[Point], flaw: f64) -> Vec<Point> {
         }
     }
     if lines.len() < 2 {
-        return corners.into_iter().map(|index| edge.at(index)).collect();
+        return corners.into_iter().map(|index| contour.at(index)).collect();
     }
     let pairs = lines.iter().zip(lines.iter().cycle().skip(1));
     pairs
-        .flat_map(|(before, after)| edge.junction(before, after))
+        .flat_map(|(before, after)| contour.junction(before, after))
         .collect()
 }
 
-impl Edge<'_> {
+impl Contour<'_> {
     fn at(&self, index: usize) -> Point {
         self.ring[index % self.ring.len()]
     }
 
+    /// The line through a stretch, unless the stretch is too short.
     fn line(&self, span: Range<usize>) -> Option<Line> {
         let ends = [self.at(span.start), self.at(span.end)];
         let is_clear = |point: &Point| {
             ends.iter()
-                .all(|&end| (end - *point).length() >= ROUNDED * self.flaw)
+                .all(|&end| (end - *point).length() >= CORNER_RADIUS * self.noise)
         };
         let points: Vec<Point> = span
             .clone()
             .map(|index| self.at(index))
             .filter(is_clear)
             .collect();
-        let is_long = (ends[1] - ends[0]).length() >= SHORTEST * self.flaw;
+        let is_long = (ends[1] - ends[0]).length() >= MIN_LINE * self.noise;
         (is_long && points.len() > 2).then(|| Line::fitted(span, points))
     }
 
@@ -126,37 +136,37 @@ impl Edge<'_> {
             .collect()
     }
 
-    /// One line for both, if it fits about as well and only a speck lies between them.
-    fn joined(&self, before: &Line, after: &Line) -> Option<Line> {
+    /// One line for both, if it fits about as well and only a small bump lies between them.
+    fn merged(&self, before: &Line, after: &Line) -> Option<Line> {
         let between = self.between(before, after);
         let span = before.span.start..before.span.end + between.len() - 1 + after.span.len();
         let line = Line::fitted(span, [&before.points[..], &after.points].concat());
         let fewer = before.points.len().min(after.points.len()) as f64;
         let runs = [before, after].map(|line| line.ends()[1] - line.ends()[0]);
         let is_straight = runs[0].dot(runs[1]) > 0.0
-            && line.misfit() - before.misfit() - after.misfit()
-                <= fewer * (0.5 * self.flaw).powi(2);
-        let is_speck = between
+            && line.squared_error() - before.squared_error() - after.squared_error()
+                <= fewer * (0.5 * self.noise).powi(2);
+        let is_small_bump = between
             .iter()
-            .all(|&point| line.distance(point) <= 3.0 * self.flaw);
-        (is_straight && is_speck).then_some(line)
+            .all(|&point| line.distance(point) <= 3.0 * self.noise);
+        (is_straight && is_small_bump).then_some(line)
     }
 
-    /// Where the two lines meet, if the traced edge bears that out, and otherwise the way that it
-    /// takes from one to the other.
+    /// The vertices between two lines: their intersection if the contour passes near it, and
+    /// otherwise the contour's own path from one to the other.
     fn junction(&self, before: &Line, after: &Line) -> Vec<Point> {
         let between = self.between(before, after);
         let along = (after.through - before.through).cross(after.direction)
             / before.direction.cross(after.direction);
         let corner = before.through + before.direction * along;
         let arms = [before.through, after.through].map(|from| Segment { from, to: corner });
-        let strays = |&point: &Point| {
-            (nearest_on(arms.into_iter(), point) - point).length() > 2.0 * self.flaw
+        let deviates = |&point: &Point| {
+            (nearest_on(arms.into_iter(), point) - point).length() > 2.0 * self.noise
         };
         if between
             .iter()
-            .any(|&point| (point - corner).length() <= TIP * self.flaw)
-            && !between.iter().any(strays)
+            .any(|&point| (point - corner).length() <= MAX_TIP_DISTANCE * self.noise)
+            && !between.iter().any(deviates)
         {
             return vec![corner];
         }
@@ -168,7 +178,7 @@ impl Edge<'_> {
             from: ends[0],
             to: ends[1],
         };
-        let is_detour = |point: &Point| (chord.nearest(*point) - *point).length() > self.flaw;
+        let is_detour = |point: &Point| (chord.nearest(*point) - *point).length() > self.noise;
         let detour = between.into_iter().filter(is_detour);
         [ends[0]]
             .into_iter()

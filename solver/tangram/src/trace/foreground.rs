@@ -1,28 +1,33 @@
-//! Telling a figure from its background, whatever their colours.
+//! Thresholding: telling a figure from its background, whatever their colours.
+//!
+//! The background colour is estimated from the border. The threshold is halfway between the
+//! background's noise and the faintest evenly coloured part of the figure.
 
 type Pixel = [u8; 4];
 
-/// Colours closer than this are the same, and further than `STARK` plainly different. Out of 255.
-const FAINT: u8 = 14;
-const STARK: u8 = 40;
+/// Colours closer than this, out of 255, count as the same.
+const MIN_CONTRAST: u8 = 14;
+/// Colours further apart than this are clearly different.
+const HIGH_CONTRAST: u8 = 40;
 
 /// How far each pixel's colour is from the background's.
-pub(super) struct Ink {
+pub(super) struct Foreground {
     pub width: usize,
     pub height: usize,
     values: Vec<u8>,
-    /// What bare background reads, which is above 0 if it is noisy.
-    paper: u8,
-    /// What the palest part of the figure reads.
-    palest: u8,
+    /// The distance of a typical background pixel, which is above 0 in a noisy image.
+    background_level: u8,
+    /// The distance of the faintest part of the figure.
+    foreground_level: u8,
 }
 
-/// So that every transparent pixel has one colour.
+/// Premultiplies by alpha, so that all transparent pixels have one colour.
 fn premultiplied([red, green, blue, alpha]: Pixel) -> Pixel {
     let dim = |value: u8| (u16::from(value) * u16::from(alpha) / 255) as u8;
     [dim(red), dim(green), dim(blue), alpha]
 }
 
+/// The largest difference in any channel.
 fn distance(a: Pixel, b: Pixel) -> u8 {
     (0..4).fold(0, |most, channel| most.max(a[channel].abs_diff(b[channel])))
 }
@@ -31,10 +36,10 @@ fn distance(a: Pixel, b: Pixel) -> u8 {
 fn quantile(values: impl Iterator<Item = u8>, share: f64) -> Option<u8> {
     let mut counts = [0usize; 256];
     values.for_each(|value| counts[usize::from(value)] += 1);
-    let (rank, mut seen) = (counts.iter().sum::<usize>() as f64 * share, 0);
+    let (rank, mut cumulative) = (counts.iter().sum::<usize>() as f64 * share, 0);
     (0..=255).find(|&value| {
-        seen += counts[usize::from(value)];
-        seen as f64 > rank
+        cumulative += counts[usize::from(value)];
+        cumulative as f64 > rank
     })
 }
 
@@ -46,7 +51,7 @@ fn median(pixels: &[Pixel]) -> Pixel {
 /// The commonest colour, and the pixels that are not like it.
 fn commonest(pixels: &[Pixel]) -> (Pixel, Vec<Pixel>) {
     let samples = || pixels.iter().copied().step_by(pixels.len() / 100 + 1);
-    let is_like = |a: Pixel, b: Pixel| distance(a, b) <= STARK;
+    let is_like = |a: Pixel, b: Pixel| distance(a, b) <= HIGH_CONTRAST;
     let typical =
         samples().max_by_key(|&own| samples().filter(|&other| is_like(own, other)).count());
     let (like, unlike): (Vec<_>, _) = pixels
@@ -68,13 +73,16 @@ fn background(border: &[Pixel]) -> Pixel {
             .sum::<i32>()
             - 4 * i32::from(pixel[3])
     };
-    match is_common && distance(other, usual) > 2 * STARK && on_white(other) > on_white(usual) {
+    match is_common
+        && distance(other, usual) > 2 * HIGH_CONTRAST
+        && on_white(other) > on_white(usual)
+    {
         true => other,
         false => usual,
     }
 }
 
-impl Ink {
+impl Foreground {
     /// `None` if nothing stands out.
     pub fn new(width: usize, pixels: &[Pixel]) -> Option<Self> {
         let height = pixels.len() / width;
@@ -85,32 +93,35 @@ impl Ink {
         let values = pixels
             .iter()
             .map(|&pixel| distance(premultiplied(pixel), background));
-        let mut ink = Self {
+        let mut foreground = Self {
             width,
             height,
             values: values.collect(),
-            paper: 0,
-            palest: 0,
+            background_level: 0,
+            foreground_level: 0,
         };
-        if ink.is_speckled() {
-            ink.despeckle();
+        if foreground.is_speckled() {
+            foreground.despeckle();
         }
-        let bare = border
-            .map(|at| ink.values[at])
-            .filter(|&value| value <= 2 * STARK);
-        ink.paper = quantile(bare, 0.4)?;
-        let floor = ink.paper.saturating_mul(2).saturating_add(FAINT);
+        let unmarked = border
+            .map(|at| foreground.values[at])
+            .filter(|&value| value <= 2 * HIGH_CONTRAST);
+        foreground.background_level = quantile(unmarked, 0.4)?;
+        let floor = foreground
+            .background_level
+            .saturating_mul(2)
+            .saturating_add(MIN_CONTRAST);
         // Only evenly coloured spots count, since an edge passes through every shade.
-        let even = ink
+        let even = foreground
             .inner_pixels()
-            .filter(|&at| ink.values[at] > floor)
+            .filter(|&at| foreground.values[at] > floor)
             .filter_map(|at| {
-                let around = ink.around(at);
+                let around = foreground.around(at);
                 let (least, most) = (*around.iter().min()?, *around.iter().max()?);
                 (least > floor && most - least <= most / 5).then_some(around[4])
             });
-        ink.palest = quantile(even, 0.04)?;
-        Some(ink)
+        foreground.foreground_level = quantile(even, 0.04)?;
+        Some(foreground)
     }
 
     fn inner_pixels(&self) -> impl Iterator<Item = usize> + use<> {
@@ -118,15 +129,18 @@ impl Ink {
         (1..self.height - 1).flat_map(move |y| y * width + 1..(y + 1) * width - 1)
     }
 
+    /// The values of the 3 × 3 block centred on a pixel.
     fn around(&self, at: usize) -> [u8; 9] {
         let corner = at - self.width - 1;
         std::array::from_fn(|index| self.values[corner + index / 3 * self.width + index % 3])
     }
 
-    /// Whether more than a few pixels differ starkly from all four of their neighbours.
+    /// Whether there is salt-and-pepper noise: over one pixel in 300 stands out from all four of
+    /// its neighbours.
     fn is_speckled(&self) -> bool {
-        let is_lone = |&at: &usize| {
-            let differs = |other: usize| self.values[at].abs_diff(self.values[other]) > STARK / 2;
+        let is_isolated = |&at: &usize| {
+            let differs =
+                |other: usize| self.values[at].abs_diff(self.values[other]) > HIGH_CONTRAST / 2;
             let is_peak = |step: usize| {
                 differs(at - step)
                     && differs(at + step)
@@ -135,7 +149,7 @@ impl Ink {
             };
             is_peak(1) && is_peak(self.width)
         };
-        self.inner_pixels().filter(is_lone).count() * 300 > self.values.len()
+        self.inner_pixels().filter(is_isolated).count() * 300 > self.values.len()
     }
 
     /// A median filter. It blunts corners, which the fitted lines restore.
@@ -147,16 +161,16 @@ impl Ink {
         self.values = values;
     }
 
-    /// Beyond the image is background.
+    /// A pixel's distance from the background. Pixels outside the image are background.
     fn value(&self, [x, y]: [i32; 2]) -> u8 {
         match (x as usize) < self.width && (y as usize) < self.height {
             true => self.values[y as usize * self.width + x as usize],
-            false => self.paper,
+            false => self.background_level,
         }
     }
 
     fn threshold(&self) -> u8 {
-        self.paper.midpoint(self.palest)
+        self.background_level.midpoint(self.foreground_level)
     }
 
     pub fn covers(&self, pixel: [i32; 2]) -> bool {
@@ -172,11 +186,11 @@ impl Ink {
 
     /// How far the true edge is beyond the side of `pixel` that faces `outward`, judged by how much
     /// of the pixels on either side is covered.
-    pub fn overhang(&self, [x, y]: [i32; 2], outward: [i32; 2]) -> f64 {
+    pub fn edge_offset(&self, [x, y]: [i32; 2], outward: [i32; 2]) -> f64 {
         let [deep, inside, outside] =
             [-1, 0, 1].map(|step| self.value([x + step * outward[0], y + step * outward[1]]));
-        let full = f64::from(self.palest.max(deep).max(inside) - self.paper);
-        let covered = |value: u8| f64::from(value.saturating_sub(self.paper)) / full;
+        let full = f64::from(self.foreground_level.max(deep).max(inside) - self.background_level);
+        let covered = |value: u8| f64::from(value.saturating_sub(self.background_level)) / full;
         covered(inside) + covered(outside) - 1.0
     }
 }

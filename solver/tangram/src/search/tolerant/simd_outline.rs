@@ -1,4 +1,4 @@
-//! Distances to an outline, four sides at a time.
+//! Point-in-polygon tests by winding number, and distances to an outline, four sides at a time.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x4};
@@ -9,7 +9,7 @@ use crate::geometry::{Segment, sides};
 const LANES: usize = 4;
 
 /// A silhouette's boundary, with the inside on its left.
-pub(crate) struct Sketch {
+pub(crate) struct SimdOutline {
     level: Level,
     sides: Vec<Segment>,
     blocks: Vec<Block>,
@@ -38,7 +38,7 @@ impl Block {
     }
 }
 
-impl Sketch {
+impl SimdOutline {
     pub fn new(rings: impl Iterator<Item = Vec<Point>>) -> Self {
         let mut all = Vec::new();
         rings.for_each(|ring| all.extend(sides(&ring).filter(|side| side.from != side.to)));
@@ -87,9 +87,9 @@ impl Sketch {
                 is_nearer.select(step[1], gap[1]),
             ];
             least = is_nearer.select(distance, least);
-            let hand = x * dy - y * dx;
-            let rises = y.simd_le(zero) & end.simd_gt(zero) & hand.simd_gt(zero);
-            let falls = y.simd_gt(zero) & end.simd_le(zero) & hand.simd_lt(zero);
+            let cross = x * dy - y * dx;
+            let rises = y.simd_le(zero) & end.simd_gt(zero) & cross.simd_gt(zero);
+            let falls = y.simd_gt(zero) & end.simd_le(zero) & cross.simd_lt(zero);
             winding = winding + rises.select(one, zero) - falls.select(one, zero);
         }
         let lane = least.simd_eq(least.reduce_min()).to_bitmask();
@@ -112,18 +112,18 @@ mod tests {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         for number in 0..50 {
             let figure = Generator::new(1).figure(number).unwrap().silhouette;
-            let mut sketch = Sketch::new(figure.rings().iter().cloned());
+            let mut outline = SimdOutline::new(figure.rings().iter().cloned());
             for _ in 0..200 {
                 let point = Point::new(rng.random_range(-4.0..4.0), rng.random_range(-4.0..4.0));
-                let sides = sketch.sides().iter().copied();
+                let sides = outline.sides().iter().copied();
                 let winding: i32 = sides.clone().map(|side| side.winding(point)).sum();
                 let distance = (nearest_on(sides, point) - point).length();
-                sketch.level = Level::new();
-                let (is_inside, gap) = sketch.locate(point);
+                outline.level = Level::new();
+                let (is_inside, gap) = outline.locate(point);
                 assert_eq!(is_inside, winding > 0);
                 assert!((gap.length() - distance).abs() < 1e-12);
-                sketch.level = Level::baseline();
-                assert_eq!(sketch.locate(point), (is_inside, gap));
+                outline.level = Level::baseline();
+                assert_eq!(outline.locate(point), (is_inside, gap));
             }
         }
     }

@@ -1,20 +1,28 @@
-//! One depth-first walk: filling corner after corner of one outline, at one slack.
+//! One pass of the tolerant search: depth-first backtracking over the corners of one outline, at
+//! one slack.
 
 use std::ops::ControlFlow;
 
 use super::corner::{Corner, Corners};
 use super::frontier::Frontier;
-use super::{CLEAN, Visit};
+use super::{TIGHT_SLACK, Visit};
 use crate::PieceSet;
 use crate::pieces::Tile;
 use crate::search::{Budget, Halt};
 
-/// Makes `tile` the `pose` in `corner`, where it best follows the frontier, and says if it fits.
-pub(super) fn settle(frontier: &Frontier, corner: &Corner, pose: &Tile, tile: &mut Tile) -> bool {
+/// Sets `tile` to `pose` placed in `corner` and aligned with the frontier, and says whether it
+/// fits.
+pub(super) fn try_place(
+    frontier: &Frontier,
+    corner: &Corner,
+    pose: &Tile,
+    tile: &mut Tile,
+) -> bool {
     let slack = frontier.slack();
     corner.place(pose, tile);
-    // On a noisy outline the corner's one edge is a poor guide: its error grows along the piece.
-    if slack > CLEAN {
+    // On a noisy outline one edge gives a poor direction, and the error grows along the piece. So
+    // test loosely, align with all nearby edges, and test again.
+    if slack > TIGHT_SLACK {
         if !frontier.admits(tile, (2.0 * slack).min(0.2)) {
             return false;
         }
@@ -23,17 +31,18 @@ pub(super) fn settle(frontier: &Frontier, corner: &Corner, pose: &Tile, tile: &m
     frontier.admits(tile, slack)
 }
 
-/// The memory that walks need, so that laying a piece allocates nothing.
-pub(super) struct Walk<'a> {
+/// The scratch buffers of a pass, so that placing a piece allocates nothing.
+pub(super) struct Backtracker<'a> {
     poses: &'a [Tile],
     counts: &'a [u8],
     corners: Corners,
-    /// One for each piece, and a frontier for each but the last.
+    /// One tile for each depth.
     laid: Vec<Tile>,
+    /// One frontier for each depth but the last.
     frontiers: Vec<Frontier>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Backtracker<'a> {
     pub fn new(set: &'a PieceSet) -> Self {
         let pieces = set.pieces().count();
         Self {
@@ -52,7 +61,7 @@ impl<'a> Walk<'a> {
         budget: &mut Budget,
         visit: Visit,
     ) -> ControlFlow<Halt> {
-        let mut descent = Descent {
+        let mut recursion = Recursion {
             poses: self.poses,
             unused: self.counts.to_vec(),
             corners: &mut self.corners,
@@ -60,11 +69,12 @@ impl<'a> Walk<'a> {
             budget,
             visit,
         };
-        descent.fill(outline, &mut self.frontiers)
+        recursion.fill(outline, &mut self.frontiers)
     }
 }
 
-struct Descent<'a> {
+/// The state of one pass.
+struct Recursion<'a> {
     poses: &'a [Tile],
     unused: Vec<u8>,
     corners: &'a mut Corners,
@@ -73,21 +83,21 @@ struct Descent<'a> {
     visit: Visit<'a>,
 }
 
-impl Descent<'_> {
-    /// Tries every piece in the best corner. `deeper` is room for the frontiers that follow.
+impl Recursion<'_> {
+    /// Tries every piece in the best corner. `deeper` holds the buffers for the following depths.
     fn fill(&mut self, frontier: &Frontier, deeper: &mut [Frontier]) -> ControlFlow<Halt> {
         let Some(corner) = self.corners.choose(frontier) else {
             return ControlFlow::Continue(());
         };
         let depth = self.laid.len() - 1 - deeper.len();
         for poses in self.poses.chunks(u64::BITS as usize) {
-            // Gathering these first spares a branch for each pose, which no processor could guess.
-            let is_open = |pose: &Tile| (self.unused[pose.kind] > 0) & corner.may_take(pose);
+            // Collecting the candidates in a bitmask avoids an unpredictable branch for each pose.
+            let is_open = |pose: &Tile| (self.unused[pose.kind] > 0) & corner.may_fit(pose);
             let mut open = (poses.iter()).rfold(0, |bits, it| bits << 1 | u64::from(is_open(it)));
             while open != 0 {
                 let pose = &poses[open.trailing_zeros() as usize];
                 open &= open - 1;
-                if !settle(frontier, &corner, pose, &mut self.laid[depth]) {
+                if !try_place(frontier, &corner, pose, &mut self.laid[depth]) {
                     continue;
                 }
                 self.budget.spend()?;

@@ -1,4 +1,4 @@
-//! Drawings whose flaws use up most of the tolerance. Each has a placement that verifies.
+//! Drawings whose defects use up most of the tolerance. Each has a placement that verifies.
 
 use std::f64::consts::TAU;
 

@@ -4,14 +4,14 @@ use crate::Point;
 
 /// Each piece has three unknowns: a shift in x, a shift in y and a turn.
 #[derive(Default)]
-pub(super) struct Equations {
+pub(super) struct NormalEquations {
     size: usize,
     /// Only the upper triangle is used. Each row ends in its right-hand side.
     rows: Vec<f64>,
 }
 
-impl Equations {
-    /// Starts again, with a pull of `damping` on every unknown towards 0.
+impl NormalEquations {
+    /// Clears the equations, and puts `damping` on the diagonal.
     pub fn reset(&mut self, pieces: usize, damping: f64) {
         self.size = 3 * pieces;
         self.rows.clear();
@@ -19,7 +19,8 @@ impl Equations {
         (self.rows.iter_mut().step_by(self.size + 2)).for_each(|diagonal| *diagonal = damping);
     }
 
-    /// Asks that the unknowns of some different pieces, times their factors, add up to `total`.
+    /// Adds the linear equation that the unknowns of some distinct pieces, times their factors, sum
+    /// to `total`.
     pub fn add(&mut self, terms: &[(usize, [f64; 3])], total: f64) {
         let width = self.size + 1;
         for &(piece, factors) in terms {
@@ -34,8 +35,8 @@ impl Equations {
         }
     }
 
-    /// Each piece's shift and turn, by Gaussian elimination. Most pairs of pieces share no fault,
-    /// so most of it is skipped.
+    /// Each piece's shift and turn, by Gaussian elimination. Most pairs of pieces share no
+    /// residual, so most row operations are skipped.
     pub fn solve(&mut self) -> impl Iterator<Item = (Point, f64)> {
         let (size, width) = (self.size, self.size + 1);
         for pivot in 0..size {
@@ -75,7 +76,7 @@ mod tests {
         let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
         let mut triple = || [(); 3].map(|()| rng.random_range(-1.0..1.0));
         let unknowns: [[f64; 3]; 7] = [(); 7].map(|()| triple());
-        let mut equations = Equations::default();
+        let mut equations = NormalEquations::default();
         equations.reset(7, 1e-12);
         for index in 0..70 {
             let terms = [index % 7, (index + 3) % 7].map(|piece| (piece, triple()));

@@ -1,25 +1,28 @@
-//! Picking out the few edges of a frontier that a question concerns, eight at a time.
+//! The broad phase of collision detection (Ericson, 2005, *Real-Time Collision Detection*):
+//! selecting the few edges of a frontier that may matter to a query, eight at a time with SIMD.
 //!
-//! The sieve works on a copy of the edges in single precision, and errs only by picking too many.
-//! The caller judges each pick in double precision, so no result depends on the processor.
+//! It works on a single-precision copy of the edges, and is conservative: it may select too many
+//! but never too few. The caller tests each selected edge in double precision, so no result depends
+//! on the processor.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8};
 
-use super::edge::{ALONG, Edge};
+use super::edge::{Edge, PARALLEL_COSINE};
 use crate::Point;
 use crate::pieces::{MAX_SIDES, Tile};
 
 const LANES: usize = 8;
-/// Edges past this many are always picked.
+/// Edges past this many are not stored, and are always selected.
 const CAPACITY: usize = 64;
 
 type Column = [f32; CAPACITY];
 
+/// A frontier's edges as a structure of arrays.
 #[derive(Clone)]
-pub(super) struct Sieve {
+pub(super) struct BroadPhase {
     level: Level,
-    /// More than rounding to single precision can change a distance or a cosine.
+    /// A bound on the error that single precision makes in a distance or a cosine.
     margin: f32,
     count: usize,
     from: [Column; 2],
@@ -28,15 +31,15 @@ pub(super) struct Sieve {
     length: Column,
 }
 
-/// Indices of edges, in rising order.
+/// A set of edge indices, which iterates in increasing order.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Picks {
+pub(super) struct EdgeSet {
     bits: u64,
-    /// The edges that the sieve has no room for, as the next one and their end.
+    /// The range of the edges past [`CAPACITY`], as its start and end.
     rest: [u32; 2],
 }
 
-impl Picks {
+impl EdgeSet {
     pub fn has(self, index: usize) -> bool {
         index >= CAPACITY || self.bits >> index & 1 == 1
     }
@@ -51,7 +54,7 @@ impl Picks {
     }
 }
 
-impl Iterator for Picks {
+impl Iterator for EdgeSet {
     type Item = usize;
 
     fn next(&mut self) -> Option<usize> {
@@ -111,7 +114,7 @@ fn load<S: Simd>(simd: S, column: &Column, start: usize) -> f32x8<S> {
     f32x8::from_slice(simd, &column[start..start + LANES])
 }
 
-impl Sieve {
+impl BroadPhase {
     /// For edges and pieces whose coordinates are no larger than `extent`.
     pub fn new(extent: f64) -> Self {
         Self {
@@ -131,7 +134,7 @@ impl Sieve {
         Self { level, ..self }
     }
 
-    /// Forgets all edges, ready for others in the same area as `other`'s.
+    /// Removes all edges, and takes the instruction set and margin of `other`.
     pub fn reset_like(&mut self, other: &Self) {
         (self.level, self.margin, self.count) = (other.level, other.margin, 0);
     }
@@ -153,30 +156,30 @@ impl Sieve {
 
     /// The edges that pass `test`, which is given the index of the first of eight.
     #[inline(always)]
-    fn pick<S: Simd>(&self, test: impl Fn(usize) -> mask32x8<S>) -> Picks {
+    fn select<S: Simd>(&self, test: impl Fn(usize) -> mask32x8<S>) -> EdgeSet {
         let (held, mut bits, mut start) = (self.count.min(CAPACITY), 0, 0);
         while start < held {
             bits |= test(start).to_bitmask() << start;
             start += LANES;
         }
-        Picks {
+        EdgeSet {
             bits: bits & !u64::MAX.unbounded_shl(held as u32),
             rest: [CAPACITY as u32, self.count as u32],
         }
     }
 
     /// The edges that may reach more than `depth` into `tile`.
-    pub fn cutting(&self, tile: &Tile, depth: f64) -> Picks {
+    pub fn cutting(&self, tile: &Tile, depth: f64) -> EdgeSet {
         let depth = depth as f32 - self.margin;
-        dispatch!(self.level, simd => self.pick(
+        dispatch!(self.level, simd => self.select(
             #[inline(always)]
-            |start| self.intrusion(simd, tile, start).simd_gt(depth)
+            |start| self.penetration(simd, tile, start).simd_gt(depth)
         ))
     }
 
     /// How far each of eight edges would have to move to be clear of `tile`.
     #[inline(always)]
-    fn intrusion<S: Simd>(&self, simd: S, tile: &Tile, start: usize) -> f32x8<S> {
+    fn penetration<S: Simd>(&self, simd: S, tile: &Tile, start: usize) -> f32x8<S> {
         let from = Points::load(simd, &self.from, start);
         let to = Points::load(simd, &self.to, start);
         let direction = Points::load(simd, &self.direction, start);
@@ -194,30 +197,30 @@ impl Sieve {
     }
 
     /// For each side of `tile`, the edges that it may lie along, within `gap`.
-    pub fn along(&self, tile: &Tile, gap: f64) -> [Picks; MAX_SIDES] {
-        let (gap, mut picks) = (gap as f32 + self.margin, [Picks::default(); MAX_SIDES]);
-        dispatch!(self.level, simd => for (side, picks) in tile.sides().iter().zip(&mut picks) {
+    pub fn along(&self, tile: &Tile, gap: f64) -> [EdgeSet; MAX_SIDES] {
+        let (gap, mut selected) = (gap as f32 + self.margin, [EdgeSet::default(); MAX_SIDES]);
+        dispatch!(self.level, simd => for (side, selected) in tile.sides().iter().zip(&mut selected) {
             let vertex = Points::all(simd, side.from);
             let along = Points::all(simd, side.direction);
-            *picks = self.pick(#[inline(always)] |start| {
+            *selected = self.select(#[inline(always)] |start| {
                 let from = Points::load(simd, &self.from, start).minus(vertex);
                 let to = Points::load(simd, &self.to, start).minus(vertex);
                 let cosine = Points::load(simd, &self.direction, start).dot(along);
                 let depths = [along.cross(from), along.cross(to)];
-                cosine.simd_gt(ALONG as f32 - self.margin)
+                cosine.simd_gt(PARALLEL_COSINE as f32 - self.margin)
                     & depths[0].min(depths[1]).simd_lt(gap)
                     & depths[0].max(depths[1]).simd_gt(-gap)
                     & along.dot(to).simd_gt(-self.margin)
                     & along.dot(from).simd_lt(side.length as f32 + self.margin)
             });
         });
-        picks
+        selected
     }
 
     /// The edges that may pass within `gap` of `point`, at least `clear` from both their ends.
-    pub fn passing(&self, point: Point, gap: f64, clear: f64) -> Picks {
+    pub fn passing(&self, point: Point, gap: f64, clear: f64) -> EdgeSet {
         let (gap, clear) = (gap as f32 + self.margin, clear as f32 - self.margin);
-        dispatch!(self.level, simd => self.pick(#[inline(always)] |start| {
+        dispatch!(self.level, simd => self.select(#[inline(always)] |start| {
             let offset = Points::all(simd, point).minus(Points::load(simd, &self.from, start));
             let direction = Points::load(simd, &self.direction, start);
             let along = direction.dot(offset);
@@ -228,23 +231,23 @@ impl Sieve {
 
     /// For each edge, the others that may start within `reach` of its end and turn to the left.
     /// Returns the edges that have any.
-    pub fn sequels(&self, reach: f64, sequels: &mut Vec<Picks>) -> Picks {
+    pub fn successors(&self, reach: f64, successors: &mut Vec<EdgeSet>) -> EdgeSet {
         let reach = (reach as f32 + self.margin).powi(2);
         let rest = [CAPACITY as u32, self.count as u32];
         let bits = u64::MAX;
-        sequels.clear();
-        sequels.resize(self.count, Picks { bits, rest });
+        successors.clear();
+        successors.resize(self.count, EdgeSet { bits, rest });
         let mut bits = 0;
-        dispatch!(self.level, simd => for (index, picks) in (0..CAPACITY).zip(sequels) {
+        dispatch!(self.level, simd => for (index, selected) in (0..CAPACITY).zip(successors) {
             let end = Points::repeat(simd, &self.to, index);
             let direction = Points::repeat(simd, &self.direction, index);
-            *picks = self.pick(#[inline(always)] |start| {
+            *selected = self.select(#[inline(always)] |start| {
                 let gap = Points::load(simd, &self.from, start).minus(end);
                 let turn = direction.cross(Points::load(simd, &self.direction, start));
                 gap.dot(gap).simd_lt(reach) & turn.simd_gt(-self.margin)
             });
-            bits |= u64::from(!picks.is_empty()) << index;
+            bits |= u64::from(!selected.is_empty()) << index;
         });
-        Picks { bits, rest }
+        EdgeSet { bits, rest }
     }
 }
