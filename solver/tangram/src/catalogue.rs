@@ -16,6 +16,7 @@ const CATALOGUE: &str = include_str!("../data/catalogue.csv");
 
 /// A built-in figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Entry {
     /// Its name, such as `sailing boat`.

@@ -9,7 +9,9 @@
 //! *legs*: lengths of the small triangle's short side.
 //!
 //! [`count`] finds every solution, [`enumerate`] every figure of a [`Family`], and a [`Generator`]
-//! random ones. All of them work with any [`PieceSet`].
+//! random ones. All of them work with any [`PieceSet`]. The [`catalogue`] has figures to try.
+//!
+//! The `serde` feature makes results serialisable.
 //!
 //! ```
 //! use parlor_tangram::{Options, Silhouette, Verdict, solve};
@@ -21,6 +23,10 @@
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub mod catalogue;
 mod enumerate;

@@ -10,6 +10,8 @@ use crate::{PieceSet, Silhouette};
 
 /// A family of figures. Each figure counts once up to rotation and reflection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Family {
     /// Convex polygons with their vertices on the lattice. For pieces made of 16 small triangles

@@ -21,6 +21,8 @@ const NOISY_FIT: f64 = 0.045;
 
 /// How the pieces of a generated figure meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Style {
     /// All on one square lattice, so that the coordinates are whole numbers.
@@ -36,6 +38,8 @@ named_variants!(Style { Lattice => "lattice", Slid => "slid", Turned => "turned"
 /// How much of the pieces' sides the outline hides. The thresholds have not been compared with
 /// people's solving times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Difficulty {
     /// The outline is at least 57% of the length of all the pieces' sides.
@@ -58,7 +62,7 @@ named_variants!(Difficulty { Easy => "easy", Medium => "medium", Hard => "hard" 
 /// assert_eq!(solve(&figure.silhouette, &Options::default()).verdict.name(), "feasible");
 /// # Ok::<(), &str>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Generator {
     seed: u64,
     pieces: PieceSet,
@@ -72,6 +76,7 @@ pub struct Generator {
 
 /// A random figure, measured in legs.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Generated {
     /// Its outline.

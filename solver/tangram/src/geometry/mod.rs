@@ -7,8 +7,10 @@ pub(crate) mod simplify;
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 
-/// A point of the plane, or the step between two.
+/// A point of the plane, or the step between two. It is serialised as `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[f64; 2]", into = "[f64; 2]"))]
 pub struct Point {
     /// The first coordinate.
     pub x: f64,
@@ -18,6 +20,7 @@ pub struct Point {
 
 impl Point {
     /// The point with these coordinates.
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -65,12 +68,14 @@ impl Point {
 }
 
 impl From<[f64; 2]> for Point {
+    #[inline]
     fn from([x, y]: [f64; 2]) -> Self {
         Self::new(x, y)
     }
 }
 
 impl From<Point> for [f64; 2] {
+    #[inline]
     fn from(point: Point) -> Self {
         [point.x, point.y]
     }
@@ -93,6 +98,7 @@ impl fmt::Display for Point {
 
 impl Add for Point {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -100,6 +106,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -107,6 +114,7 @@ impl Sub for Point {
 
 impl Mul<f64> for Point {
     type Output = Self;
+    #[inline]
     fn mul(self, scale: f64) -> Self {
         Self::new(self.x * scale, self.y * scale)
     }
@@ -114,6 +122,7 @@ impl Mul<f64> for Point {
 
 impl Neg for Point {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         self * -1.0
     }

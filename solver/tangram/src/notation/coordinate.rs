@@ -1,5 +1,6 @@
 //! Coordinates written as arithmetic, like `1+sqrt(2)/2`.
 
+use std::fmt;
 use std::ops::{Add, Div, Mul, Sub};
 use std::str::FromStr;
 
@@ -47,6 +48,17 @@ impl From<f64> for Coordinate {
     fn from(value: f64) -> Self {
         let exact = Surd::from_float(value);
         Self { value, exact }
+    }
+}
+
+/// A decimal, or an expression such as `(1+2*sqrt(2))/3` if that is needed to keep the exact value.
+impl fmt::Display for Coordinate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let decimal = self.value.to_string();
+        match self.exact.known() {
+            Some(exact) if decimal.parse().as_ref() != Ok(self) => exact.fmt(f),
+            _ => f.pad(&decimal),
+        }
     }
 }
 
@@ -145,6 +157,23 @@ mod tests {
         assert_eq!(exact("sqrt(3-√8)"), Some(Surd::new(-1, 1, 1)));
         for lost in ["sqrt(3)", "1.00000000000000000000001", "1e30*1e30/1e60"] {
             assert_eq!(exact(lost), None, "{lost}");
+        }
+    }
+
+    #[test]
+    fn printing_keeps_the_exact_value() {
+        for (text, printed) in [
+            ("0.10", "0.1"),
+            ("-2/6", "-1/3"),
+            ("√8", "(0+2*sqrt(2))/1"),
+            ("1-√2/2", "(2-1*sqrt(2))/2"),
+        ] {
+            let coordinate: Coordinate = text.parse().unwrap();
+            assert_eq!(coordinate.to_string(), printed);
+            assert_eq!(
+                printed.parse::<Coordinate>().unwrap().exact,
+                coordinate.exact
+            );
         }
     }
 

@@ -31,7 +31,7 @@ const ROUNDING: f64 = 3e-4;
 pub struct PieceSet(Arc<Prepared>);
 
 /// A shape, and how many pieces have it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Kind {
     piece: Piece,
     count: u8,
@@ -75,6 +75,12 @@ pub enum PieceSetError {
     /// One name for two shapes.
     #[error("two different pieces are called {0}")]
     NameTaken(String),
+}
+
+impl PartialEq for PieceSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.kinds == other.0.kinds && self.may_flip() == other.may_flip()
+    }
 }
 
 impl Default for PieceSet {

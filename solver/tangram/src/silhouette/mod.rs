@@ -2,7 +2,7 @@
 
 mod intersections;
 mod normalise;
-mod writing;
+mod text;
 
 use crate::geometry::overlay::{FillRule, fill};
 use crate::geometry::{Frame, Segment, bounds, perimeter, sides, signed_area};
@@ -29,6 +29,8 @@ pub struct Silhouette {
 
 /// A filled shape of a vector drawing. Its rings may cross, since the rule says what is inside.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Fill {
     /// Inside is wherever the rings wind round at all.

@@ -19,6 +19,7 @@ const MAX_SOLUTIONS: usize = 20_000;
 
 /// The result of [`count`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Solutions {
     /// The verdict. It is undecided if the count could not be finished.

@@ -13,6 +13,7 @@ const MAX_MISS: f64 = 0.15;
 
 /// The result of [`nearest_miss`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Miss {
     /// All the pieces if `tolerance` is given, and otherwise those that were found room for.

@@ -21,7 +21,7 @@ const IMAGE_TOLERANCE: f64 = 0.03;
 /// assert!(!options.pieces().may_flip());
 /// # Ok::<(), parlor_tangram::OptionsError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub(super) tolerance: Option<f64>,
     pub(super) unit: Option<Coordinate>,
@@ -33,6 +33,8 @@ pub struct Options {
 
 /// The three searches, from the most particular to the most general.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Search {
     /// Exact cover with bitsets, for exact figures whose vertices lie on one square lattice.

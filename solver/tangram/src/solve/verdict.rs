@@ -1,9 +1,12 @@
 //! What a search concludes.
 
+use std::fmt;
+
 use crate::{Piece, Placed, Point, Search};
 
 /// The result of [`solve`](crate::solve).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Answer {
     /// Whether the pieces make the silhouette.
@@ -22,6 +25,8 @@ pub struct Answer {
 
 /// Whether the pieces make a silhouette.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Verdict {
     /// They do, lying like this. The placement has passed [`verify`](crate::verify).
     Feasible(Vec<Placed>),
@@ -58,8 +63,20 @@ impl Verdict {
     }
 }
 
+/// The name, and the reason if there is one.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reason() {
+            Some(reason) => write!(f, "{}: {reason}", self.name()),
+            None => f.pad(self.name()),
+        }
+    }
+}
+
 /// Why no placement was found. Places are in the silhouette's coordinates.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Reason {
     /// The silhouette is too large or too small for pieces of the given unit.

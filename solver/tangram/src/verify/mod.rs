@@ -20,6 +20,8 @@ const SHAPE_TOLERANCE: f64 = 1e-3;
 /// Why a placement does not make a silhouette. Pieces are numbered as given, from 0. Places are in
 /// the silhouette's coordinates.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Violation {
     /// These are not the pieces of the set.

@@ -1,6 +1,7 @@
 //! Quadratic surds of the form (a + b√2) / d, for reading a figure and setting up its search.
 
 use std::cmp::Ordering;
+use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use super::integers::{QuadraticInt, sign};
@@ -141,6 +142,15 @@ impl Surd {
 /// The field norm of a + b√2.
 fn norm(a: i128, b: i128) -> Option<i128> {
     (a.checked_mul(a)?).checked_sub(b.checked_mul(b)?.checked_mul(2)?)
+}
+
+impl fmt::Display for Surd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { a, b: 0, d } => write!(f, "{a}/{d}"),
+            Self { a, b, d } => write!(f, "({a}{b:+}*sqrt(2))/{d}"),
+        }
+    }
 }
 
 impl Add for Surd {

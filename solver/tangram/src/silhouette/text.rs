@@ -1,6 +1,9 @@
 //! Silhouettes as parts, and as well-known text.
 
-use super::Silhouette;
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Silhouette, SilhouetteError};
 use crate::Point;
 use crate::geometry::{sides, signed_area};
 
@@ -38,5 +41,36 @@ impl Silhouette {
             [only] => format!("POLYGON {}", polygon(only)),
             parts => format!("MULTIPOLYGON {}", list(parts.iter().map(polygon))),
         }
+    }
+}
+
+/// As [`to_wkt`](Silhouette::to_wkt).
+impl fmt::Display for Silhouette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_wkt())
+    }
+}
+
+/// As [`from_wkt`](Silhouette::from_wkt).
+impl FromStr for Silhouette {
+    type Err = SilhouetteError;
+
+    fn from_str(text: &str) -> Result<Self, SilhouetteError> {
+        Self::from_wkt(text)
+    }
+}
+
+/// As well-known text, which keeps the outline but not exact multiples of √2 or a pixel size.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Silhouette {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Silhouette {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::from_wkt(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }
