@@ -8,8 +8,9 @@ use std::cmp::Ordering;
 use std::f64::consts::SQRT_2;
 use std::ops::{Add, Neg, Sub};
 
+use num_integer::gcd;
+
 use super::Surd;
-use super::surd::gcd;
 use crate::Point;
 
 /// The bound on a and b. With 16 pieces of 6 sides, a difference of points is then under 2^56, and
@@ -133,7 +134,7 @@ impl Vertex {
     /// The same direction in smaller numbers.
     pub fn reduced(self) -> Self {
         let parts = [self.x.0, self.x.1, self.y.0, self.y.1];
-        let common = parts.into_iter().map(i128::from).fold(0, gcd).max(1) as i64;
+        let common = parts.into_iter().fold(0, gcd).max(1);
         let [a, b, c, d] = parts.map(|part| part / common);
         Self {
             x: QuadraticInt(a, b),

@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use num_integer::gcd;
+
 use super::integers::{QuadraticInt, sign};
 
 /// A number of Q(√2) in lowest terms, or [`UNKNOWN`](Self::UNKNOWN).
@@ -15,18 +17,6 @@ pub(crate) struct Surd {
     a: i128,
     b: i128,
     d: i128,
-}
-
-pub(super) fn gcd(a: i128, b: i128) -> i128 {
-    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
-    while b != 0 {
-        // Dividing words is several times quicker, and nearly always enough.
-        (a, b) = match (u64::try_from(a), u64::try_from(b)) {
-            (Ok(x), Ok(y)) => (b, u128::from(x % y)),
-            _ => (b, a % b),
-        };
-    }
-    a as i128
 }
 
 fn exact_isqrt(square: i128) -> Option<i128> {
@@ -41,7 +31,9 @@ impl Surd {
         if d == 0 || [a, b, d].contains(&i128::MIN) {
             return Self::UNKNOWN;
         }
-        match gcd(gcd(d, a), b) * d.signum() {
+        // Most numbers are whole, and a binary gcd is slow to find that out.
+        let common = if d == 1 { 1 } else { gcd(gcd(d, a), b) };
+        match common * d.signum() {
             1 => Self { a, b, d },
             common => Self {
                 a: a / common,
@@ -98,9 +90,9 @@ impl Surd {
 
     /// The least multiple of `multiple` that clears this number's denominator.
     pub fn clear_denominator(self, multiple: i128) -> Option<i128> {
-        match gcd(multiple, self.known()?.d) {
-            common if common == self.d => Some(multiple),
-            common => multiple.checked_mul(self.d / common),
+        match multiple % self.known()?.d {
+            0 => Some(multiple),
+            rest => multiple.checked_mul(self.d / gcd(rest, self.d)),
         }
     }
 
