@@ -178,25 +178,19 @@ impl<'a> Solver<'a> {
         } else if outcome.is_break() {
             return Verdict::Undecided(Reason::Budget(self.budget.limit()));
         }
-        let tolerance = target.tolerance;
-        match self.options.tolerance {
-            Some(_) if is_close => return Verdict::Undecided(Reason::TooClose(MARGIN * tolerance)),
-            Some(_) if tolerance > MAX_INFEASIBLE_TOLERANCE => {
-                let no_room = explain::no_room(target).map(Verdict::Infeasible);
-                return no_room.unwrap_or(Verdict::Undecided(Reason::TooLoose(
-                    MAX_INFEASIBLE_TOLERANCE,
-                )));
+        if is_close {
+            return Verdict::Undecided(Reason::TooClose(MARGIN * target.tolerance));
+        }
+        if target.tolerance > MAX_INFEASIBLE_TOLERANCE {
+            // The default is this loose only for a coarse image. The caller asked for no particular
+            // tolerance, so search again at one where finding nothing is an answer.
+            let precision = target.silhouette.precision(target.frame.unit);
+            if self.options.tolerance.is_none() && precision <= MAX_INFEASIBLE_TOLERANCE {
+                self.target = target.at_tolerance(MAX_INFEASIBLE_TOLERANCE);
+                return self.search_tolerantly();
             }
-            Some(_) => {}
-            // No tolerance was asked for, so answer for one that is clear of all doubt.
-            None => {
-                let clear = if is_close {
-                    (1e3 * tolerance / MARGIN).floor() / 1e3
-                } else {
-                    tolerance
-                };
-                self.target.tolerance = clear.min(MAX_INFEASIBLE_TOLERANCE);
-            }
+            let too_loose = Verdict::Undecided(Reason::TooLoose(MAX_INFEASIBLE_TOLERANCE));
+            return explain::no_room(target).map_or(too_loose, Verdict::Infeasible);
         }
         Verdict::Infeasible(explain::infeasibility_reason(
             &self.target,

@@ -79,8 +79,9 @@ impl Options {
     /// How far the pieces may be from the silhouette, in legs of the small triangle.
     /// [`verify`](crate::verify) gives the exact meaning.
     ///
-    /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. Where the default
-    /// would leave a figure undecided, the answer is for a smaller tolerance, and says so.
+    /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. If that is above
+    /// 0.06 and no placement comes near it, the figure is searched again at 0.06, and the answer
+    /// gives that tolerance.
     pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, OptionsError> {
         if !(0.0..=1.0).contains(&tolerance) {
             return Err(OptionsError::Tolerance(tolerance));

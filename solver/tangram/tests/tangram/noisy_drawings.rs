@@ -116,7 +116,7 @@ fn carelessly_laid_pieces_and_wavy_edges_are_solved() {
 }
 
 #[test]
-fn a_miss_by_a_hair_is_undecided_unless_the_tolerance_is_left_to_us() {
+fn a_miss_by_a_hair_is_undecided() {
     // The pieces reach no further than 4, so the spike needs a tolerance of nearly its length.
     let spiked = |length: f64| {
         format!(
@@ -133,13 +133,11 @@ fn a_miss_by_a_hair_is_undecided_unless_the_tolerance_is_left_to_us() {
 
     let close =
         spiked(0.05 + names.iter().position(|&name| name == "undecided").unwrap() as f64 / 100.0);
-    assert_eq!(
-        verdict(&close, &at(0.05)),
-        Verdict::Undecided(Reason::TooClose(0.0625))
-    );
-    let answer = solve(&shape(&close), &Default::default());
-    assert_eq!(
-        (answer.verdict.name(), answer.tolerance),
-        ("infeasible", 0.04)
-    );
+    for options in [at(0.05), Default::default()] {
+        let answer = solve(&shape(&close), &options);
+        assert_eq!(
+            (answer.verdict, answer.tolerance),
+            (Verdict::Undecided(Reason::TooClose(0.0625)), 0.05)
+        );
+    }
 }
