@@ -9,13 +9,14 @@ mod foreground;
 
 use crate::geometry::line_fit::straighten;
 use crate::geometry::signed_area;
-use crate::{Fill, Point, Silhouette, SilhouetteError};
+use crate::{Fill, PieceSet, Point, Silhouette, SilhouetteError};
 use foreground::Foreground;
 
-/// Specks and pinholes under these shares of all the ink are dirt. The small triangle has 1/16.
-const SPECK: f64 = 0.004;
-const PINHOLE: f64 = 0.0008;
-/// How far an edge may stray by accident, in legs, if that is more than a pixel.
+/// Smaller specks and pinholes than these are dirt. In square legs: the small triangle has 0.5.
+const SPECK: f64 = 0.032;
+const PINHOLE: f64 = 0.0064;
+/// How far a contour may be from the true edge in a clean and in a speckled image, in legs, if
+/// that is more than a pixel.
 const CLEAN_NOISE: f64 = 0.0125;
 const SPECKLED_NOISE: f64 = 0.04;
 
@@ -31,17 +32,32 @@ impl Silhouette {
     ///
     /// `rgba` has four bytes a pixel, row by row. The background is the colour of the border.
     /// Coordinates are pixels from the top-left corner, y down.
+    ///
+    /// The figure is taken to be made of the tangram's pieces. For others, use
+    /// [`from_rgba_with_pieces`](Self::from_rgba_with_pieces).
     pub fn from_rgba(width: usize, rgba: &[u8]) -> Result<Self, SilhouetteError> {
+        Self::from_rgba_with_pieces(width, rgba, &PieceSet::tangram())
+    }
+
+    /// As [`from_rgba`](Self::from_rgba), for a figure made of `pieces`. Their area gives the size
+    /// of a leg in pixels, and so what is small enough to be dirt or noise.
+    pub fn from_rgba_with_pieces(
+        width: usize,
+        rgba: &[u8],
+        pieces: &PieceSet,
+    ) -> Result<Self, SilhouetteError> {
         let (pixels, rest) = rgba.as_chunks();
         if pixels.is_empty() || !rest.is_empty() || !pixels.len().is_multiple_of(width) {
             return Err(SilhouetteError::PixelCount);
         }
         let foreground = Foreground::new(width, pixels).ok_or(SilhouetteError::Blank)?;
         let area = foreground.area() as f64;
+        let square_leg = area / pieces.area();
         let (mut specks, mut pinholes) = (0, 0.0);
         let is_kept = |ring: &Vec<Point>| {
             let own = signed_area(ring);
-            let is_kept = own > (SPECK * area).max(4.0) || -own > (PINHOLE * area).max(4.0);
+            let is_kept =
+                own > (SPECK * square_leg).max(4.0) || -own > (PINHOLE * square_leg).max(4.0);
             specks += usize::from(!is_kept && own.abs() > 2.0);
             pinholes -= if is_kept { 0.0 } else { own.min(0.0) };
             is_kept
@@ -53,7 +69,7 @@ impl Silhouette {
         } else {
             CLEAN_NOISE
         };
-        let noise = (share * (area / 8.0).sqrt()).max(1.0);
+        let noise = (share * square_leg.sqrt()).max(1.0);
         let rings: Vec<_> = contours
             .iter()
             .map(|ring| straighten(ring, noise))

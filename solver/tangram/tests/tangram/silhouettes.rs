@@ -1,4 +1,4 @@
-use parlor_tangram::{Fill, Point, Silhouette, SilhouetteError};
+use parlor_tangram::{Fill, Options, PieceSet, Point, Silhouette, SilhouetteError};
 
 #[test]
 fn rings_are_read_by_nesting_and_parts_are_joined() {
@@ -95,13 +95,53 @@ fn bad_outlines_say_what_and_where() {
 
 #[test]
 fn grey_pixels_are_traced() {
-    let is_ink = |at: usize| (20..180).contains(&(at % 200)) && (20..100).contains(&(at / 200));
+    let is_dark = |at: usize| (20..180).contains(&(at % 200)) && (20..100).contains(&(at / 200));
     let grey: Vec<u8> = (0..200 * 120)
-        .map(|at| if is_ink(at) { 0 } else { 255 })
+        .map(|at| if is_dark(at) { 0 } else { 255 })
         .collect();
     let figure = Silhouette::from_grey(200, &grey).unwrap();
     crate::assert_solved(&figure, &Default::default());
     for width in [0, 199] {
         assert!(Silhouette::from_grey(width, &grey).is_err());
     }
+}
+
+#[test]
+fn a_small_piece_of_a_large_set_is_not_taken_for_dirt() {
+    let square =
+        |side: f64| Silhouette::from_points([[0., 0.], [side, 0.], [side, side], [0., side]]);
+    let pieces = [("large", 14.0), ("small", 0.75)];
+    let set = PieceSet::new(pieces.map(|(name, side)| (name.to_owned(), square(side).unwrap())));
+    let set = set.unwrap();
+    // The two squares side by side, at 40 pixels a leg.
+    let is_dark = |x: usize, y: usize| {
+        ((20..580).contains(&x) && (20..580).contains(&y))
+            || ((620..650).contains(&x) && (20..50).contains(&y))
+    };
+    let pixel = |at: usize| match is_dark(at % 700, at / 700) {
+        true => [0, 0, 0, 255],
+        false => [255; 4],
+    };
+    let rgba: Vec<u8> = (0..700 * 600).flat_map(pixel).collect();
+    let figure = Silhouette::from_rgba_with_pieces(700, &rgba, &set).unwrap();
+    assert_eq!(figure.rings().len(), 2);
+    crate::assert_solved(&figure, &Options::default().with_pieces(set));
+}
+
+#[test]
+fn a_coarse_image_is_infeasible_only_at_a_tolerance_that_was_searched() {
+    // A square frame at 15 pixels a leg, whose default tolerance is near 0.1.
+    let within = |at: usize, range: std::ops::Range<usize>| {
+        range.contains(&(at % 65)) && range.contains(&(at / 65))
+    };
+    let is_dark = |at: usize| within(at, 10..55) && !within(at, 25..40);
+    let grey = Vec::from_iter((0..65 * 65).map(|at| if is_dark(at) { 0 } else { 255 }));
+    let figure = Silhouette::from_grey(65, &grey).unwrap();
+    let [default, explicit] =
+        [Options::default(), crate::at(0.06)].map(|it| parlor_tangram::solve(&figure, &it));
+    assert_eq!(
+        (default.verdict.name(), default.tolerance),
+        ("infeasible", 0.06)
+    );
+    assert!(default.placements > explicit.placements);
 }
