@@ -13,7 +13,7 @@ mod silhouettes;
 mod traits;
 mod verifying;
 
-use parlor_tangram::{Generated, Generator, Options, Silhouette, Verdict, solve, verify};
+use parlor_tangram::{Generated, Generator, Options, Silhouette, Verdict, solve};
 
 fn at(tolerance: f64) -> Options {
     Options::default().with_tolerance(tolerance).unwrap()
@@ -31,20 +31,21 @@ fn figures(generator: Generator, count: u64) -> impl Iterator<Item = Generated> 
     (0..count).map(move |number| generator.figure(number).unwrap())
 }
 
+/// Checks the placement with the plain twins. `solve` has already asked the library's verifier, so
+/// asking that again would show nothing.
 #[track_caller]
 fn assert_solved(figure: &Silhouette, options: &Options) {
     let answer = solve(figure, options);
     let Verdict::Feasible(pieces) = &answer.verdict else {
-        panic!("{answer:?}: {}", figure.to_wkt());
+        panic!("{answer:?}: {figure}");
     };
-    assert_eq!(
-        verify(
-            figure,
-            options.pieces(),
-            pieces,
-            answer.unit,
-            answer.tolerance
-        ),
-        Ok(())
+    assert!(
+        plain::are_the_set(pieces, options.pieces(), answer.unit),
+        "{answer:?}"
+    );
+    let needed = plain::least_tolerance(figure, pieces, 0.15 * answer.unit) / answer.unit;
+    assert!(
+        needed <= answer.tolerance + 1e-9,
+        "needs {needed}: {answer:?}"
     );
 }

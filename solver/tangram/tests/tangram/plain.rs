@@ -1,6 +1,6 @@
 //! The plain twin of the verifier, which measures faults at sample points.
 
-use parlor_tangram::{Placed, Point, Silhouette};
+use parlor_tangram::{PieceSet, Placed, Point, Silhouette};
 
 pub fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     ring.iter()
@@ -41,7 +41,26 @@ fn distance(rings: &[Vec<Point>], point: Point) -> f64 {
     if inside { 0.0 } else { least.sqrt() }
 }
 
-/// The least tolerance that `pieces`, with a leg of 1, meet at points `spacing` apart.
+/// Whether `pieces` are those of `set` in order, with the right distances between their vertices.
+pub fn are_the_set(pieces: &[Placed], set: &PieceSet, unit: f64) -> bool {
+    let distances = |ring: &[Point]| {
+        let from = |a: Point| ring.iter().map(move |b| (a.x - b.x).hypot(a.y - b.y));
+        let mut all: Vec<f64> = ring.iter().copied().flat_map(from).collect();
+        all.sort_by(f64::total_cmp);
+        all
+    };
+    let has_its_shape = |placed: &Placed| {
+        let [found, model] = [&placed.vertices, placed.piece.outline()].map(distances);
+        found.len() == model.len()
+            && found
+                .iter()
+                .zip(model)
+                .all(|(a, b)| (a / unit - b).abs() <= 1e-3)
+    };
+    pieces.iter().map(|placed| &placed.piece).eq(set.pieces()) && pieces.iter().all(has_its_shape)
+}
+
+/// The least tolerance, in the silhouette's units, that `pieces` meet at points `spacing` apart.
 /// The true figure is larger by at most `1.5 * spacing`.
 pub fn least_tolerance(silhouette: &Silhouette, pieces: &[Placed], spacing: f64) -> f64 {
     let rings = pieces

@@ -1,4 +1,4 @@
-use parlor_tangram::{Point, Reason, Silhouette, Verdict, solve, verify};
+use parlor_tangram::{Point, Reason, Silhouette, Verdict, solve};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -67,10 +67,6 @@ fn scribbles_never_panic() {
             read += 1;
             let answer = solve(&figure, &at(0.05));
             if let Verdict::Feasible(pieces) = &answer.verdict {
-                assert_eq!(
-                    verify(&figure, at(0.05).pieces(), pieces, answer.unit, 0.05),
-                    Ok(())
-                );
                 assert!(crate::plain::least_tolerance(&figure, pieces, 0.02) <= 0.05 * answer.unit);
             }
             assert!(!matches!(

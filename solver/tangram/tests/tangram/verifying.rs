@@ -3,7 +3,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::figures;
-use crate::plain::least_tolerance;
+use crate::plain::{are_the_set, least_tolerance};
 
 /// The pieces in the square with corners (2, 0), (4, 2), (2, 4) and (0, 2).
 fn square() -> Vec<Placed> {
@@ -41,7 +41,9 @@ fn each_kind_of_fault_is_named() {
     assert_eq!(check(SQUARE, &square()[1..]), Err(Violation::WrongPieces));
 
     let mut pieces = square();
+    assert!(are_the_set(&pieces, &PieceSet::tangram(), 1.0));
     pieces[3].vertices[2].x += 0.005;
+    assert!(!are_the_set(&pieces, &PieceSet::tangram(), 1.0));
     assert_eq!(check(SQUARE, &pieces), Err(Violation::Misshapen(3)));
     pieces[3].vertices[2].x = f64::NAN;
     assert_eq!(check(SQUARE, &pieces), Err(Violation::Misshapen(3)));
