@@ -9,7 +9,9 @@
 //! *legs*: lengths of the small triangle's short side.
 //!
 //! [`count`] finds every solution, [`enumerate`] every figure of a [`Family`], and a [`Generator`]
-//! random ones. All of them work with any [`PieceSet`].
+//! random ones. All of them work with any [`PieceSet`]. The [`catalogue`] has figures to try.
+//!
+//! The `serde` feature makes results serialisable.
 //!
 //! ```
 //! use parlor_tangram::{Options, Silhouette, Verdict, solve};
@@ -22,10 +24,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+pub mod catalogue;
 mod enumerate;
 mod explain;
 mod generate;
 mod geometry;
+mod names;
 mod notation;
 mod pieces;
 mod search;
@@ -37,6 +45,7 @@ mod verify;
 pub use enumerate::{EnumerateError, Family, Figures, enumerate};
 pub use generate::{Difficulty, Generated, Generator, Style};
 pub use geometry::Point;
+pub use names::ParseNameError;
 pub use notation::{Coordinate, SyntaxError};
 pub use pieces::{Piece, PieceSet, PieceSetError, Placed};
 pub use silhouette::{Fill, Silhouette, SilhouetteError};

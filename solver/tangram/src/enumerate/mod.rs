@@ -5,10 +5,13 @@ mod snug;
 
 use std::fmt;
 
+use crate::names::named_variants;
 use crate::{PieceSet, Silhouette};
 
 /// A family of figures. Each figure counts once up to rotation and reflection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Family {
     /// Convex polygons with their vertices on the lattice. For pieces made of 16 small triangles
@@ -19,6 +22,8 @@ pub enum Family {
     /// Figures whose pieces all lie on one lattice, and whose outline is one simple closed curve.
     Snug,
 }
+
+named_variants!(Family { Convex => "convex", Pentagons => "pentagons", Snug => "snug" });
 
 /// Why a family cannot be listed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,7 +69,9 @@ impl ExactSizeIterator for Figures {}
 /// # Ok::<(), parlor_tangram::EnumerateError>(())
 /// ```
 pub fn enumerate(family: Family, set: &PieceSet) -> Result<Figures, EnumerateError> {
-    let forms = set.lattice_forms().ok_or(EnumerateError::OffLattice)?;
+    let orientations = set
+        .lattice_orientations()
+        .ok_or(EnumerateError::OffLattice)?;
     if set.area() > 24.0 {
         return Err(EnumerateError::TooLarge("its area is over 24"));
     }
@@ -72,7 +79,7 @@ pub fn enumerate(family: Family, set: &PieceSet) -> Result<Figures, EnumerateErr
         Family::Convex => polygons::convex(set.area()),
         Family::Pentagons => polygons::pentagons(set.area()),
         Family::Snug => {
-            let codes = snug::outlines(forms, set.counts().to_vec())?;
+            let codes = snug::outlines(orientations, set.counts().to_vec())?;
             return Ok(Figures(Box::new(codes.into_iter().map(snug::silhouette))));
         }
     };

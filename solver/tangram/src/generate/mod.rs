@@ -10,6 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::geometry::{centre, signed_area};
+use crate::names::named_variants;
 use crate::{Options, OptionsError, PieceSet, Placed, Point, Silhouette, count, verify};
 use outline::Outline;
 
@@ -20,6 +21,8 @@ const NOISY_FIT: f64 = 0.045;
 
 /// How the pieces of a generated figure meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Style {
     /// All on one square lattice, so that the coordinates are whole numbers.
@@ -30,8 +33,13 @@ pub enum Style {
     Turned,
 }
 
-/// How little of the pieces' edges the outline gives away.
+named_variants!(Style { Lattice => "lattice", Slid => "slid", Turned => "turned" });
+
+/// How much of the pieces' sides the outline hides. The thresholds have not been compared with
+/// people's solving times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Difficulty {
     /// The outline is at least 57% of the length of all the pieces' sides.
@@ -41,6 +49,8 @@ pub enum Difficulty {
     /// Under 45%. The tangram's square has 33%.
     Hard,
 }
+
+named_variants!(Difficulty { Easy => "easy", Medium => "medium", Hard => "hard" });
 
 /// A source of random figures.
 ///
@@ -52,7 +62,7 @@ pub enum Difficulty {
 /// assert_eq!(solve(&figure.silhouette, &Options::default()).verdict.name(), "feasible");
 /// # Ok::<(), &str>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Generator {
     seed: u64,
     pieces: PieceSet,
@@ -66,6 +76,7 @@ pub struct Generator {
 
 /// A random figure, measured in legs.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Generated {
     /// Its outline.
@@ -176,7 +187,7 @@ impl Generator {
             return None;
         }
         if self.noise > 0.0 {
-            self.shake(&mut outline, rng);
+            self.add_noise(&mut outline, rng);
         }
         outline
             .vertices
@@ -198,8 +209,8 @@ impl Generator {
         })
     }
 
-    /// Keeps the area, so that the scale which follows from it is still one leg.
-    fn shake(&self, outline: &mut Outline, rng: &mut ChaCha8Rng) {
+    /// Moves each vertex at random, and then rescales to the same area so that the leg is still 1.
+    fn add_noise(&self, outline: &mut Outline, rng: &mut ChaCha8Rng) {
         for at in &mut outline.vertices {
             let distance = self.noise * rng.random::<f64>().sqrt();
             *at = *at + Point::heading(rng.random_range(0.0..TAU)) * distance;

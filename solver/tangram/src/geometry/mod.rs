@@ -1,14 +1,16 @@
 //! Points, segments and polygons in floating point.
 
+pub(crate) mod line_fit;
 pub(crate) mod overlay;
 pub(crate) mod simplify;
-pub(crate) mod straighten;
 
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 
-/// A point of the plane, or the step between two.
+/// A point of the plane, or the step between two. It is serialised as `[x, y]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[f64; 2]", into = "[f64; 2]"))]
 pub struct Point {
     /// The first coordinate.
     pub x: f64,
@@ -18,6 +20,7 @@ pub struct Point {
 
 impl Point {
     /// The point with these coordinates.
+    #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Self { x, y }
     }
@@ -54,23 +57,25 @@ impl Point {
     }
 
     /// Turned by the angle from the x axis to the unit vector `direction`.
-    pub(crate) fn turned(self, direction: Self) -> Self {
+    pub(crate) fn rotated(self, direction: Self) -> Self {
         direction * self.x + direction.left() * self.y
     }
 
-    /// The inverse of [`turned`](Self::turned).
-    pub(crate) fn turned_back(self, direction: Self) -> Self {
+    /// The inverse of [`rotated`](Self::turned).
+    pub(crate) fn rotated_back(self, direction: Self) -> Self {
         Self::new(direction.dot(self), direction.cross(self))
     }
 }
 
 impl From<[f64; 2]> for Point {
+    #[inline]
     fn from([x, y]: [f64; 2]) -> Self {
         Self::new(x, y)
     }
 }
 
 impl From<Point> for [f64; 2] {
+    #[inline]
     fn from(point: Point) -> Self {
         [point.x, point.y]
     }
@@ -93,6 +98,7 @@ impl fmt::Display for Point {
 
 impl Add for Point {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -100,6 +106,7 @@ impl Add for Point {
 
 impl Sub for Point {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -107,6 +114,7 @@ impl Sub for Point {
 
 impl Mul<f64> for Point {
     type Output = Self;
+    #[inline]
     fn mul(self, scale: f64) -> Self {
         Self::new(self.x * scale, self.y * scale)
     }
@@ -114,18 +122,19 @@ impl Mul<f64> for Point {
 
 impl Neg for Point {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         self * -1.0
     }
 }
 
-/// One instruction, where [`f64::max`] takes several to pass over a NaN.
-pub(crate) fn larger(a: f64, b: f64) -> f64 {
+/// The greater of two numbers in one instruction. [`f64::max`] needs several, to handle NaN.
+pub(crate) fn fast_max(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
 
-/// The counterpart of [`larger`].
-pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+/// The counterpart of [`fast_max`].
+pub(crate) fn fast_min(a: f64, b: f64) -> f64 {
     if b < a { b } else { a }
 }
 
@@ -141,6 +150,7 @@ impl Segment {
         self.to - self.from
     }
 
+    /// The point at this fraction of the way from start to end.
     pub fn at(self, share: f64) -> Point {
         self.from + self.step() * share
     }
@@ -155,7 +165,7 @@ impl Segment {
         }
     }
 
-    /// What this segment adds to the number of times that its ring winds round `point`.
+    /// This segment's contribution to the winding number of its ring round `point`.
     pub fn winding(self, point: Point) -> i32 {
         let (starts_below, ends_below) = (self.from.y <= point.y, self.to.y <= point.y);
         if starts_below == ends_below {
@@ -215,13 +225,13 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
     let far = Point::new(f64::INFINITY, f64::INFINITY);
     points.into_iter().fold([far, -far], |[low, high], point| {
         [
-            Point::new(smaller(low.x, point.x), smaller(low.y, point.y)),
-            Point::new(larger(high.x, point.x), larger(high.y, point.y)),
+            Point::new(fast_min(low.x, point.x), fast_min(low.y, point.y)),
+            Point::new(fast_max(high.x, point.x), fast_max(high.y, point.y)),
         ]
     })
 }
 
-/// The change from the input's coordinates to lengths in legs about a nearby origin.
+/// The shift and scaling from the input's coordinates to legs, about an origin near the figure.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     pub origin: Point,

@@ -40,8 +40,17 @@ impl fmt::Display for Piece {
     }
 }
 
-/// A piece where it lies.
+/// As its name.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Piece {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A piece and its position.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Placed {
     /// Which piece.
@@ -51,7 +60,7 @@ pub struct Placed {
 }
 
 impl Placed {
-    /// A claim that `piece` lies at `vertices`, for [`verify`](crate::verify) to judge.
+    /// `piece` at `vertices`, unchecked. [`verify`](crate::verify) checks a whole placement.
     pub fn new(piece: Piece, vertices: Vec<Point>) -> Self {
         Self { piece, vertices }
     }

@@ -1,13 +1,27 @@
 //! The settings of a search.
 
+use crate::names::named_variants;
 use crate::{Coordinate, PieceSet, Silhouette};
 
+/// In legs. The 1,009 real figures of the test corpus fit to about 0.02, and from 0.06 up wrong
+/// fits appear.
 const DEFAULT_TOLERANCE: f64 = 0.05;
-/// What the default allows an image on top of one pixel, if that comes to more.
+/// An image's default tolerance is this plus one pixel, if that is more than the usual default.
 const IMAGE_TOLERANCE: f64 = 0.03;
 
 /// Settings for [`solve`](crate::solve).
-#[derive(Clone, Debug)]
+///
+/// ```
+/// use parlor_tangram::{Options, PieceSet};
+///
+/// let options = Options::default()
+///     .with_pieces(PieceSet::tangram().one_sided())
+///     .with_tolerance(0.02)?
+///     .with_unit(40.0)?;
+/// assert!(!options.pieces().may_flip());
+/// # Ok::<(), parlor_tangram::OptionsError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     pub(super) tolerance: Option<f64>,
     pub(super) unit: Option<Coordinate>,
@@ -19,6 +33,8 @@ pub struct Options {
 
 /// The three searches, from the most particular to the most general.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Search {
     /// Exact cover with bitsets, for exact figures whose vertices lie on one square lattice.
@@ -29,16 +45,7 @@ pub enum Search {
     Tolerant,
 }
 
-impl Search {
-    /// `lattice`, `exact` or `tolerant`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Lattice => "lattice",
-            Self::Exact => "exact",
-            Self::Tolerant => "tolerant",
-        }
-    }
-}
+named_variants!(Search { Lattice => "lattice", Exact => "exact", Tolerant => "tolerant" });
 
 /// A setting that is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -72,8 +79,9 @@ impl Options {
     /// How far the pieces may be from the silhouette, in legs of the small triangle.
     /// [`verify`](crate::verify) gives the exact meaning.
     ///
-    /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. Where the default
-    /// would leave a figure undecided, the answer is for a smaller tolerance, and says so.
+    /// The default is 0.05, or for an image 0.03 plus one pixel if that is more. If that is above
+    /// 0.06 and no placement comes near it, the figure is searched again at 0.06, and the answer
+    /// gives that tolerance.
     pub fn with_tolerance(mut self, tolerance: f64) -> Result<Self, OptionsError> {
         if !(0.0..=1.0).contains(&tolerance) {
             return Err(OptionsError::Tolerance(tolerance));
@@ -115,7 +123,7 @@ impl Options {
         self
     }
 
-    /// Passes over the searches that come before `search`, so that they can be compared.
+    /// Skips the searches that come before `search`, so that they can be compared.
     #[must_use]
     pub fn with_first_search(mut self, search: Search) -> Self {
         self.first_search = search;
@@ -133,7 +141,7 @@ impl Options {
     }
 
     pub(super) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
-        let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.grain / unit);
+        let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.pixel_size / unit);
         (self.tolerance.unwrap_or(default.min(1.0))).max(silhouette.precision(unit))
     }
 }

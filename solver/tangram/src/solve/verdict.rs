@@ -1,9 +1,12 @@
 //! What a search concludes.
 
+use std::fmt;
+
 use crate::{Piece, Placed, Point, Search};
 
 /// The result of [`solve`](crate::solve).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Answer {
     /// Whether the pieces make the silhouette.
@@ -14,7 +17,7 @@ pub struct Answer {
     pub tolerance: f64,
     /// The small triangle's leg, in the silhouette's coordinates.
     pub unit: f64,
-    /// The search that had the last word.
+    /// The search that gave the verdict.
     pub search: Search,
     /// How many pieces the searches laid down.
     pub placements: u64,
@@ -22,6 +25,8 @@ pub struct Answer {
 
 /// Whether the pieces make a silhouette.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Verdict {
     /// They do, lying like this. The placement has passed [`verify`](crate::verify).
     Feasible(Vec<Placed>),
@@ -58,8 +63,20 @@ impl Verdict {
     }
 }
 
+/// The name, and the reason if there is one.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.reason() {
+            Some(reason) => write!(f, "{}: {reason}", self.name()),
+            None => f.pad(self.name()),
+        }
+    }
+}
+
 /// Why no placement was found. Places are in the silhouette's coordinates.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Reason {
     /// The silhouette is too large or too small for pieces of the given unit.
@@ -84,7 +101,7 @@ pub enum Reason {
         /// Its width in legs.
         gap: f64,
     },
-    /// There are not enough pieces to go round.
+    /// There are more separate parts than pieces.
     #[error("there are {parts} separate parts and only {pieces} pieces; the smallest is at {at}")]
     #[non_exhaustive]
     TooManyParts {
@@ -129,7 +146,7 @@ pub enum Reason {
         piece: Piece,
         /// How many of that kind fit at most: 0 or 1.
         fitting: usize,
-        /// The roomiest place.
+        /// The widest place.
         at: Point,
     },
     /// A corner that no pieces can fill, because theirs are all multiples of 45°.
@@ -200,7 +217,7 @@ impl Reason {
     }
 }
 
-/// To three significant digits.
+/// `value` rounded up to three significant digits.
 pub(super) fn rounded_up(value: f64) -> f64 {
     let scale = 10f64.powf(2.0 - value.log10().floor());
     (value * scale - 1e-9).ceil() / scale
