@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::engine::hashlife::Tree;
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom};
+use crate::{Bounds, Cell, LimitExceeded};
 
 /// The cells of a tree are listed only up to this many.
 pub(crate) const MAX_LISTED: u128 = 1 << 24;
@@ -37,23 +37,23 @@ impl Board {
         }
     }
 
-    pub fn bounds(&self) -> Result<Option<Bounds>, OutOfRoom> {
+    pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {
         match self {
             Self::Listed(shape) => Ok(shape.bounds()),
             Self::Tree(tree, _) => tree.bounds(),
         }
     }
 
-    pub fn shape(&self) -> Result<Arc<Shape>, OutOfRoom> {
+    pub fn shape(&self) -> Result<Arc<Shape>, LimitExceeded> {
         match self {
             Self::Listed(shape) => Ok(Arc::clone(shape)),
             Self::Tree(tree, ..=MAX_LISTED) => tree.shape().map(Arc::new),
-            Self::Tree(..) => Err(OutOfRoom::Cells),
+            Self::Tree(..) => Err(LimitExceeded::Cells),
         }
     }
 
     /// The shift that takes these cells to exactly those of `other`, if one does.
-    pub fn shift_to(&self, other: &Self) -> Result<Option<Cell>, OutOfRoom> {
+    pub fn shift_to(&self, other: &Self) -> Result<Option<Cell>, LimitExceeded> {
         if self.population() != other.population() {
             return Ok(None);
         }

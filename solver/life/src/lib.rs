@@ -22,6 +22,7 @@ mod census;
 mod classify;
 mod engine;
 mod formats;
+mod names;
 mod pattern;
 mod polyomino;
 mod rule;
@@ -29,10 +30,18 @@ mod shape;
 
 pub use cells::{Bounds, Cell};
 pub use census::{Census, Count, Lifespan, Tally};
-pub use classify::{Cycle, Fate, Growth, Kind, Limits, Period, Rotor, Seen, classify};
-pub use engine::{Engine, OutOfRoom, Universe};
+pub use classify::{Cycle, Fate, Growth, Kind, Limits, Observation, Period, Rotor, classify};
+pub use engine::{Engine, LimitExceeded, Universe};
 pub use formats::{Format, ParseError};
+pub use names::UnknownName;
 pub use pattern::{Move, Pattern};
-pub use polyomino::{Contact, polyominoes};
+pub use polyomino::{Connectivity, polyominoes};
 pub use rule::{Rule, RuleError};
 pub use shape::{Symmetry, UnknownSymmetry};
+
+/// Another name for [`Connectivity`].
+pub use Connectivity as Contact;
+/// Another name for [`LimitExceeded`].
+pub use LimitExceeded as OutOfRoom;
+/// Another name for [`Observation`].
+pub use Observation as Seen;

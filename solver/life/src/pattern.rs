@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::board::{Board, MAX_LISTED};
-use crate::{Bounds, Cell, Format, OutOfRoom, ParseError, Rule, Universe, apgcode, formats};
+use crate::{Bounds, Cell, Format, LimitExceeded, ParseError, Rule, Universe, apgcode, formats};
 
 /// No cell is read from farther out than this, except as part of a tree.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 48;
@@ -32,12 +32,12 @@ pub struct Move {
 
 impl Pattern {
     /// The pattern of these live cells, in any order, none more than 2^48 from the origin.
-    pub fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Result<Self, OutOfRoom> {
+    pub fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Result<Self, LimitExceeded> {
         let in_range = |value| (-MAX_COORDINATE..=MAX_COORDINATE).contains(&value);
         let checked = |cell: Cell| (in_range(cell.x) && in_range(cell.y)).then_some(cell);
         let shape: Option<crate::shape::Shape> = cells.into_iter().map(checked).collect();
         Ok(Self::of_board(
-            shape.ok_or(OutOfRoom::Coordinates)?.into(),
+            shape.ok_or(LimitExceeded::Coordinates)?.into(),
             rule,
         ))
     }
@@ -73,9 +73,9 @@ impl Pattern {
 
     /// The live cells in reading order, if there are at most 2^24 and all are within 2^60 of the
     /// origin.
-    pub fn cells(&self) -> Result<Vec<Cell>, OutOfRoom> {
+    pub fn cells(&self) -> Result<Vec<Cell>, LimitExceeded> {
         if self.population() > MAX_LISTED {
-            return Err(OutOfRoom::Cells);
+            return Err(LimitExceeded::Cells);
         }
         Ok(self.board.shape()?.cells().collect())
     }
@@ -91,18 +91,18 @@ impl Pattern {
     }
 
     /// The box round the live cells, unless there are none.
-    pub fn bounds(&self) -> Result<Option<Bounds>, OutOfRoom> {
+    pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {
         self.board.bounds()
     }
 
     /// Whether `other` has the same cells, perhaps moved, turned or mirrored.
-    pub fn is_congruent(&self, other: &Self) -> Result<bool, OutOfRoom> {
+    pub fn is_congruent(&self, other: &Self) -> Result<bool, LimitExceeded> {
         Ok(self.population() == other.population()
             && self.board.shape()?.is_congruent(&*other.board.shape()?))
     }
 
     /// The births and deaths that lead to the next generation.
-    pub fn next_move(&self) -> Result<Move, OutOfRoom> {
+    pub fn next_move(&self) -> Result<Move, LimitExceeded> {
         let now = self.cells()?;
         let mut universe = Universe::new(self);
         universe.advance(1)?;
@@ -124,7 +124,7 @@ impl Pattern {
     }
 
     /// The pattern as a file. Only macrocell holds a pattern of any size.
-    pub fn write(&self, format: Format) -> Result<String, OutOfRoom> {
+    pub fn write(&self, format: Format) -> Result<String, LimitExceeded> {
         formats::write(self, format)
     }
 }

@@ -11,14 +11,14 @@ type Figure = [u16; 16];
 /// How the cells of a figure hold together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Contact {
+pub enum Connectivity {
     /// By their edges, which makes polyominoes.
     Edges,
     /// By their edges or corners, as a king moves.
     Corners,
 }
 
-impl Contact {
+impl Connectivity {
     /// The most cells that [`polyominoes`] goes up to. That size has close to a million figures.
     pub fn max_size(self) -> usize {
         match self {
@@ -28,14 +28,18 @@ impl Contact {
     }
 }
 
-/// Every figure of one cell, then of two, and so on up to `size` or [`Contact::max_size`]. Each
+/// Every figure of one cell, then of two, and so on up to `size` or [`Connectivity::max_size`]. Each
 /// comes once, however it is turned or mirrored, and the order is fixed.
-pub fn polyominoes(size: usize, contact: Contact, rule: Rule) -> impl Iterator<Item = Pattern> {
+pub fn polyominoes(
+    size: usize,
+    connectivity: Connectivity,
+    rule: Rule,
+) -> impl Iterator<Item = Pattern> {
     let mut figures = Vec::new();
-    let sizes = (0..size.min(contact.max_size())).flat_map(move |smaller| {
+    let sizes = (0..size.min(connectivity.max_size())).flat_map(move |smaller| {
         figures = match smaller {
             0 => vec![canonical(&[Cell::default()])],
-            _ => grow(&figures, contact),
+            _ => grow(&figures, connectivity),
         };
         figures.clone()
     });
@@ -71,12 +75,12 @@ fn canonical(cells: &[Cell]) -> Figure {
         .unwrap_or_default()
 }
 
-fn grow(figures: &[Figure], contact: Contact) -> Vec<Figure> {
+fn grow(figures: &[Figure], connectivity: Connectivity) -> Vec<Figure> {
     let mut grown = FxHashSet::default();
     for mut cells in figures.iter().map(cells) {
         let touching = |&cell: &Cell| {
             let touches = move |near: &Cell| {
-                contact == Contact::Corners || near.x == cell.x || near.y == cell.y
+                connectivity == Connectivity::Corners || near.x == cell.x || near.y == cell.y
             };
             cell.neighbours().into_iter().filter(touches)
         };

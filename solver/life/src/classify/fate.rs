@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use super::parts::Parts;
 use super::period::gcd;
 use super::{Period, measure, objects};
-use crate::{Cell, Pattern, Symmetry};
+use crate::{Cell, Pattern, Symmetry, UnknownName, names};
 
 /// What a pattern ends up as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +60,14 @@ impl fmt::Display for Kind {
     }
 }
 
+impl FromStr for Kind {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a kind", &Vec::from_iter(Self::all()), Self::name)
+    }
+}
+
 /// The result of [`classify`](crate::classify).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -81,7 +90,7 @@ pub struct Fate {
     /// How the population grows.
     pub growth: Option<Growth>,
     /// What was seen, where nothing was proved.
-    pub seen: Option<Seen>,
+    pub seen: Option<Observation>,
     /// The parts, if the proof used them, and the generation that they count from.
     pub(super) parts: Option<(Arc<Parts>, u64)>,
 }
@@ -198,7 +207,7 @@ pub struct Growth {
 /// How far a pattern was followed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Seen {
+pub struct Observation {
     /// The last generation examined.
     pub generation: u64,
     /// The population then.
@@ -207,7 +216,7 @@ pub struct Seen {
     pub cause: String,
 }
 
-impl fmt::Display for Seen {
+impl fmt::Display for Observation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

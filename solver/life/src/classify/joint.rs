@@ -5,7 +5,7 @@ use super::parts::{Part, Parts};
 use super::period::lcm;
 use super::{Cycle, Fate, Kind, LAST_GENERATION, Period};
 use crate::shape::{Shape, Word};
-use crate::{Bounds, Cell, OutOfRoom, Symmetry};
+use crate::{Bounds, Cell, LimitExceeded, Symmetry};
 
 /// The longest table that is built on the way to the least and greatest population.
 const MAX_TABLE: u64 = 1 << 22;
@@ -19,10 +19,10 @@ fn after(parts: &Parts, time: &Period) -> Shape {
 }
 
 /// The least period of the whole, and its shift.
-pub(super) fn period(parts: &Parts) -> Result<(Period, Cell), OutOfRoom> {
+pub(super) fn period(parts: &Parts) -> Result<(Period, Cell), LimitExceeded> {
     let mut period = Period::joint(parts.0.iter().map(|part| part.orbit.period()));
     if !parts.0[0].orbit.is_still() && period.get().is_none_or(|period| period > LAST_GENERATION) {
-        return Err(OutOfRoom::Coordinates);
+        return Err(LimitExceeded::Coordinates);
     }
     // Parts that take each other's places make the whole repeat sooner than each of them does.
     let first = parts.at(0);

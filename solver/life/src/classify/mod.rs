@@ -16,7 +16,7 @@ mod search;
 mod settle;
 mod timeline;
 
-pub use fate::{Cycle, Fate, Growth, Kind, Rotor, Seen};
+pub use fate::{Cycle, Fate, Growth, Kind, Observation, Rotor};
 pub(crate) use objects::Object;
 pub(crate) use parts::{Orbits, Parts, recurrence};
 pub use period::Period;
@@ -72,7 +72,7 @@ pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
         Proof::Growth(pump) => settle::growth(&mut timeline, &pump, &budget),
     };
     let undecided = |cause: String| Fate {
-        seen: Some(Seen { cause, ..seen }),
+        seen: Some(Observation { cause, ..seen }),
         ..Fate::new(Kind::Undecided)
     };
     match fate {

@@ -6,10 +6,10 @@
 
 use super::growth::{self, Outcome, Pump};
 use super::timeline::Timeline;
-use super::{Fate, Growth, Kind, LAST_GENERATION, Limits, Orbits, Parts, Seen};
+use super::{Fate, Growth, Kind, LAST_GENERATION, Limits, Observation, Orbits, Parts};
 use crate::board::Board;
 use crate::engine::{Budget, Tiles};
-use crate::{Engine, OutOfRoom};
+use crate::{Engine, LimitExceeded};
 
 pub(super) const LAST_GENERATION_REACHED: &str =
     "it has not settled within the generations allowed";
@@ -41,15 +41,15 @@ pub(super) enum Proof {
 
 /// Why the search ended with no proof.
 pub(super) enum Unproved {
-    Limit(OutOfRoom),
+    Limit(LimitExceeded),
     LastGeneration,
     /// Nothing can be said before this generation, which is past the last allowed.
     Meeting(u64),
     Horizon,
 }
 
-impl From<OutOfRoom> for Unproved {
-    fn from(limit: OutOfRoom) -> Self {
+impl From<LimitExceeded> for Unproved {
+    fn from(limit: LimitExceeded) -> Self {
         Self::Limit(limit)
     }
 }
@@ -146,7 +146,11 @@ impl<'a> Search<'a> {
     /// Steps towards `end` for as long as that is cheap, noting the population of every other
     /// generation. Each is compared with the first since the last jump, and with one that is
     /// renewed whenever the time since then has doubled, as in Brent's method.
-    fn watch(&mut self, end: u64, populations: &mut Vec<u128>) -> Result<Option<Proof>, OutOfRoom> {
+    fn watch(
+        &mut self,
+        end: u64,
+        populations: &mut Vec<u128>,
+    ) -> Result<Option<Proof>, LimitExceeded> {
         let mut anchor = |time| {
             self.timeline
                 .at(time, &self.budget)
@@ -210,7 +214,7 @@ impl<'a> Search<'a> {
         &mut self,
         board: &Board,
         work: u64,
-    ) -> Result<Option<(Parts, Option<u64>)>, OutOfRoom> {
+    ) -> Result<Option<(Parts, Option<u64>)>, LimitExceeded> {
         let age = self.now - self.epoch;
         let longest = if work == 0 {
             2
@@ -250,7 +254,7 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on from `generation`, which may repeat an earlier landing.
-    fn land(&mut self, generation: u64) -> Result<Option<Proof>, OutOfRoom> {
+    fn land(&mut self, generation: u64) -> Result<Option<Proof>, LimitExceeded> {
         let board = self.timeline.at(generation, &self.budget)?;
         for (from, earlier) in self.landings.iter().rev() {
             self.budget.spend(board.size() / 16)?;
@@ -288,9 +292,9 @@ impl<'a> Search<'a> {
             && self.has_grown(4, 1.25)
     }
 
-    pub fn seen(&self) -> Seen {
+    pub fn seen(&self) -> Observation {
         let (generation, population) = self.noted(self.now);
-        Seen {
+        Observation {
             generation,
             population,
             cause: String::new(),
@@ -321,7 +325,7 @@ impl<'a> Search<'a> {
         };
         Fate {
             growth,
-            seen: Some(Seen { cause, ..seen }),
+            seen: Some(Observation { cause, ..seen }),
             ..Fate::new(if is_growth {
                 Kind::Grows
             } else {

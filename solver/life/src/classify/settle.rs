@@ -7,15 +7,15 @@ use super::period::prime_factors;
 use super::timeline::Timeline;
 use super::{Fate, Growth, Kind, Parts, Period, joint, measure, objects};
 use crate::engine::{Budget, Kernel};
-use crate::{Cell, OutOfRoom};
+use crate::{Cell, LimitExceeded};
 
 /// The least generation from `low` that `holds`, given that `high` does. If the truth changes more
 /// than once between them, some generation that holds and follows one that does not.
 fn bisect(
     mut low: u64,
     mut high: u64,
-    mut holds: impl FnMut(u64) -> Result<bool, OutOfRoom>,
-) -> Result<u64, OutOfRoom> {
+    mut holds: impl FnMut(u64) -> Result<bool, LimitExceeded>,
+) -> Result<u64, LimitExceeded> {
     // Most known objects start as they go on, so the first guess is the earliest.
     let mut guess = low;
     while low < high {
@@ -34,7 +34,7 @@ fn proved(
     settles_at: u64,
     timeline: &mut Timeline,
     budget: &Budget,
-) -> Result<Fate, OutOfRoom> {
+) -> Result<Fate, LimitExceeded> {
     Ok(Fate {
         proven: true,
         settles_at: Some(settles_at),
@@ -60,7 +60,7 @@ pub(super) fn repeat(
     from: u64,
     lag: u64,
     budget: &Budget,
-) -> Result<Fate, OutOfRoom> {
+) -> Result<Fate, LimitExceeded> {
     let mut shift = |time: u64, lag: u64| {
         timeline
             .at(time, budget)?
@@ -86,7 +86,7 @@ pub(super) fn apart(
     parts: Parts,
     from: u64,
     budget: &Budget,
-) -> Result<Fate, OutOfRoom> {
+) -> Result<Fate, LimitExceeded> {
     let since = |generation: u64| generation as i64 - from as i64;
     let mut low = 0;
     // The pattern may pass through the parts' own past and leave it again, where they would meet.
@@ -124,7 +124,7 @@ pub(super) fn growth(
     timeline: &mut Timeline,
     pump: &Pump,
     budget: &Budget,
-) -> Result<Fate, OutOfRoom> {
+) -> Result<Fate, LimitExceeded> {
     let onset = budget.attempt(budget.left() / 16, |budget| pump.onset(timeline, budget))?;
     let fate = match onset {
         Some((settles_at, _)) => proved(Kind::Grows, settles_at, timeline, budget)?,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Parts;
 use crate::board::Board;
 use crate::engine::{Budget, Kernel};
-use crate::{Engine, OutOfRoom, Pattern, Rule, Universe};
+use crate::{Engine, LimitExceeded, Pattern, Rule, Universe};
 
 /// Keeping a word or a node costs this much work, so that the budget also bounds their memory.
 const WORK_TO_KEEP: u64 = 8;
@@ -44,7 +44,7 @@ impl Timeline {
     }
 
     /// The cells of `generation`, which are kept.
-    pub fn at(&mut self, generation: u64, budget: &Budget) -> Result<Board, OutOfRoom> {
+    pub fn at(&mut self, generation: u64, budget: &Budget) -> Result<Board, LimitExceeded> {
         if let Some(board) = self.marks.get(&generation) {
             return Ok(board.clone());
         }
@@ -59,12 +59,20 @@ impl Timeline {
         Ok(board)
     }
 
-    pub fn pattern_at(&mut self, generation: u64, budget: &Budget) -> Result<Pattern, OutOfRoom> {
+    pub fn pattern_at(
+        &mut self,
+        generation: u64,
+        budget: &Budget,
+    ) -> Result<Pattern, LimitExceeded> {
         Ok(Pattern::of_board(self.at(generation, budget)?, self.rule))
     }
 
     /// The universe, brought to `generation`. The caller may run it on.
-    pub fn run_to(&mut self, generation: u64, budget: &Budget) -> Result<&mut Universe, OutOfRoom> {
+    pub fn run_to(
+        &mut self,
+        generation: u64,
+        budget: &Budget,
+    ) -> Result<&mut Universe, LimitExceeded> {
         let (&mark, board) =
             (self.marks.range(..=generation).next_back()).expect("generation 0 is marked");
         if !(mark.into()..=generation.into()).contains(&self.universe.generation()) {

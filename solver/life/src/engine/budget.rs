@@ -5,7 +5,7 @@ use std::cell::Cell;
 /// A limit that a run has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum OutOfRoom {
+pub enum LimitExceeded {
     /// The pattern does not fit in the memory allowed.
     #[error("the pattern does not fit in the memory allowed")]
     Memory,
@@ -46,10 +46,10 @@ impl Budget {
         self.0.get()
     }
 
-    pub fn spend(&self, work: u64) -> Result<(), OutOfRoom> {
+    pub fn spend(&self, work: u64) -> Result<(), LimitExceeded> {
         self.0.set(self.left().saturating_sub(work));
         if self.left() == 0 {
-            Err(OutOfRoom::Work)
+            Err(LimitExceeded::Work)
         } else {
             Ok(())
         }
@@ -60,8 +60,8 @@ impl Budget {
     pub fn attempt<T>(
         &self,
         work: u64,
-        attempt: impl FnOnce(&Self) -> Result<T, OutOfRoom>,
-    ) -> Result<Option<T>, OutOfRoom> {
+        attempt: impl FnOnce(&Self) -> Result<T, LimitExceeded>,
+    ) -> Result<Option<T>, LimitExceeded> {
         let allowed = work.min(self.left());
         let share = Self::new(allowed);
         let outcome = attempt(&share).ok();

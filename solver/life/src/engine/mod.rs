@@ -8,16 +8,17 @@ mod kernel;
 mod tiles;
 
 use std::fmt;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+use std::str::FromStr;
 
 pub(crate) use budget::Budget;
-pub use budget::OutOfRoom;
+pub use budget::LimitExceeded;
 pub(crate) use escapees::{Escapees, LAP};
 pub(crate) use kernel::Kernel;
 pub(crate) use tiles::Tiles;
 
 use crate::board::{Board, MAX_LISTED};
-use crate::{Pattern, Rule};
+use crate::{Pattern, Rule, UnknownName, names};
 use hashlife::{BYTES_PER_NODE, Tree};
 use tiles::BYTES_PER_TILE;
 
@@ -34,7 +35,7 @@ const TILE_TURN: u64 = 1 << 12;
 const ESCAPE_RUNS: Range<u128> = 8 * LAP as u128..1 << 20;
 
 /// How a [`Universe`] is run. Results never depend on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
     /// Whichever is doing better, judged again as the pattern changes.
@@ -44,6 +45,34 @@ pub enum Engine {
     Tiles,
     /// HashLife, best for regular patterns and long runs.
     HashLife,
+}
+
+impl Engine {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Auto, Self::Tiles, Self::HashLife];
+
+    /// The engine's name: `auto`, `tiles` or `hashlife`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Tiles => "tiles",
+            Self::HashLife => "hashlife",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "an engine", Self::ALL, Self::name)
+    }
 }
 
 /// A pattern running on the unbounded plane.
@@ -135,7 +164,7 @@ impl Universe {
     }
 
     /// Runs for `generations` more. After an error the universe stands at the last one reached.
-    pub fn advance(&mut self, generations: u128) -> Result<(), OutOfRoom> {
+    pub fn advance(&mut self, generations: u128) -> Result<(), LimitExceeded> {
         self.advance_watched(generations, |_| ())
     }
 
@@ -144,9 +173,34 @@ impl Universe {
     pub fn advance_watched(
         &mut self,
         generations: u128,
-        progress: impl FnMut(u128),
-    ) -> Result<(), OutOfRoom> {
-        self.run(generations, &Budget::unlimited(), progress)
+        mut progress: impl FnMut(u128),
+    ) -> Result<(), LimitExceeded> {
+        self.advance_while(generations, |generation| {
+            progress(generation);
+            true
+        })
+    }
+
+    /// Like [`advance_watched`](Self::advance_watched), but stops early once `go_on` returns
+    /// `false`. That is not an error: the universe stands at the generation that `go_on` was last
+    /// given, and can be advanced again.
+    ///
+    /// `go_on` is also called during a long HashLife step, so it may see one generation many times.
+    ///
+    /// ```
+    /// use parlor_life::{Pattern, Universe};
+    ///
+    /// let mut acorn = Universe::new(&Pattern::parse("bo$3bo$2o2b3o!")?);
+    /// acorn.advance_while(1 << 100, |generation| generation < 1000)?;
+    /// assert!((1000..1 << 100).contains(&acorn.generation()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn advance_while(
+        &mut self,
+        generations: u128,
+        mut go_on: impl FnMut(u128) -> bool,
+    ) -> Result<(), LimitExceeded> {
+        self.run(generations, &Budget::unlimited(), &mut go_on)
     }
 
     /// How many generations have passed.
@@ -195,19 +249,19 @@ impl Universe {
         &mut self,
         generations: u128,
         budget: &Budget,
-    ) -> Result<(), OutOfRoom> {
-        self.run(generations, budget, |_| ())
+    ) -> Result<(), LimitExceeded> {
+        self.run(generations, budget, &mut |_| true)
     }
 
     fn run(
         &mut self,
         generations: u128,
         budget: &Budget,
-        mut progress: impl FnMut(u128),
-    ) -> Result<(), OutOfRoom> {
+        go_on: &mut dyn FnMut(u128) -> bool,
+    ) -> Result<(), LimitExceeded> {
         let target = self.generation.saturating_add(generations);
         if target > MAX_GENERATION {
-            return Err(OutOfRoom::Generations);
+            return Err(LimitExceeded::Generations);
         }
         match self.engine {
             Engine::HashLife => self.move_to_tree(),
@@ -218,17 +272,29 @@ impl Universe {
             }
             Engine::Auto => {}
         }
+        // Once `go_on` has said no, it is not asked again.
+        let mut is_cancelled = false;
         while self.generation < target {
+            let mut poll = |generation| {
+                is_cancelled = is_cancelled || !go_on(generation);
+                !is_cancelled
+            };
             match self.tiles {
                 Some(_) => self.turn_of_tiles(target, budget)?,
-                None => self.turn_of_tree(target, budget)?,
+                None => self.turn_of_tree(target, budget, &mut poll)?,
             }
-            progress(self.generation);
+            if !poll(self.generation) {
+                if let Some(tiles) = &mut self.tiles {
+                    self.escapees.land(tiles);
+                    self.population = tiles.population(&self.kernel).into();
+                }
+                break;
+            }
         }
         Ok(())
     }
 
-    fn turn_of_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), OutOfRoom> {
+    fn turn_of_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), LimitExceeded> {
         let (Some(tiles), turns) = (&mut self.tiles, &mut self.turns) else {
             return Ok(());
         };
@@ -252,7 +318,7 @@ impl Universe {
             self.move_to_tree();
             return Ok(());
         } else if is_full {
-            return Err(OutOfRoom::Memory);
+            return Err(LimitExceeded::Memory);
         }
         let work = if ESCAPE_RUNS.contains(&left) {
             let (laps, work) =
@@ -283,25 +349,33 @@ impl Universe {
         budget.spend(work)
     }
 
-    fn turn_of_tree(&mut self, target: u128, budget: &Budget) -> Result<(), OutOfRoom> {
+    fn turn_of_tree(
+        &mut self,
+        target: u128,
+        budget: &Budget,
+        go_on: &mut dyn FnMut(u128) -> bool,
+    ) -> Result<(), LimitExceeded> {
         let (tree, turns) = (self.tree.get_or_insert_with(Tree::new), &mut self.turns);
         let power = turns.power.min((target - self.generation).ilog2() as u8);
         let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 30);
         let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
-        match tree.leap(&self.kernel, power, max_nodes, budget) {
-            Err(OutOfRoom::Memory) => {
+        let go_on = &mut || go_on(self.generation);
+        match tree.leap(&self.kernel, power, max_nodes, budget, go_on) {
+            Ok(ControlFlow::Continue(())) => {}
+            Ok(ControlFlow::Break(())) => return Ok(()),
+            Err(LimitExceeded::Memory) => {
                 *tree = tree.compact();
                 // A leap that filled most of the memory by itself would only do so again.
                 if size < max_nodes / 2 {
-                    turns.power = power.checked_sub(1).ok_or(OutOfRoom::Memory)?;
+                    turns.power = power.checked_sub(1).ok_or(LimitExceeded::Memory)?;
                 }
                 return if tree.size() < max_nodes / 2 {
                     Ok(())
                 } else {
-                    Err(OutOfRoom::Memory)
+                    Err(LimitExceeded::Memory)
                 };
             }
-            outcome => outcome?,
+            Err(limit) => return Err(limit),
         }
         self.population =
             (tree.count_population()).inspect_err(|_| tree.set_root(before.0, before.1))?;
@@ -331,10 +405,10 @@ impl Universe {
         }
     }
 
-    fn move_to_tiles(&mut self) -> Result<(), OutOfRoom> {
+    fn move_to_tiles(&mut self) -> Result<(), LimitExceeded> {
         if let (None, Some(tree)) = (&self.tiles, &self.tree) {
             if self.population > MAX_LISTED {
-                return Err(OutOfRoom::Cells);
+                return Err(LimitExceeded::Cells);
             }
             self.tiles = Some(Tiles::new(&tree.shape()?));
         }

@@ -8,7 +8,7 @@ mod rle;
 
 use crate::board::Board;
 use crate::shape::{Run, Shape};
-use crate::{Cell, OutOfRoom, Pattern, Rule};
+use crate::{Cell, LimitExceeded, Pattern, Rule};
 
 /// A list of cells is read up to this many cells, and this many words. Either engine can load that
 /// within its memory.
@@ -179,7 +179,7 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
     })
 }
 
-pub(crate) fn write(pattern: &Pattern, format: Format) -> Result<String, OutOfRoom> {
+pub(crate) fn write(pattern: &Pattern, format: Format) -> Result<String, LimitExceeded> {
     match format {
         Format::Rle => rle::write(&*pattern.board.shape()?, pattern.rule),
         Format::Plaintext => plaintext::write(&*pattern.board.shape()?, pattern.rule),

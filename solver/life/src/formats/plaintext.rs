@@ -2,7 +2,7 @@
 
 use super::{CellList, Contents, Line, Lines, ParseError};
 use crate::shape::{Run, Shape};
-use crate::{Cell, OutOfRoom, Rule};
+use crate::{Cell, LimitExceeded, Rule};
 
 const ALIVE: [char; 4] = ['O', 'o', '*', 'X'];
 /// The most characters that are written.
@@ -58,7 +58,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
 }
 
 /// The format has no place for a rule, so one other than Life goes in a comment.
-pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, OutOfRoom> {
+pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, LimitExceeded> {
     let mut text = match rule {
         Rule::LIFE => String::new(),
         _ => format!("!Rule: {rule}\n"),
@@ -68,7 +68,7 @@ pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, OutOfRoom> {
     };
     let [width, height] = bounds.size();
     if width.saturating_mul(height) > MAX_AREA {
-        return Err(OutOfRoom::Area);
+        return Err(LimitExceeded::Area);
     }
     let mut cells = shape.cells().peekable();
     for y in bounds.first.y..=bounds.last.y {

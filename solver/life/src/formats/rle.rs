@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{CellList, Contents, Line, Lines, ParseError};
 use crate::pattern::MAX_COORDINATE;
 use crate::shape::{Run, Shape};
-use crate::{Cell, OutOfRoom, Rule};
+use crate::{Cell, LimitExceeded, Rule};
 
 const LINE_WIDTH: usize = 70;
 const TOO_FAR: &str = "the pattern is more than 2^48 cells across";
@@ -239,11 +239,11 @@ impl Body {
     }
 }
 
-pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, OutOfRoom> {
+pub(super) fn write(shape: &Shape, rule: Rule) -> Result<String, LimitExceeded> {
     let bounds = shape.bounds();
     let [width, height] = bounds.map_or([0, 0], |bounds| bounds.size());
     if width.max(height) > MAX_COORDINATE as u64 {
-        return Err(OutOfRoom::Coordinates);
+        return Err(LimitExceeded::Coordinates);
     }
     let mut text = format!("x = {width}, y = {height}, rule = {rule}\n");
     let mut line_start = text.len();

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use parlor_life::{Census, Contact, Pattern, Rule, Symmetry, polyominoes};
+use parlor_life::{Census, Connectivity, Pattern, Rule, Symmetry, polyominoes};
 
 use crate::{fate, plain};
 
@@ -83,12 +83,15 @@ fn symmetric_soups_are_those_of_lifelib() {
 
 #[test]
 fn polyominoes_come_in_their_known_numbers() {
-    for (contact, expected) in [
-        (Contact::Edges, &[1, 1, 2, 5, 12, 35, 108, 369, 1285][..]),
-        (Contact::Corners, &[1, 2, 5, 22, 94, 524]),
+    for (connectivity, expected) in [
+        (
+            Connectivity::Edges,
+            &[1, 1, 2, 5, 12, 35, 108, 369, 1285][..],
+        ),
+        (Connectivity::Corners, &[1, 2, 5, 22, 94, 524]),
     ] {
         let sizes = Vec::from_iter(
-            polyominoes(expected.len(), contact, Rule::LIFE).map(|figure| figure.population()),
+            polyominoes(expected.len(), connectivity, Rule::LIFE).map(|figure| figure.population()),
         );
         assert_eq!(
             Vec::from_iter(sizes.chunk_by(u128::eq).map(<[_]>::len)),

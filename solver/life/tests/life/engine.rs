@@ -1,4 +1,4 @@
-use parlor_life::{Cell, Engine, Format, OutOfRoom, Pattern, Rule, Universe};
+use parlor_life::{Cell, Engine, Format, LimitExceeded, Pattern, Rule, Universe};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -90,7 +90,7 @@ fn changing_engines_and_running_short_of_memory_change_nothing() {
         let mut universe = Universe::new(&chaos)
             .with_engine(engine)
             .with_memory(1 << 17);
-        assert_eq!(universe.advance(100_000), Err(OutOfRoom::Memory));
+        assert_eq!(universe.advance(100_000), Err(LimitExceeded::Memory));
         let reached = after(Universe::new(&chaos), universe.generation());
         assert_eq!(universe.to_pattern().cells(), reached.to_pattern().cells());
     }
@@ -115,7 +115,7 @@ fn far_runs_are_exact_or_refused() {
     // The gun's 36 cells gain a glider every 30 generations.
     let gun = after(Universe::new(&parse(GUN)), 30 << 100);
     assert_eq!(gun.population(), 36 + (5 << 100));
-    assert_eq!(gun.to_pattern().cells(), Err(OutOfRoom::Cells));
+    assert_eq!(gun.to_pattern().cells(), Err(LimitExceeded::Cells));
     let saved = parse(&gun.to_pattern().write(Format::Macrocell).unwrap());
     assert_eq!(
         after(Universe::new(&saved), 30).population(),
@@ -129,14 +129,17 @@ fn far_runs_are_exact_or_refused() {
     );
     let mut glider = after(after(glider, 1 << 100), 3);
     assert_eq!(glider.population(), 5);
-    assert_eq!(glider.to_pattern().bounds(), Err(OutOfRoom::Coordinates));
-    assert_eq!(glider.advance(u128::MAX), Err(OutOfRoom::Generations));
+    assert_eq!(
+        glider.to_pattern().bounds(),
+        Err(LimitExceeded::Coordinates)
+    );
+    assert_eq!(glider.advance(u128::MAX), Err(LimitExceeded::Generations));
 
     // Under this rule one cell fills a square, whose area passes 2^128.
     let mut square = Universe::new(
         &Pattern::parse_under("o!", "B12345678/S012345678".parse().unwrap()).unwrap(),
     );
-    assert_eq!(square.advance(1 << 70), Err(OutOfRoom::Population));
+    assert_eq!(square.advance(1 << 70), Err(LimitExceeded::Population));
     assert_eq!(square.population(), (2 * square.generation() + 1).pow(2));
 }
 
@@ -162,4 +165,36 @@ fn ships_that_leave_the_tiles_still_meet_whatever_is_in_their_way() {
         assert_eq!(end(tiles.clone().portable()), expected, "case {case}");
         assert_eq!(end(tiles), expected, "case {case}");
     }
+}
+
+#[test]
+fn a_cancelled_run_stands_at_a_true_generation_and_can_go_on() {
+    let mut rng = ChaCha8Rng::seed_from_u64(4);
+    let state = |universe: &Universe| (universe.population(), universe.to_pattern().cells());
+    // The gun's gliders are off the tiles when the run is cancelled.
+    for pattern in [soup(200, Rule::LIFE, &mut rng), parse(GUN)] {
+        let straight = |generations| state(&after(Universe::new(&pattern), generations));
+        for (&engine, calls) in Engine::ALL.iter().flat_map(|e| [(e, 1), (e, 3)]) {
+            let (mut universe, mut told) = (Universe::new(&pattern).with_engine(engine), vec![]);
+            let go_on = |generation| {
+                told.push(generation);
+                told.len() < calls
+            };
+            universe.advance_while(500_000, go_on).unwrap();
+            let stop = universe.generation();
+            assert_eq!((told.len(), told.last()), (calls, Some(&stop)), "{engine}");
+            assert!(stop < 500_000);
+            assert_eq!(state(&universe), straight(stop), "{engine}");
+            assert_eq!(state(&after(universe, 101)), straight(stop + 101));
+        }
+    }
+}
+
+#[test]
+fn hashlife_can_be_cancelled_within_one_step() {
+    let chaos = soup(600, Rule::LIFE, &mut ChaCha8Rng::seed_from_u64(5));
+    let mut universe = Universe::new(&chaos).with_engine(Engine::HashLife);
+    universe.advance_while(64, |_| false).unwrap();
+    assert_eq!(universe.generation(), 0);
+    assert_eq!(universe.to_pattern().cells(), chaos.cells());
 }

@@ -1,4 +1,4 @@
-use parlor_life::{Cell, Format, OutOfRoom, Pattern, Rule};
+use parlor_life::{Cell, Format, LimitExceeded, Pattern, Rule};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -163,7 +163,7 @@ fn every_written_format_reads_back() {
     assert_eq!(parse(long).write(Format::Rle).unwrap(), long);
     assert_eq!(
         parse("o99999$99999bo!").write(Format::Plaintext),
-        Err(OutOfRoom::Area)
+        Err(LimitExceeded::Area)
     );
 }
 
@@ -173,7 +173,7 @@ fn a_macrocell_is_never_unpacked() {
     let blocks = parse(&format!("[M2]\n**$**$\n{}", String::from_iter(doublings)));
     assert_eq!(blocks.population(), 4 << 74);
     assert_eq!(blocks.bounds().unwrap().unwrap().size(), [(1 << 40) - 6; 2]);
-    assert_eq!(blocks.write(Format::Rle), Err(OutOfRoom::Cells));
+    assert_eq!(blocks.write(Format::Rle), Err(LimitExceeded::Cells));
     assert_eq!(crate::fate(&blocks).kind, parlor_life::Kind::StillLife);
 }
 

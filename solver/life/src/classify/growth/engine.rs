@@ -7,7 +7,7 @@ use crate::classify::period::{lcm, prime_factors};
 use crate::classify::timeline::Timeline;
 use crate::engine::{Budget, Kernel, Tiles};
 use crate::shape::Shape;
-use crate::{Cell, OutOfRoom};
+use crate::{Cell, LimitExceeded};
 
 /// The longest period of the usual ships and debris, which is the pentadecathlon's.
 const LONGEST_IDLE_PERIOD: u64 = 15;
@@ -29,7 +29,7 @@ fn run(
     generations: u64,
     kernel: &Kernel,
     budget: &Budget,
-) -> Result<Shape, OutOfRoom> {
+) -> Result<Shape, LimitExceeded> {
     let mut tiles = Tiles::within_limit(shape)?;
     (0..generations).try_for_each(|_| budget.spend(tiles.step(kernel, false)))?;
     Ok(tiles.shape())
@@ -65,7 +65,7 @@ impl Pump {
         &self,
         timeline: &mut Timeline,
         budget: &Budget,
-    ) -> Result<Option<(u64, Option<Cell>)>, OutOfRoom> {
+    ) -> Result<Option<(u64, Option<Cell>)>, LimitExceeded> {
         let start = timeline
             .at(self.generation - self.periods * self.period, budget)?
             .shape()?;
@@ -121,7 +121,7 @@ impl Pump {
         lines: &[Line],
         kernel: &Kernel,
         budget: &Budget,
-    ) -> Result<Vec<Bystander>, OutOfRoom> {
+    ) -> Result<Vec<Bystander>, LimitExceeded> {
         // A few cells of a bystander may fall in with a line by chance, but not all of them.
         let is_on_a_line = |cell| lines.iter().any(|line| line.has(cell));
         let near = Shape::union(
@@ -175,14 +175,14 @@ impl Pump {
         bystanders: &[Bystander],
         timeline: &mut Timeline,
         budget: &Budget,
-    ) -> Result<u64, OutOfRoom> {
+    ) -> Result<u64, LimitExceeded> {
         let mut after = |lag: u64| {
             let shape = timeline.at(self.generation + lag, budget)?.shape()?;
             if bystanders.is_empty() {
                 return Ok(shape);
             }
             let age = self.periods * self.period + lag;
-            Ok::<_, OutOfRoom>(
+            Ok::<_, LimitExceeded>(
                 without(
                     &shape,
                     &cells_of(bystanders, age, &timeline.kernel, budget)?,
@@ -215,7 +215,7 @@ fn cells_of(
     generations: u64,
     kernel: &Kernel,
     budget: &Budget,
-) -> Result<Shape, OutOfRoom> {
+) -> Result<Shape, LimitExceeded> {
     let mut words = Vec::new();
     for bystander in bystanders {
         let phase = run(

@@ -14,7 +14,7 @@ mod model;
 mod separation;
 
 use super::timeline::Timeline;
-use crate::OutOfRoom;
+use crate::LimitExceeded;
 use crate::engine::{Budget, Tiles};
 use model::Model;
 
@@ -66,7 +66,7 @@ pub(super) fn prove(
     age: u64,
     rhythm: u64,
     budget: &Budget,
-) -> Result<Outcome, OutOfRoom> {
+) -> Result<Outcome, LimitExceeded> {
     if timeline.at(start, budget)?.population() > MAX_POPULATION {
         return Ok(Outcome::Failed);
     }
@@ -86,7 +86,7 @@ fn prove_with(
     age: u64,
     period: u64,
     budget: &Budget,
-) -> Result<Outcome, OutOfRoom> {
+) -> Result<Outcome, LimitExceeded> {
     let generation = |periods: u64| start.saturating_add(periods.saturating_mul(period));
     let mut after = |periods: u64| {
         let board = timeline.at(generation(periods), budget)?;
@@ -148,7 +148,7 @@ fn verify(
     periods: u64,
     generation: impl Fn(u64) -> u64,
     budget: &Budget,
-) -> Result<Option<u64>, OutOfRoom> {
+) -> Result<Option<u64>, LimitExceeded> {
     if generation(periods) > super::LAST_GENERATION {
         return Ok(None);
     }
@@ -180,7 +180,11 @@ impl Pump {
 
     /// The first generation from which every period gains as much as the one before, and the gain
     /// per generation averaged over all phases.
-    pub fn onset(&self, timeline: &mut Timeline, budget: &Budget) -> Result<(u64, f64), OutOfRoom> {
+    pub fn onset(
+        &self,
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<(u64, f64), LimitExceeded> {
         let (period, last) = (self.period as usize, self.generation + 3 * self.period);
         budget.spend(last.saturating_mul(4))?;
         // Blinkers sleep only through steps of two, so odd and even generations run apart.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::cells::Orientation;
 use crate::engine::Budget;
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom};
+use crate::{Bounds, Cell, LimitExceeded};
 
 const MAX_SHIFTS: usize = 16;
 
@@ -33,7 +33,7 @@ impl Model {
         shapes: &[Arc<Shape>; 4],
         period: u64,
         budget: &Budget,
-    ) -> Result<Option<Self>, OutOfRoom> {
+    ) -> Result<Option<Self>, LimitExceeded> {
         // Whether a cell of period `own` lies on a track with this shift through all of `periods`.
         let is_on_track = |cell: Cell, own: usize, shift: Cell, mut periods: Range<usize>| {
             periods.all(|n| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::model::Model;
 use crate::engine::Budget;
-use crate::{Cell, OutOfRoom};
+use crate::{Cell, LimitExceeded};
 
 /// Cells with one shift are taken in squares 2^9 across, so that growth can pass between them.
 const SQUARE_LEVEL: u32 = 9;
@@ -22,7 +22,7 @@ pub(super) fn first_period(
     model: &Model,
     period: u64,
     budget: &Budget,
-) -> Result<Option<u128>, OutOfRoom> {
+) -> Result<Option<u128>, LimitExceeded> {
     let lines = model.lines();
     // Three lines in a triangle have a shift in common two by two, and yet none all together.
     let is_line = |shifts: [Cell; 2]| lines.iter().any(|line| line.shifts == shifts);

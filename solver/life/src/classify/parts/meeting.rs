@@ -9,7 +9,7 @@ use super::{Part, Parts};
 use crate::classify::LAST_GENERATION;
 use crate::engine::Budget;
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom, Rule};
+use crate::{Bounds, Cell, LimitExceeded, Rule};
 
 /// A box that, moved at the part's velocity for any time, holds the part then.
 pub(super) fn sweep(part: &Part) -> Bounds {
@@ -74,7 +74,7 @@ impl Parts {
         from: i64,
         rule: Rule,
         budget: &Budget,
-    ) -> Result<Option<i64>, OutOfRoom> {
+    ) -> Result<Option<i64>, LimitExceeded> {
         let mut spans = Vec::new();
         for (index, a) in self
             .0
@@ -113,7 +113,7 @@ impl Parts {
         time: i64,
         rule: Rule,
         budget: &Budget,
-    ) -> Result<bool, OutOfRoom> {
+    ) -> Result<bool, LimitExceeded> {
         let mut pair = [a.at(time), b.at(time)];
         pair.sort_by_key(|(phase, _)| phase.words().len());
         let [(small, here), (large, there)] = pair;

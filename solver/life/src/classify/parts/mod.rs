@@ -9,7 +9,7 @@ mod orbit;
 pub(crate) use orbit::{Orbit, Orbits, Part, recurrence};
 
 use super::period::lcm;
-use crate::OutOfRoom;
+use crate::LimitExceeded;
 use crate::engine::{Budget, Tiles};
 use crate::shape::{Groups, Shape};
 
@@ -31,7 +31,7 @@ impl Parts {
         window: u64,
         orbits: &mut Orbits,
         budget: &Budget,
-    ) -> Result<Option<Self>, OutOfRoom> {
+    ) -> Result<Option<Self>, LimitExceeded> {
         let trail = tiles.trace(&orbits.kernel, window, budget)?;
         budget.spend(2 * trail.words().len() as u64)?;
         Self::of_islands(shape.islands(&trail), window, orbits, budget)
@@ -43,7 +43,7 @@ impl Parts {
         window: u64,
         orbits: &mut Orbits,
         budget: &Budget,
-    ) -> Result<Option<Self>, OutOfRoom> {
+    ) -> Result<Option<Self>, LimitExceeded> {
         // The largest is the likeliest to fail.
         let largest = (0..islands.len()).max_by_key(|&index| islands[index].words().len());
         largest.inspect(|&largest| islands.swap(0, largest));
@@ -63,7 +63,7 @@ impl Parts {
         mut self,
         orbits: &mut Orbits,
         budget: &Budget,
-    ) -> Result<Option<Self>, OutOfRoom> {
+    ) -> Result<Option<Self>, LimitExceeded> {
         let pairs = self.neighbours(budget)?;
         if pairs.is_empty() {
             return Ok(Some(self));
@@ -89,7 +89,7 @@ impl Parts {
     }
 
     /// The pairs that keep pace and may come near each other.
-    fn neighbours(&self, budget: &Budget) -> Result<Vec<(usize, usize)>, OutOfRoom> {
+    fn neighbours(&self, budget: &Budget) -> Result<Vec<(usize, usize)>, LimitExceeded> {
         let sweep = |index: usize| meeting::sweep(&self.0[index]);
         let mut boxes: Vec<_> = (0..self.0.len())
             .map(|index| (sweep(index), index))

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::classify::Object;
 use crate::engine::{Budget, Kernel, Tiles};
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom};
+use crate::{Bounds, Cell, LimitExceeded};
 
 /// The phases of one orbit are kept up to this many words, which take 100 MB.
 const MAX_WORDS: usize = 1 << 22;
@@ -20,7 +20,7 @@ pub(crate) fn recurrence(
     kernel: &Kernel,
     limit: u64,
     budget: &Budget,
-) -> Result<Option<(u64, Cell)>, OutOfRoom> {
+) -> Result<Option<(u64, Cell)>, LimitExceeded> {
     let (mut tiles, population) = (Tiles::within_limit(shape)?, shape.population());
     for period in 1..=limit {
         budget.spend(tiles.step(kernel, false))?;
@@ -54,7 +54,7 @@ impl Orbit {
         kernel: &Kernel,
         limit: u64,
         budget: &Budget,
-    ) -> Result<Option<Self>, OutOfRoom> {
+    ) -> Result<Option<Self>, LimitExceeded> {
         let Some((period, shift)) = recurrence(shape, kernel, limit, budget)? else {
             return Ok(None);
         };
@@ -66,7 +66,7 @@ impl Orbit {
             budget.spend(work + 2 * phase.words().len() as u64)?;
             words += phase.words().len();
             if words > MAX_WORDS {
-                return Err(OutOfRoom::Memory);
+                return Err(LimitExceeded::Memory);
             }
             phases.push(phase);
         }
@@ -115,7 +115,7 @@ impl Orbits {
         mut shape: Shape,
         limit: u64,
         budget: &Budget,
-    ) -> Result<Option<Part>, OutOfRoom> {
+    ) -> Result<Option<Part>, LimitExceeded> {
         let place = shape.anchor();
         shape.shift(place.times(-1));
         if let Some(orbit) = self.known.get(&shape) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::leaf::{self, LEAF_LEVEL, Leaf};
 use super::{EMPTY, Tree};
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom};
+use crate::{Bounds, Cell, LimitExceeded};
 
 const SIDE: i64 = 1 << LEAF_LEVEL;
 /// No listed cell is farther out, so that sums of coordinates fit in an `i64`.
@@ -57,7 +57,7 @@ impl Tree {
     }
 
     /// Lists the cells, of which the caller knows that there are not too many.
-    pub fn shape(&self) -> Result<Shape, OutOfRoom> {
+    pub fn shape(&self) -> Result<Shape, LimitExceeded> {
         let mut leaves = Vec::new();
         let corner = -(1_i128 << (self.level - 1));
         let mut pending = vec![(self.root, self.level, corner, corner)];
@@ -83,7 +83,7 @@ impl Tree {
         Ok(Shape::of_squares(leaves, SIDE, leaf::row))
     }
 
-    pub fn bounds(&self) -> Result<Option<Bounds>, OutOfRoom> {
+    pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {
         let extent = self.extent(self.root, self.level, &mut FxHashMap::default());
         let Some(extent) = extent else {
             return Ok(None);
@@ -127,9 +127,9 @@ fn join(a: Extent, b: Extent) -> Extent {
     ]
 }
 
-fn cell_at(x: i128, y: i128) -> Result<Cell, OutOfRoom> {
+fn cell_at(x: i128, y: i128) -> Result<Cell, LimitExceeded> {
     match x.abs().max(y.abs()) <= MAX_COORDINATE {
         true => Ok(Cell::new(x as i64, y as i64)),
-        false => Err(OutOfRoom::Coordinates),
+        false => Err(LimitExceeded::Coordinates),
     }
 }

@@ -1,14 +1,18 @@
 //! Running a tree.
 
+use std::ops::ControlFlow;
+
 use super::leaf::{self, LEAF_LEVEL};
 use super::{EMPTY, Future, MAX_LEVEL, Tree};
-use crate::OutOfRoom;
+use crate::LimitExceeded;
 use crate::engine::{Budget, Kernel};
 
 /// Working out one node's future takes about as long as this many tile steps, while the tree has
 /// few enough nodes to stay in the processor's cache, and then when it has more.
 const WORK_PER_NODE: [u64; 2] = [6, 24];
 const CACHED_NODES: usize = 1 << 18;
+/// How many successors are computed between two checks for cancellation: milliseconds of work.
+const POLL_INTERVAL: u64 = 1 << 14;
 
 struct Leap<'a> {
     tree: &'a mut Tree,
@@ -17,17 +21,21 @@ struct Leap<'a> {
     power: u8,
     futures_left: u64,
     max_nodes: usize,
+    go_on: &'a mut dyn FnMut() -> bool,
+    is_cancelled: bool,
 }
 
 impl Tree {
-    /// Runs for 2^`power` generations. After an error the pattern is as it was.
+    /// Runs for 2^`power` generations. Breaks off if `go_on` returns `false`. After that or an
+    /// error, the pattern is unchanged.
     pub fn leap(
         &mut self,
         kernel: &Kernel,
         power: u8,
         max_nodes: usize,
         budget: &Budget,
-    ) -> Result<(), OutOfRoom> {
+        go_on: &mut dyn FnMut() -> bool,
+    ) -> Result<ControlFlow<()>, LimitExceeded> {
         let before = self.root();
         // Nothing outruns light, so a pattern in the middle quarter stays in the middle half.
         while self.level < power + 2 || !self.has_empty_rim() {
@@ -37,7 +45,7 @@ impl Tree {
         let (root, level) = self.root();
         (self.root, self.level) = before;
         if level > MAX_LEVEL {
-            return Err(OutOfRoom::Coordinates);
+            return Err(LimitExceeded::Coordinates);
         }
         let price = WORK_PER_NODE[usize::from(self.size() > CACHED_NODES)] + kernel.cost();
         let allowed = budget.left() / price + 1;
@@ -47,11 +55,16 @@ impl Tree {
             power,
             futures_left: allowed,
             max_nodes,
+            go_on,
+            is_cancelled: false,
         };
         let future = leap.future(root, level);
         budget.spend((allowed - leap.futures_left + 4).saturating_mul(price))?;
-        self.set_root(future.ok_or(OutOfRoom::Memory)?, level - 1);
-        Ok(())
+        if leap.is_cancelled {
+            return Ok(ControlFlow::Break(()));
+        }
+        self.set_root(future.ok_or(LimitExceeded::Memory)?, level - 1);
+        Ok(ControlFlow::Continue(()))
     }
 }
 
@@ -74,6 +87,13 @@ impl Leap<'_> {
         self.futures_left = self.futures_left.checked_sub(1)?;
         if self.tree.size() > self.max_nodes {
             return None;
+        }
+        if self.futures_left.is_multiple_of(POLL_INTERVAL) {
+            std::hint::cold_path();
+            self.is_cancelled = !(self.go_on)();
+            if self.is_cancelled {
+                return None;
+            }
         }
         let children = self.tree.children(node);
         if level == LEAF_LEVEL + 1 {

@@ -6,7 +6,7 @@ mod future;
 pub(crate) mod leaf;
 mod table;
 
-use crate::OutOfRoom;
+use crate::LimitExceeded;
 use leaf::{LEAF_LEVEL, Leaf};
 use table::Table;
 
@@ -124,10 +124,10 @@ impl Tree {
         self.nodes.entries.len() + self.leaves.entries.len()
     }
 
-    pub fn count_population(&mut self) -> Result<u128, OutOfRoom> {
+    pub fn count_population(&mut self) -> Result<u128, LimitExceeded> {
         self.populations.resize(self.nodes.entries.len(), 0);
         match self.count(self.root, self.level) {
-            u128::MAX => Err(OutOfRoom::Population),
+            u128::MAX => Err(LimitExceeded::Population),
             population => Ok(population),
         }
     }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
-use crate::{Bounds, Cell, OutOfRoom};
+use crate::{Bounds, Cell, LimitExceeded};
 use block::{Block, CORE, Marks};
 use grid::{Grid, TileSet, VOID};
 
@@ -50,10 +50,10 @@ impl Tiles {
     }
 
     /// For work on the side, such as measuring, which must not take more memory than the run.
-    pub fn within_limit(shape: &Shape) -> Result<Self, crate::OutOfRoom> {
+    pub fn within_limit(shape: &Shape) -> Result<Self, crate::LimitExceeded> {
         match Self::is_within_limit(shape) {
             true => Ok(Self::new(shape)),
-            false => Err(crate::OutOfRoom::Memory),
+            false => Err(crate::LimitExceeded::Memory),
         }
     }
 
@@ -183,7 +183,7 @@ impl Tiles {
         kernel: &Kernel,
         generations: u64,
         budget: &Budget,
-    ) -> Result<Shape, OutOfRoom> {
+    ) -> Result<Shape, LimitExceeded> {
         let mut trail: FxHashMap<Cell, Block> = FxHashMap::default();
         trail.reserve(self.count());
         trail.extend(self.live_blocks().map(|(place, block)| (place, *block)));
