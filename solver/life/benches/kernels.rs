@@ -8,7 +8,7 @@ use parlor_life::{
 use rand::{RngExt, SeedableRng};
 
 const SIDE: i64 = 512;
-/// One for each circuit. All three keep a random square boiling.
+/// One rule for each circuit. A random square stays chaotic under all three.
 const RULES: [&str; 3] = ["B3/S23", "B36/S23", "B3/S2-i34q"];
 
 fn main() {
@@ -53,7 +53,7 @@ fn hashlife(bencher: Bencher, name: &str) {
     run(bencher, &start, 1 << 30);
 }
 
-/// Mostly the bitmaps that measure a period and spell its apgcode.
+/// Mostly the bitmaps that measure a period and encode its apgcode.
 #[divan::bench(args = ["block", "glider", "pentadecathlon", "twin bees shuttle"])]
 fn known_object(bencher: Bencher, name: &str) {
     let pattern = named(name);

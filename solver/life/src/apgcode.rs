@@ -1,15 +1,22 @@
-//! Catagolue's canonical names for periodic patterns.
+//! Apgcodes, the canonical names that Adam P. Goucher's apgsearch and Catagolue give to periodic
+//! patterns.
+//!
+//! A code is a prefix such as `xq4`, an underscore, and the cells in extended Wechsler format:
+//! strips of five rows separated by `z`, one base-32 digit for each column, and `w`, `x` and `y0`
+//! to `yz` for runs of empty columns. The canonical code is the shortest encoding of any phase in
+//! any of the eight orientations, with ties broken in ASCII order.
 
 use crate::shape::{Bitmap, Shape};
 use crate::{Bounds, Cell};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+/// The number of rows in a strip.
 const STRIP: usize = 5;
 /// `yz` stands for this many empty columns.
 const LONGEST_GAP: usize = 39;
 /// A pattern with a phase wider or taller than this gets no code.
 const MAX_SIDE: u64 = 1024;
-/// Nor does one whose shape takes more characters than this.
+/// A pattern whose encoding is longer than this gets no code, as in lifelib.
 const MAX_LENGTH: usize = 1280;
 
 /// The start of a code, such as `xs4`, `xp2` or `xq4`.
@@ -21,19 +28,20 @@ pub(crate) fn prefix(period: u64, shift: Cell, population: u64) -> String {
     }
 }
 
-/// The characters that stand for this many empty columns.
+/// The number of characters that encode a run of empty columns.
 #[inline(always)]
 fn gap_length(columns: usize) -> usize {
     let rest = columns % LONGEST_GAP;
     columns / LONGEST_GAP * 2 + usize::from(rest > 0) + usize::from(rest > 3)
 }
 
-/// The characters that the columns of a word take, from the first that is `used` to the last.
+/// The encoded length of the columns from the lowest to the highest set bit of `used`, which has a
+/// bit for each non-empty column.
 #[inline(always)]
 fn inner_length(used: u64) -> usize {
     let used = used >> used.trailing_zeros();
     let empty = !used & u64::MAX >> used.leading_zeros();
-    // The columns at which that many empty ones in a row begin.
+    // Each mask marks the columns at which a run of that many empty columns begins.
     let two = empty & empty >> 1;
     let four = two & two >> 2;
     let eight = four & four >> 4;
@@ -46,7 +54,7 @@ fn inner_length(used: u64) -> usize {
         + usize::from(forty & forty >> 3 != 0)
 }
 
-/// The live box of one phase, read from the top or, if `flipped`, from the bottom.
+/// The bounding box of one phase, read from the top or, if `flipped`, from the bottom.
 #[derive(Clone, Copy)]
 struct View<'a> {
     bitmap: &'a Bitmap,
@@ -85,7 +93,8 @@ impl View<'_> {
         rows
     }
 
-    /// The lengths of the spellings from the left and from the right, found without spelling.
+    /// The lengths of the encodings from the left and from the right. Counting bits is much cheaper
+    /// than encoding, so only the shortest orientations are ever encoded.
     #[inline(always)]
     fn lengths(self) -> [usize; 2] {
         let (left, right) = self.sides();
@@ -109,12 +118,13 @@ impl View<'_> {
         lengths
     }
 
-    /// Spells into `text`, and gives up with `false` once that must sort after `rival`.
-    fn spell(self, mirrored: bool, rival: Option<&[u8]>, text: &mut Vec<u8>) -> bool {
+    /// Encodes into `text`. Returns `false` as soon as the result must sort after `to_beat`, which
+    /// has the same length.
+    fn encode(self, mirrored: bool, to_beat: Option<&[u8]>, text: &mut Vec<u8>) -> bool {
         text.clear();
         let (left, right) = self.sides();
         for top in (0..self.height()).step_by(STRIP) {
-            // How many columns have been spelt.
+            // How many columns of this strip have been encoded.
             let mut done = 0;
             for step in 0..=right / 64 - left / 64 {
                 let word = if mirrored {
@@ -146,7 +156,7 @@ impl View<'_> {
                     done += 1;
                 }
             }
-            if rival.is_some_and(|rival| text[..] > rival[..text.len()]) {
+            if to_beat.is_some_and(|to_beat| text[..] > to_beat[..text.len()]) {
                 return false;
             }
             text.push(b'z');
@@ -156,15 +166,15 @@ impl View<'_> {
     }
 }
 
-/// Finds the shortest, and of those the first, spelling of any phase in any orientation.
+/// Finds the canonical encoding among the phases that it is given.
 #[derive(Default)]
-pub(crate) struct Speller {
+pub(crate) struct Encoder {
     best: Option<Vec<u8>>,
     too_wide: bool,
     draft: Vec<u8>,
 }
 
-impl Speller {
+impl Encoder {
     pub fn add_phase(&mut self, shape: &Shape) {
         let Some(bounds) = shape.bounds() else { return };
         if self.fits(bounds) && shape.population() <= (STRIP * self.longest()) as u64 {
@@ -175,33 +185,33 @@ impl Speller {
         }
     }
 
-    /// Takes a phase as [`Bitmap::pair`] gives it, and the box round its live cells.
+    /// Takes a phase as [`Bitmap::pair`] gives it, and its bounding box within the bitmap.
     #[inline(always)]
     pub fn add_bitmaps(&mut self, [upright, transposed]: &[Bitmap; 2], bounds: Bounds) {
         if !self.fits(bounds) {
             return;
         }
-        let view = |way: usize| match way {
+        let view = |orientation: usize| match orientation {
             0 | 1 => View {
                 bitmap: upright,
                 bounds,
-                flipped: way == 1,
+                flipped: orientation == 1,
             },
             _ => View {
                 bitmap: transposed,
                 bounds: bounds.transposed(),
-                flipped: way == 3,
+                flipped: orientation == 3,
             },
         };
         let mut lengths = [[0; 2]; 4];
-        for (way, lengths) in lengths.iter_mut().enumerate() {
-            *lengths = view(way).lengths();
+        for (orientation, lengths) in lengths.iter_mut().enumerate() {
+            *lengths = view(orientation).lengths();
         }
         let lengths = lengths.as_flattened();
         let least = lengths.iter().copied().fold(self.longest(), usize::min);
-        for way in (0..8).filter(|&way| lengths[way] == least) {
-            let rival = self.best.as_deref().filter(|best| best.len() == least);
-            if view(way / 2).spell(way % 2 == 1, rival, &mut self.draft) {
+        for orientation in (0..8).filter(|&orientation| lengths[orientation] == least) {
+            let to_beat = self.best.as_deref().filter(|best| best.len() == least);
+            if view(orientation / 2).encode(orientation % 2 == 1, to_beat, &mut self.draft) {
                 std::mem::swap(self.best.get_or_insert_default(), &mut self.draft);
             }
         }
@@ -213,6 +223,7 @@ impl Speller {
         !self.too_wide
     }
 
+    /// The greatest length that an encoding may have and still be the best.
     fn longest(&self) -> usize {
         self.best.as_ref().map_or(MAX_LENGTH, Vec::len)
     }
@@ -233,7 +244,7 @@ pub(crate) fn split(code: &str) -> Option<(char, u64, &str)> {
     is_word.then_some((prefix.chars().next()?, number, shape))
 }
 
-/// The cells of a shape, or the offset of the first character that makes no sense.
+/// Decodes extended Wechsler format. The error is the offset of the first invalid character.
 pub(crate) fn read_shape(shape: &str) -> Result<Shape, usize> {
     let mut digits = (shape.bytes().enumerate())
         .map(|(offset, byte)| DIGITS.iter().position(|&digit| digit == byte).ok_or(offset));
@@ -255,7 +266,7 @@ pub(crate) fn read_shape(shape: &str) -> Result<Shape, usize> {
 }
 
 #[test]
-fn lengths_are_those_of_the_spellings() {
+fn predicted_lengths_match_the_encodings() {
     use rand::{RngExt, SeedableRng};
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     for _ in 0..2000 {
@@ -276,11 +287,11 @@ fn lengths_are_those_of_the_spellings() {
                 },
                 Vec::new(),
             );
-            let spelt = [false, true].map(|mirrored| {
-                view.spell(mirrored, None, &mut text);
+            let encoded = [false, true].map(|mirrored| {
+                view.encode(mirrored, None, &mut text);
                 text.len()
             });
-            assert_eq!(view.lengths(), spelt, "{shape:?}");
+            assert_eq!(view.lengths(), encoded, "{shape:?}");
         }
     }
 }

@@ -19,18 +19,18 @@ const CATALOGUE: &str = include_str!("../data/catalogue.csv");
 struct Entry {
     name: &'static str,
     /// Other names, with `/` between them.
-    also: &'static str,
+    aliases: &'static str,
     /// An apgcode or RLE.
     text: &'static str,
 }
 
-/// No cell of the catalogue holds a comma or a quote.
+/// The rows of the catalogue. No field holds a comma or a quote, so a split is enough to read it.
 fn entries() -> impl Iterator<Item = Entry> {
     CATALOGUE.lines().skip(1).filter_map(|line| {
         let mut cells = line.split(',');
         Some(Entry {
             name: cells.next()?,
-            also: cells.next()?,
+            aliases: cells.next()?,
             text: cells.find(|cell| !cell.is_empty())?,
         })
     })
@@ -38,22 +38,24 @@ fn entries() -> impl Iterator<Item = Entry> {
 
 /// The apgcode or RLE of the pattern of that name, whatever its letter case, spaces and hyphens.
 pub fn pattern_called(name: &str) -> Option<&'static str> {
-    let wanted = Vec::from_iter(plain(name));
-    let is_wanted = |known| plain(known).eq(wanted.iter().copied());
+    let wanted = Vec::from_iter(normalised(name));
+    let is_wanted = |known| normalised(known).eq(wanted.iter().copied());
     let is_called =
-        |entry: &Entry| is_wanted(entry.name) || entry.also.split_terminator('/').any(is_wanted);
-    // A command asks this of every path that it is given.
+        |entry: &Entry| is_wanted(entry.name) || entry.aliases.split_terminator('/').any(is_wanted);
+    // Callers try every command-line argument as a name, so paths are rejected before the search.
     (!name.contains(['.', '/', '\\'])).then(|| Some(entries().find(is_called)?.text))?
 }
 
-/// The usual name of an object. The same code is another thing under another rule.
+/// The common name of an object. Only B3/S23 has names, since the same code may denote a different
+/// object under another rule.
 pub fn name_of_object(apgcode: &str, rule: Rule) -> Option<&'static str> {
     static BY_CODE: LazyLock<HashMap<&str, &str>> =
         LazyLock::new(|| entries().map(|entry| (entry.text, entry.name)).collect());
     BY_CODE.get(apgcode).copied().filter(|_| rule == Rule::LIFE)
 }
 
-/// The usual name of a pattern that has no apgcode, such as a methuselah or a gun, as it starts.
+/// The common name of a pattern that has no apgcode, such as a methuselah or a gun, recognised by
+/// its first generation in any position and orientation.
 pub fn name_of_start(pattern: &Pattern) -> Option<&'static str> {
     static STARTS: LazyLock<Vec<(Pattern, &str)>> = LazyLock::new(|| {
         let starts = entries().filter(|entry| !Pattern::is_apgcode(entry.text));
@@ -69,7 +71,7 @@ pub fn name_of_start(pattern: &Pattern) -> Option<&'static str> {
         .map(|start| start.1)
 }
 
-fn plain(name: &str) -> impl Iterator<Item = char> {
+fn normalised(name: &str) -> impl Iterator<Item = char> {
     let letters = name.chars().filter(|symbol| !" -_'’".contains(*symbol));
     letters.flat_map(char::to_lowercase)
 }

@@ -1,7 +1,8 @@
-//! Places on the plane, boxes round them, and ways to turn a box.
+//! Cell coordinates, bounding boxes, and the eight symmetries of the square.
 
-/// A place on the plane. Cells sort in reading order.
+/// A position on the plane. Cells sort in reading order: by row, then by column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The row, counted downwards.
     pub y: i64,
@@ -11,6 +12,7 @@ pub struct Cell {
 
 impl Cell {
     /// The cell in column `x` and row `y`.
+    #[inline]
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
@@ -43,8 +45,9 @@ impl Cell {
     }
 }
 
-/// The smallest box round some cells.
+/// A bounding box: the smallest rectangle that holds some cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The top left corner.
     pub first: Cell,
@@ -53,7 +56,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The box round `cells`, unless there are none.
+    /// The bounding box of `cells`, or `None` if there are none.
     pub fn of(cells: impl IntoIterator<Item = Cell>) -> Option<Self> {
         let single = |cell| Self {
             first: cell,
@@ -62,8 +65,9 @@ impl Bounds {
         cells.into_iter().map(single).reduce(Self::join)
     }
 
-    /// The box round both.
+    /// The smallest box that holds both.
     #[must_use]
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         let (a, b) = (self, other);
         Self {
@@ -88,7 +92,7 @@ impl Bounds {
         }
     }
 
-    /// With rows for columns.
+    /// With x and y exchanged.
     pub(crate) fn transposed(self) -> Self {
         Self {
             first: Cell::new(self.first.y, self.first.x),
@@ -97,6 +101,7 @@ impl Bounds {
     }
 
     /// The width and the height.
+    #[inline]
     pub fn size(self) -> [u64; 2] {
         [
             self.last.x.abs_diff(self.first.x) + 1,
@@ -105,7 +110,8 @@ impl Bounds {
     }
 }
 
-/// One of the eight ways to turn and mirror a box.
+/// One of the eight rotations and reflections of the square. Bit 0 mirrors x, bit 1 mirrors y, and
+/// bit 2 then exchanges them.
 #[derive(Clone, Copy)]
 pub(crate) struct Orientation(u8);
 

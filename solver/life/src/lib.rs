@@ -15,7 +15,6 @@
 //! ```
 
 mod apgcode;
-mod board;
 pub mod catalogue;
 mod cells;
 mod census;
@@ -26,7 +25,11 @@ mod names;
 mod pattern;
 mod polyomino;
 mod rule;
+#[cfg(feature = "serde")]
+mod serde_text;
 mod shape;
+mod snapshot;
+mod union_find;
 
 pub use cells::{Bounds, Cell};
 pub use census::{Census, Count, Lifespan, Tally};
@@ -38,6 +41,10 @@ pub use pattern::{Move, Pattern};
 pub use polyomino::{Connectivity, polyominoes};
 pub use rule::{Rule, RuleError};
 pub use shape::{Symmetry, UnknownSymmetry};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 /// Another name for [`Connectivity`].
 pub use Connectivity as Contact;

@@ -1,23 +1,35 @@
 //! Patterns: live cells with a rule.
 
+use std::fmt;
 use std::str::FromStr;
 
-use crate::board::{Board, MAX_LISTED};
+use crate::snapshot::{MAX_LISTED, Snapshot};
 use crate::{Bounds, Cell, Format, LimitExceeded, ParseError, Rule, Universe, apgcode, formats};
 
-/// No cell is read from farther out than this, except as part of a tree.
+/// The greatest coordinate that an input may have, unless it is a macrocell file.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 48;
 
-/// A finite set of live cells, and the rule that they follow. It is cheap to clone.
-#[derive(Clone, Debug)]
+/// A finite set of live cells, and the rule that they follow. It is cheap to clone. Two patterns
+/// are equal if their cells, positions, rules and names are.
+///
+/// ```
+/// use parlor_life::{Format, Pattern};
+///
+/// let glider: Pattern = ".O.\n..O\nOOO".parse()?;
+/// assert_eq!(glider.population(), 5);
+/// assert_eq!(glider.write(Format::Rle)?, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    pub(crate) board: Board,
+    pub(crate) snapshot: Snapshot,
     pub(crate) rule: Rule,
     pub(crate) name: Option<String>,
 }
 
 /// What one generation does to each cell. Each list is in reading order.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Move {
     /// The live cells that stay alive.
@@ -36,15 +48,15 @@ impl Pattern {
         let in_range = |value| (-MAX_COORDINATE..=MAX_COORDINATE).contains(&value);
         let checked = |cell: Cell| (in_range(cell.x) && in_range(cell.y)).then_some(cell);
         let shape: Option<crate::shape::Shape> = cells.into_iter().map(checked).collect();
-        Ok(Self::of_board(
+        Ok(Self::from_snapshot(
             shape.ok_or(LimitExceeded::Coordinates)?.into(),
             rule,
         ))
     }
 
-    pub(crate) fn of_board(board: Board, rule: Rule) -> Self {
+    pub(crate) fn from_snapshot(snapshot: Snapshot, rule: Rule) -> Self {
         Self {
-            board,
+            snapshot,
             rule,
             name: None,
         }
@@ -68,7 +80,7 @@ impl Pattern {
 
     /// How many cells are alive.
     pub fn population(&self) -> u128 {
-        self.board.population()
+        self.snapshot.population()
     }
 
     /// The live cells in reading order, if there are at most 2^24 and all are within 2^60 of the
@@ -77,7 +89,7 @@ impl Pattern {
         if self.population() > MAX_LISTED {
             return Err(LimitExceeded::Cells);
         }
-        Ok(self.board.shape()?.cells().collect())
+        Ok(self.snapshot.shape()?.cells().collect())
     }
 
     /// The rule.
@@ -90,15 +102,18 @@ impl Pattern {
         self.name.as_deref()
     }
 
-    /// The box round the live cells, unless there are none.
+    /// The bounding box of the live cells, or `None` if there are none.
     pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {
-        self.board.bounds()
+        self.snapshot.bounds()
     }
 
-    /// Whether `other` has the same cells, perhaps moved, turned or mirrored.
+    /// Whether `other` has the same cells up to translation, rotation and reflection.
     pub fn is_congruent(&self, other: &Self) -> Result<bool, LimitExceeded> {
         Ok(self.population() == other.population()
-            && self.board.shape()?.is_congruent(&*other.board.shape()?))
+            && self
+                .snapshot
+                .shape()?
+                .is_congruent(&*other.snapshot.shape()?))
     }
 
     /// The births and deaths that lead to the next generation.
@@ -123,9 +138,17 @@ impl Pattern {
         })
     }
 
-    /// The pattern as a file. Only macrocell holds a pattern of any size.
+    /// The text of a pattern file. Only macrocell holds a pattern of any size.
     pub fn write(&self, format: Format) -> Result<String, LimitExceeded> {
         formats::write(self, format)
+    }
+}
+
+/// RLE, or macrocell if the pattern is too large for that.
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rle = self.write(Format::Rle);
+        f.write_str(&rle.unwrap_or_else(|_| formats::write_macrocell(self)))
     }
 }
 

@@ -1,9 +1,15 @@
-//! Every connected figure of a given number of cells.
+//! Enumeration of free polyominoes, and of polyplets, whose cells may also join at corners.
+//!
+//! Each size is built from the one before by adding a cell in every possible place, and duplicates
+//! are removed by canonical form.
+
+use std::fmt;
+use std::str::FromStr;
 
 use rustc_hash::FxHashSet;
 
 use crate::cells::Orientation;
-use crate::{Bounds, Cell, Pattern, Rule};
+use crate::{Bounds, Cell, Pattern, Rule, UnknownName, names};
 
 /// Rows from the top of the figure's box, with its leftmost column in the highest bit.
 type Figure = [u16; 16];
@@ -26,10 +32,42 @@ impl Connectivity {
             Self::Corners => 10,
         }
     }
+
+    /// Every connectivity.
+    pub const ALL: &[Self] = &[Self::Edges, Self::Corners];
+
+    /// The name in lower case, such as `edges`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Edges => "edges",
+            Self::Corners => "corners",
+        }
+    }
 }
 
-/// Every figure of one cell, then of two, and so on up to `size` or [`Connectivity::max_size`]. Each
-/// comes once, however it is turned or mirrored, and the order is fixed.
+impl fmt::Display for Connectivity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Connectivity {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a connectivity", Self::ALL, Self::name)
+    }
+}
+
+/// Every figure of one cell, then of two, and so on up to `size` or [`Connectivity::max_size`].
+/// Each comes once up to rotation and reflection, and the order is fixed.
+///
+/// ```
+/// use parlor_life::{Connectivity, Rule, polyominoes};
+///
+/// let figures = polyominoes(5, Connectivity::Edges, Rule::LIFE);
+/// assert_eq!(figures.filter(|figure| figure.population() == 5).count(), 12);
+/// ```
 pub fn polyominoes(
     size: usize,
     connectivity: Connectivity,
@@ -44,7 +82,7 @@ pub fn polyominoes(
         figures.clone()
     });
     sizes.map(move |figure| {
-        Pattern::of_board(crate::shape::Shape::from_iter(cells(&figure)).into(), rule)
+        Pattern::from_snapshot(crate::shape::Shape::from_iter(cells(&figure)).into(), rule)
     })
 }
 
@@ -58,10 +96,10 @@ fn cells(figure: &Figure) -> Vec<Cell> {
     .collect()
 }
 
-/// The greatest of the figure's eight orientations.
+/// The canonical form: the lexicographically greatest of the figure's eight orientations.
 fn canonical(cells: &[Cell]) -> Figure {
     let bounds = Bounds::of(cells.iter().copied());
-    let turned = |orientation: Orientation| {
+    let oriented = |orientation: Orientation| {
         let mut figure = Figure::default();
         for &cell in cells {
             let cell = orientation.apply(cell, bounds?);
@@ -70,11 +108,12 @@ fn canonical(cells: &[Cell]) -> Figure {
         Some(figure)
     };
     Orientation::all()
-        .filter_map(turned)
+        .filter_map(oriented)
         .max()
         .unwrap_or_default()
 }
 
+/// The distinct figures that have one more cell than one of `figures`.
 fn grow(figures: &[Figure], connectivity: Connectivity) -> Vec<Figure> {
     let mut grown = FxHashSet::default();
     for mut cells in figures.iter().map(cells) {
@@ -84,15 +123,15 @@ fn grow(figures: &[Figure], connectivity: Connectivity) -> Vec<Figure> {
             };
             cell.neighbours().into_iter().filter(touches)
         };
-        let mut rim = Vec::from_iter(
+        let mut border = Vec::from_iter(
             cells
                 .iter()
                 .flat_map(touching)
                 .filter(|near| !cells.contains(near)),
         );
-        rim.sort_unstable();
-        rim.dedup();
-        for cell in rim {
+        border.sort_unstable();
+        border.dedup();
+        for cell in border {
             cells.push(cell);
             grown.insert(canonical(&cells));
             cells.pop();

@@ -1,7 +1,9 @@
-//! Running many soups, and counting what they leave.
+//! A soup census in the manner of Adam P. Goucher's apgsearch: run random soups until they
+//! stabilise, separate the ash into objects, and count them by apgcode.
 //!
-//! A steady number of changes only prompts the test. A soup is counted once it has been taken apart
-//! into periodic parts that provably never meet, by the same code as in the classifier.
+//! A steady number of changing cells only triggers the test for stability. A soup is counted once
+//! it has been decomposed into periodic parts that provably never interact, by the classifier's
+//! code. The limits here were chosen by hand.
 
 mod soup;
 mod tally;
@@ -11,8 +13,8 @@ use std::ops::Range;
 
 pub use tally::{Count, Lifespan, Tally};
 
-use crate::classify::{Orbits, Parts};
-use crate::engine::{Budget, Escapees, Kernel, LAP, Tiles};
+use crate::classify::{OrbitCache, Parts};
+use crate::engine::{Budget, Escapees, INTERVAL, Kernel, Tiles};
 use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
 
 /// A soup that takes more generations or tile steps than this goes to the classifier.
@@ -38,23 +40,23 @@ pub struct Census {
     symmetry: Symmetry,
     rule: Rule,
     tiles: Tiles,
-    orbits: Orbits,
+    orbits: OrbitCache,
     escapees: Escapees,
-    /// How many cells changed at the end of each lap, which is a period of nearly all ash.
-    churns: Vec<u64>,
+    /// How many cells changed in the last step of each interval.
+    change_counts: Vec<u64>,
 }
 
 impl Census {
-    /// A census keeps the objects that it has met, so give each thread one and reuse it.
+    /// A census caches the objects that it has met, so give each thread one and reuse it.
     pub fn new(prefix: &str, symmetry: Symmetry, rule: Rule) -> Self {
         Self {
             prefix: prefix.to_owned(),
             symmetry,
             rule,
             tiles: Tiles::new(&Default::default()),
-            orbits: Orbits::new(Kernel::new(rule)),
+            orbits: OrbitCache::new(Kernel::new(rule)),
             escapees: Escapees::default(),
-            churns: Vec::new(),
+            change_counts: Vec::new(),
         }
     }
 
@@ -69,8 +71,8 @@ impl Census {
         for soup in soups {
             tally.soups += 1;
             match self
-                .count_quickly(soup, &mut tally)
-                .or_else(|| self.count_slowly(soup, &mut tally))
+                .count_on_tiles(soup, &mut tally)
+                .or_else(|| self.count_by_classifier(soup, &mut tally))
             {
                 Some(generations) => tally.add_lifespan(Lifespan { soup, generations }),
                 None => tally.add_unsettled(Count {
@@ -111,8 +113,9 @@ impl Census {
         )
     }
 
-    /// Counts the soup's objects and returns when it settles, unless it never does.
-    fn count_slowly(&self, soup: u64, tally: &mut Tally) -> Option<u64> {
+    /// The slow path: classifies the soup, counts its objects, and returns the generation at which
+    /// it settles. `None` if it grows or is undecided.
+    fn count_by_classifier(&self, soup: u64, tally: &mut Tally) -> Option<u64> {
         let fate = self.classify(soup);
         for (apgcode, count) in fate.objects()? {
             tally.add_object(
@@ -126,9 +129,10 @@ impl Census {
         fate.settles_at
     }
 
-    /// The same for an ordinary soup, but it returns a generation soon after that.
-    fn count_quickly(&mut self, soup: u64, tally: &mut Tally) -> Option<u64> {
-        let (parts, generation) = self.settle(soup)?;
+    /// The fast path: counts an ordinary soup's objects, and returns a generation soon after it
+    /// settles. `None` if the soup needs the slow path.
+    fn count_on_tiles(&mut self, soup: u64, tally: &mut Tally) -> Option<u64> {
+        let (parts, generation) = self.stabilise(soup)?;
         let objects = parts.0.iter().map(|part| part.orbit.objects(self.rule));
         objects
             .clone()
@@ -146,46 +150,49 @@ impl Census {
         Some(generation)
     }
 
-    fn settle(&mut self, soup: u64) -> Option<(Parts, u64)> {
+    /// Runs a soup until it is proved stable, and returns its parts and that generation.
+    fn stabilise(&mut self, soup: u64) -> Option<(Parts, u64)> {
         let mut shape = soup::shape(&self.id(soup), self.symmetry);
         shape.shift(CORNER);
         self.tiles.load(&shape);
         self.escapees.clear();
-        self.churns.clear();
+        self.change_counts.clear();
         let (mut generation, mut work, mut not_before) = (0, 0, 0);
-        // What the orbits remember makes tests cheaper, so their work must not decide anything.
+        // The work of a test depends on what is cached, so a limit on it would make a soup's result
+        // depend on the soups before it.
         let budget = Budget::unlimited();
         let Self {
             tiles,
             orbits,
             escapees,
-            churns,
+            change_counts,
             ..
         } = self;
         while generation < QUICK_GENERATIONS && work < QUICK_WORK {
             work += escapees.run(tiles, &orbits.kernel, 1, u64::MAX).1;
-            generation += LAP;
-            let churn = tiles.churn(&orbits.kernel);
-            churns.push(churn);
-            // Pentadecathlons and figure eights come back only after ten laps.
+            generation += INTERVAL;
+            let changes = tiles.changed_cells(&orbits.kernel);
+            change_counts.push(changes);
+            // Pentadecathlons (period 15) and figure eights (period 8) both repeat after ten
+            // intervals.
             let window = match () {
                 () if generation < not_before => continue,
-                () if churn == 0 || is_steady(churns, 1, 2) => 2,
-                () if is_steady(churns, 10, 10) => 32,
+                () if changes == 0 || is_steady(change_counts, 1, 2) => 2,
+                () if is_steady(change_counts, 10, 10) => 32,
                 () => continue,
             };
             let (shape, start) = (tiles.shape(), generation);
             let mut islands = shape.islands(&shape);
             islands.extend(escapees.shapes());
-            let mut parts = Parts::of_islands(islands, window, orbits, &budget).ok()?;
-            // Some oscillators have phases that fall into pieces, which only a trail joins.
+            let mut parts = Parts::from_islands(islands, window, orbits, &budget).ok()?;
+            // Some oscillators have disconnected phases, which only their envelope joins.
             if parts.is_none() {
-                escapees.land(tiles);
+                escapees.restore_all(tiles);
                 parts = Parts::find(&tiles.shape(), tiles, window, orbits, &budget).ok()?;
                 generation += window;
             }
             let wait = match parts {
-                Some(parts) => match parts.first_meeting(0, self.rule, &budget).ok()? {
+                Some(parts) => match parts.first_interaction(0, self.rule, &budget).ok()? {
                     None => return Some((parts, start)),
                     Some(wait) => wait as u64,
                 },
@@ -217,7 +224,7 @@ fn is_steady(values: &[u64], lag: usize, count: usize) -> bool {
 #[test]
 fn the_portable_path_takes_the_same_census() {
     let start = || Census::new("portable", Symmetry::C1, Rule::LIFE);
-    let orbits = Orbits::new(Kernel::new(Rule::LIFE).portable());
+    let orbits = OrbitCache::new(Kernel::new(Rule::LIFE).portable());
     assert_eq!(
         Census { orbits, ..start() }.run(0..100),
         start().run(0..100)

@@ -1,4 +1,5 @@
-//! Catagolue's soups: 256 cells from the SHA-256 of an id, repeated to make a symmetry.
+//! The soups of apgsearch and Catagolue: 16 by 16 cells from the SHA-256 of an id, with rotated or
+//! reflected copies for a symmetry.
 
 use sha2::{Digest, Sha256};
 
@@ -89,6 +90,6 @@ pub(super) fn shape(id: &str, symmetry: Symmetry) -> Shape {
 impl Pattern {
     /// The soup that Catagolue derives from `id`, which is a prefix followed by a number.
     pub fn soup(id: &str, symmetry: Symmetry, rule: Rule) -> Self {
-        Self::of_board(shape(id, symmetry).into(), rule)
+        Self::from_snapshot(shape(id, symmetry).into(), rule)
     }
 }

@@ -1,4 +1,5 @@
-//! What some soups left, in a form that adds up the same in any order.
+//! The counts of a census. Merging is commutative and associative, so results do not depend on how
+//! the soups were shared out.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -5,8 +5,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use num_integer::gcd;
+
 use super::parts::Parts;
-use super::period::gcd;
 use super::{Period, measure, objects};
 use crate::{Cell, Pattern, Symmetry, UnknownName, names};
 
@@ -20,9 +21,9 @@ pub enum Kind {
     StillLife,
     /// It repeats in place.
     Oscillator,
-    /// It repeats further on.
+    /// It repeats, displaced.
     Spaceship,
-    /// It is periodic objects that fly apart.
+    /// It ends as periodic objects with different velocities, such as ash and escaping gliders.
     Scatters,
     /// Its population has no bound.
     Grows,
@@ -70,11 +71,13 @@ impl FromStr for Kind {
 
 /// The result of [`classify`](crate::classify).
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Fate {
     /// What the pattern ends up as.
     pub kind: Kind,
-    /// Whether that, and the settling time and period given here, were proved and not just seen.
+    /// Whether the kind, and the settling time and period given here, were proved and not just
+    /// observed.
     pub proven: bool,
     /// The first generation of the final behaviour. For growth, that from which every period adds
     /// as many cells as the one before.
@@ -89,9 +92,10 @@ pub struct Fate {
     pub cycle: Option<Cycle>,
     /// How the population grows.
     pub growth: Option<Growth>,
-    /// What was seen, where nothing was proved.
+    /// How far the pattern was followed, if nothing was proved.
     pub seen: Option<Observation>,
-    /// The parts, if the proof used them, and the generation that they count from.
+    /// The parts, if the proof used them, and the generation that is their time 0.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) parts: Option<(Arc<Parts>, u64)>,
 }
 
@@ -148,28 +152,32 @@ impl Fate {
 
 /// One period of a still life, oscillator or spaceship.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Cycle {
     /// Catagolue's code for the whole pattern. `None` if a phase is over 1,024 cells across, the
     /// shape takes over 1,280 characters, or the period is too long to run.
     pub apgcode: Option<String>,
-    /// The least number of generations after which the shape recurs, moved, turned or mirrored.
+    /// The mod: the least number of generations after which the shape recurs up to translation,
+    /// rotation and reflection.
     pub modulus: Period,
     /// Births plus deaths per generation.
     pub heat: f64,
-    /// The least and the greatest population of any phase. `None` if the periods of the parts are
-    /// too entangled to tell.
+    /// The least and the greatest population of any phase. `None` if the parts' periods share so
+    /// many factors that finding them is too costly.
     pub populations: Option<[u64; 2]>,
-    /// The width and height of the box round all phases, or for a spaceship the greatest of any.
+    /// The width and height of the envelope's bounding box, or for a spaceship the greatest of any
+    /// phase.
     pub size: [u64; 2],
     /// The symmetry that each phase has.
     pub symmetry: Symmetry,
-    /// For an oscillator, how its cells take part.
+    /// For an oscillator, its rotor, stator and volatility.
     pub rotor: Option<Rotor>,
 }
 
 /// The cells of an oscillator.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Rotor {
     /// How many are alive in some phases but not all.
@@ -196,16 +204,18 @@ impl Rotor {
 
 /// How a population grows.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Growth {
-    /// Cells gained per generation: for ever if proved, or else over the last stretch run.
+    /// Cells gained per generation: for ever if proved, or else over the last doubling of time.
     pub rate: f64,
     /// The power of time that the population follows: 1 for a gun, about 2 for a breeder.
     pub exponent: f64,
 }
 
-/// How far a pattern was followed.
+/// How far a pattern was followed before the search ended without a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Observation {
     /// The last generation examined.

@@ -1,19 +1,21 @@
-//! Describing one period of a periodic pattern by running it.
+//! Measuring one period of a periodic pattern by running it: heat, rotor, mod, bounding box and
+//! apgcode.
 
 use super::period::prime_factors;
-use super::{Cycle, Fate, Kind, Period, Rotor, framed, joint};
-use crate::apgcode::{self, Speller};
+use super::{Cycle, Fate, Kind, Period, Rotor, bitmap_cycle, joint_cycle};
+use crate::apgcode::{self, Encoder};
 use crate::engine::{Kernel, Tiles};
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell, Symmetry};
 
-/// A period is run if its phases hold about this many words in all, and for no longer than this.
+/// A period is run only if its phases hold at most this many words in all, and it is no longer than
+/// this. Chosen by hand to bound memory and time.
 const MAX_WORDS: u64 = 1 << 23;
 const MAX_PERIOD: u64 = 1 << 20;
 
 /// The births and deaths of one period.
 #[derive(Default)]
-pub(super) struct Flips {
+pub(super) struct CellChanges {
     /// Aligned words of the cells that change, each with the phase that they change from.
     events: Vec<(Word, u32)>,
     /// The last phase, and the one before, as aligned words.
@@ -22,7 +24,7 @@ pub(super) struct Flips {
     phases: u32,
 }
 
-impl Flips {
+impl CellChanges {
     /// Takes each phase in turn, and then the first again.
     pub fn add(&mut self, words: impl Iterator<Item = Word>) {
         std::mem::swap(&mut self.phase, &mut self.before);
@@ -51,12 +53,12 @@ impl Flips {
     }
 
     pub fn heat(&self) -> f64 {
-        let flips: u64 = self
+        let changes: u64 = self
             .events
             .iter()
             .map(|event| u64::from(event.0.bits.count_ones()))
             .sum();
-        flips as f64 / f64::from(self.phases - 1)
+        changes as f64 / f64::from(self.phases - 1)
     }
 
     /// Every cell that is ever alive, by its own least period.
@@ -105,7 +107,8 @@ impl Flips {
     }
 }
 
-/// Those of `cells` that repeat after `lag`: their flips do, and an even number fall within it.
+/// Those of `cells` that repeat after `lag`. A cell does if its changes repeat after `lag`, and it
+/// changes an even number of times within `lag`.
 fn repeating(events: &[(Word, u32)], mut cells: u64, lag: u32, period: u32) -> u64 {
     let early = events.iter().take_while(|event| event.1 < lag);
     cells &= !early.fold(0, |odd, event| odd ^ event.0.bits);
@@ -140,7 +143,7 @@ fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
     let is_affordable =
         |words: u64| period <= MAX_PERIOD && words.saturating_mul(period) <= MAX_WORDS;
     let first = is_affordable(u64::try_from(settled.population() / 64).ok()?)
-        .then(|| settled.board.shape().ok())??;
+        .then(|| settled.snapshot.shape().ok())??;
     let (kernel, mut tiles) = (Kernel::new(settled.rule), None);
     let shift = fate.shift?;
     let fits = period == 1 || Tiles::is_within_limit(&first);
@@ -158,20 +161,20 @@ fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
     })
 }
 
-/// What is gathered from the phases of one period, however they are run.
-pub(super) struct Phases<'a> {
+/// Accumulates a [`Cycle`] from the phases of one period, however they are run.
+pub(super) struct CycleBuilder<'a> {
     first: &'a Shape,
     period: u64,
     shift: Cell,
     modulus: u64,
     populations: [u64; 2],
-    /// The greatest width and height of any, and the box round all.
+    /// The greatest width and height of any phase, and the bounding box of all.
     size: [u64; 2],
-    reach: Option<Bounds>,
-    pub speller: Speller,
+    envelope_bounds: Option<Bounds>,
+    pub encoder: Encoder,
 }
 
-impl<'a> Phases<'a> {
+impl<'a> CycleBuilder<'a> {
     pub fn new(first: &'a Shape, period: u64, shift: Cell) -> Self {
         Self {
             first,
@@ -180,8 +183,8 @@ impl<'a> Phases<'a> {
             modulus: period,
             populations: [u64::MAX, 0],
             size: [0; 2],
-            reach: None,
-            speller: Speller::default(),
+            envelope_bounds: None,
+            encoder: Encoder::default(),
         }
     }
 
@@ -189,12 +192,14 @@ impl<'a> Phases<'a> {
         let [least, most] = self.populations;
         self.populations = [least.min(population), most.max(population)];
         self.size = [0, 1].map(|side| self.size[side].max(bounds.size()[side]));
-        self.reach = Some(bounds.join(self.reach.unwrap_or(bounds)));
+        self.envelope_bounds = Some(bounds.join(self.envelope_bounds.unwrap_or(bounds)));
     }
 
-    /// Whether the phase at `time` is not an earlier one, turned or mirrored.
+    /// Whether the phase at `time` comes before the mod, and so is not a rotated or reflected copy
+    /// of an earlier one.
     pub fn is_new(&mut self, time: u64, phase: impl FnOnce() -> Shape) -> bool {
-        // A turn or a reflection comes back to itself in two or four repeats.
+        // A rotation or reflection has order two or four, so the mod is the period, a half of it or
+        // a quarter.
         if (time * 4 == self.period || time * 2 == self.period)
             && time < self.modulus
             && self.first.is_congruent(&phase())
@@ -206,13 +211,15 @@ impl<'a> Phases<'a> {
 
     pub fn finish(self, heat: f64, rotor: Option<Rotor>) -> Cycle {
         let prefix = apgcode::prefix(self.period, self.shift, self.first.population());
-        let reach = self.reach.filter(|_| self.shift == Cell::default());
+        let envelope_bounds = self
+            .envelope_bounds
+            .filter(|_| self.shift == Cell::default());
         Cycle {
-            apgcode: self.speller.finish(&prefix),
+            apgcode: self.encoder.finish(&prefix),
             modulus: Period::joint([self.modulus]),
             heat,
             populations: Some(self.populations),
-            size: reach.map_or(self.size, Bounds::size),
+            size: envelope_bounds.map_or(self.size, Bounds::size),
             symmetry: Symmetry::of(self.first),
             rotor,
         }
@@ -221,25 +228,28 @@ impl<'a> Phases<'a> {
 
 pub(super) fn cycle(fate: &Fate, kernel: &Kernel) -> Option<Cycle> {
     let (period, shift) = (fate.period.as_ref()?.get()?, fate.shift?);
-    let first = fate.settled.as_ref()?.board.shape().ok()?;
-    framed::cycle(&first, period, shift, kernel).or_else(|| cycle_on_tiles(fate))
+    let first = fate.settled.as_ref()?.snapshot.shape().ok()?;
+    bitmap_cycle::cycle(&first, period, shift, kernel).or_else(|| cycle_on_tiles(fate))
 }
 
 pub(super) fn cycle_on_tiles(fate: &Fate) -> Option<Cycle> {
     let (period, shift) = (fate.period.as_ref()?, fate.shift?);
-    let first = fate.settled.as_ref()?.board.shape().ok()?;
-    let (mut gathered, mut flips) = (Phases::new(&first, period.get()?, shift), Flips::default());
+    let first = fate.settled.as_ref()?.snapshot.shape().ok()?;
+    let (mut builder, mut changes) = (
+        CycleBuilder::new(&first, period.get()?, shift),
+        CellChanges::default(),
+    );
     for (time, phase) in (0..).zip(phases(fate)?) {
-        flips.add(phase.words().iter().copied());
-        gathered.add(phase.bounds()?, phase.population());
-        if gathered.is_new(time, || phase.clone()) {
-            gathered.speller.add_phase(&phase);
+        changes.add(phase.words().iter().copied());
+        builder.add(phase.bounds()?, phase.population());
+        if builder.is_new(time, || phase.clone()) {
+            builder.encoder.add_phase(&phase);
         }
     }
-    let (heat, is_oscillator) = (flips.heat(), fate.kind == Kind::Oscillator);
-    Some(gathered.finish(
+    let (heat, is_oscillator) = (changes.heat(), fate.kind == Kind::Oscillator);
+    Some(builder.finish(
         heat,
-        is_oscillator.then(|| rotor(&flips.by_period(), period)),
+        is_oscillator.then(|| rotor(&changes.by_period(), period)),
     ))
 }
 
@@ -248,14 +258,14 @@ pub(super) fn cell_periods(fate: &Fate) -> Option<Vec<(Cell, u64)>> {
         return None;
     }
     let by_running = || {
-        let mut flips = Flips::default();
-        phases(fate)?.for_each(|phase| flips.add(phase.words().iter().copied()));
-        Some(flips.by_period())
+        let mut changes = CellChanges::default();
+        phases(fate)?.for_each(|phase| changes.add(phase.words().iter().copied()));
+        Some(changes.by_period())
     };
     let by_parts = fate
         .parts
         .as_ref()
-        .and_then(|(parts, _)| joint::cells_by_period(parts));
+        .and_then(|(parts, _)| joint_cycle::cells_by_period(parts));
     let words = by_parts.or_else(by_running)?;
     let mut cells = Vec::from_iter(
         words

@@ -1,13 +1,13 @@
-//! What a pattern becomes.
+//! Classifying a pattern's long-term behaviour.
 //!
-//! [`search`] follows the pattern and tries three proofs: that the whole repeats, that it is
-//! periodic [`parts`] that never meet, or that its [`growth`] repeats for ever. [`settle`] then
-//! works back to the generation at which that behaviour began.
+//! [`search`] runs the pattern and tries three proofs: that the whole repeats, that it consists of
+//! periodic [`parts`] that never interact, or that its linear [`growth`] repeats for ever.
+//! [`settle`] then works back to the generation at which that behaviour began.
 
+mod bitmap_cycle;
 mod fate;
-mod framed;
 mod growth;
-mod joint;
+mod joint_cycle;
 mod measure;
 mod objects;
 mod parts;
@@ -18,7 +18,7 @@ mod timeline;
 
 pub use fate::{Cycle, Fate, Growth, Kind, Observation, Rotor};
 pub(crate) use objects::Object;
-pub(crate) use parts::{Orbits, Parts, recurrence};
+pub(crate) use parts::{OrbitCache, Parts, recurrence};
 pub use period::Period;
 
 use crate::Pattern;
@@ -31,6 +31,7 @@ const LAST_GENERATION: u64 = 1 << 56;
 
 /// When to stop looking.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Limits {
     /// A pattern that has not settled by this generation is undecided. The default and the most
@@ -55,7 +56,16 @@ impl Default for Limits {
 
 /// Finds what `pattern` ends up as, with a proof wherever [`Fate::proven`] says so.
 ///
-/// Cells are always compared one for one. No hash or population ever stands in for that.
+/// A proof always compares the cells themselves, never just a hash or a population.
+///
+/// ```
+/// use parlor_life::{Kind, Limits, classify};
+///
+/// let fate = classify(&"bo$2bo$3o!".parse()?, &Limits::default());
+/// assert_eq!(fate.kind, Kind::Spaceship);
+/// assert_eq!(fate.speed().as_deref(), Some("c/4 diagonal"));
+/// # Ok::<(), parlor_life::ParseError>(())
+/// ```
 pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
     let mut timeline = Timeline::new(pattern, limits.max_memory);
     let mut search = Search::new(&mut timeline, limits);
@@ -64,12 +74,14 @@ pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
         Err(unproved) => return search.describe(&unproved),
     };
     let seen = search.seen();
-    // Working back covers ground that the search could afford, but a few times over.
+    // Bisection reruns generations that the search could afford, a few times over.
     let budget = Budget::new(limits.max_work.saturating_mul(4));
     let fate = match proof {
         Proof::Repeat { from, lag } => settle::repeat(&mut timeline, from, lag, &budget),
-        Proof::Apart { parts, from } => settle::apart(&mut timeline, parts, from, &budget),
-        Proof::Growth(pump) => settle::growth(&mut timeline, &pump, &budget),
+        Proof::IndependentParts { parts, from } => {
+            settle::independent_parts(&mut timeline, parts, from, &budget)
+        }
+        Proof::Growth(growth) => settle::growth(&mut timeline, &growth, &budget),
     };
     let undecided = |cause: String| Fate {
         seen: Some(Observation { cause, ..seen }),

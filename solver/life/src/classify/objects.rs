@@ -1,25 +1,31 @@
-//! Splitting a part into the objects that would each behave the same alone, as Catagolue does.
+//! Object separation as in apgsearch and Catagolue: splitting a part into the objects that would
+//! each behave the same alone. A pseudo-object, such as the bi-block, is split; a strict still
+//! life, such as the ship-tie, is not.
 //!
-//! Live cells that touch, in one generation or from one to the next, form an island. Islands act on
-//! each other only by crowding a dead cell, where some of them alone would cause a birth. So a set
-//! of islands stands alone exactly if it causes no birth in any such crowd.
+//! Live cells that touch, in one generation or from one to the next, form an island. Islands affect
+//! each other only by overcrowding a dead cell at which some of them alone would cause a birth. So
+//! a set of islands is independent exactly if it causes no birth at any dead cell that it shares
+//! with others. Finding such sets is a colouring problem, which is solved by backtracking.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::parts::{Orbit, Orbits, Parts, recurrence};
+use super::parts::{Orbit, OrbitCache, Parts, recurrence};
 use super::{Fate, Kind, Period};
-use crate::apgcode::{self, Speller};
+use crate::apgcode::{self, Encoder};
 use crate::engine::{Budget, Kernel, Tiles};
-use crate::shape::{Groups, Shape};
+use crate::shape::Shape;
+use crate::union_find::UnionFind;
 use crate::{Cell, Rule};
 
-/// Every live cell of every phase is numbered, so their number is limited.
+/// The most live cells over all phases, since each gets an entry in a union-find structure.
 const MAX_CELL_PHASES: u64 = 1 << 22;
-/// The search for a way to split one object gives up after this many choices.
+/// The backtracking search gives up after this many choices, and leaves the object whole. Chosen by
+/// hand.
 const MAX_CHOICES: u32 = 1 << 20;
-/// A still life that splits at all splits into this many sets or fewer, like a map into colours.
-const MAX_SETS: u8 = 4;
-/// The work allowed for taking apart a pattern that was classified whole.
+/// A still life that splits at all splits into at most four sets, by the four colour theorem
+/// (Matthew Cook, 2003, "Still life theory").
+const MAX_COLOURS: u8 = 4;
+/// The work allowed for decomposing a pattern that was classified whole. Chosen by hand.
 const MAX_WORK: u64 = 1 << 27;
 
 #[derive(Clone, Debug)]
@@ -28,8 +34,9 @@ pub(crate) struct Object {
     period: u64,
 }
 
-/// The islands that one dead cell sees, each with its bits of that cell's neighbours.
-type Crowd = Vec<(usize, u8)>;
+/// The neighbourhood of a dead cell that touches several islands: each island, with a mask of the
+/// neighbours that belong to it.
+type SharedCell = Vec<(usize, u8)>;
 
 impl Orbit {
     /// `None` if the orbit is too large to split.
@@ -38,13 +45,14 @@ impl Orbit {
             let is_small =
                 self.phases.iter().map(Shape::population).sum::<u64>() <= MAX_CELL_PHASES;
             let kernel = Kernel::new(rule);
-            let name = |shape: &Shape| name(shape, &kernel, self);
-            is_small.then(|| split(self, rule).iter().map(name).collect())?
+            let identify = |shape: &Shape| identify(shape, &kernel, self);
+            is_small.then(|| split(self, rule).iter().map(identify).collect())?
         };
         self.objects.get_or_init(find).as_deref()
     }
 }
 
+/// The least common multiple of the periods of all objects.
 pub(super) fn joint_period(parts: &Parts, rule: Rule) -> Period {
     Period::joint(
         parts
@@ -57,15 +65,16 @@ pub(super) fn joint_period(parts: &Parts, rule: Rule) -> Period {
     )
 }
 
+/// Counts the objects of a settled pattern by apgcode.
 pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
     let settled = fate.settled.as_ref().filter(|_| fate.kind != Kind::Grows)?;
     let found;
     let parts = match &fate.parts {
         Some((parts, _)) => parts,
         None => {
-            let (shape, budget) = (settled.board.shape().ok()?, Budget::new(MAX_WORK));
+            let (shape, budget) = (settled.snapshot.shape().ok()?, Budget::new(MAX_WORK));
             let period = fate.period.as_ref().map_or(Some(1), Period::get)?;
-            let mut orbits = Orbits::new(Kernel::new(settled.rule));
+            let mut orbits = OrbitCache::new(Kernel::new(settled.rule));
             found = match Parts::find(
                 &shape,
                 &mut Tiles::within_limit(&shape).ok()?,
@@ -75,7 +84,7 @@ pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
             )
             .ok()?
             {
-                Some(parts) if parts.keep_pace() => parts,
+                Some(parts) if parts.have_one_velocity() => parts,
                 _ => Parts(vec![
                     orbits.part(Shape::clone(&shape), period, &budget).ok()??,
                 ]),
@@ -92,20 +101,21 @@ pub(super) fn of_fate(fate: &Fate) -> Option<BTreeMap<String, u64>> {
     Some(counts)
 }
 
-fn name(shape: &Shape, kernel: &Kernel, whole: &Orbit) -> Option<Object> {
+/// The period and apgcode of `shape`, which is one of the objects of `whole`.
+fn identify(shape: &Shape, kernel: &Kernel, whole: &Orbit) -> Option<Object> {
     let (period, shift) = match whole.period() {
         1 => (1, whole.shift),
         limit => recurrence(shape, kernel, limit, &Budget::unlimited()).ok()??,
     };
-    let (mut tiles, mut speller) = (None, Speller::default());
-    speller.add_phase(shape);
+    let (mut tiles, mut encoder) = (None, Encoder::default());
+    encoder.add_phase(shape);
     for _ in 1..period {
         let tiles = tiles.get_or_insert_with(|| Tiles::new(shape));
         tiles.step(kernel, false);
-        speller.add_phase(&tiles.shape());
+        encoder.add_phase(&tiles.shape());
     }
     let prefix = apgcode::prefix(period, shift, shape.population());
-    let apgcode = speller
+    let apgcode = encoder
         .finish(&prefix)
         .unwrap_or_else(|| prefix.replacen('x', "ov_", 1));
     Some(Object { apgcode, period })
@@ -113,34 +123,36 @@ fn name(shape: &Shape, kernel: &Kernel, whole: &Orbit) -> Option<Object> {
 
 /// The cells of each object in the first phase.
 fn split(orbit: &Orbit, rule: Rule) -> Vec<Shape> {
-    let (mut groups, mut crowds) = islands(orbit);
-    // An island that would cause a birth needs its neighbour, if there is only the one.
+    let (mut groups, mut shared) = islands(orbit);
+    // If only two islands share a dead cell and one alone would cause a birth there, they belong to
+    // the same object.
     loop {
-        crowds = regroup(crowds, &mut groups);
-        let is_forced = |crowd: &&Crowd| {
-            crowd.len() == 2 && crowd.iter().any(|share| rule.lives(false, share.1))
+        shared = relabel(shared, &mut groups);
+        let is_forced = |dead_cell: &&SharedCell| {
+            dead_cell.len() == 2 && dead_cell.iter().any(|member| rule.lives(false, member.1))
         };
-        let forced = crowds.iter().filter(is_forced);
+        let forced = shared.iter().filter(is_forced);
         if forced
-            .filter(|crowd| groups.join(crowd[0].0, crowd[1].0))
+            .filter(|dead_cell| groups.union(dead_cell[0].0, dead_cell[1].0))
             .count()
             == 0
         {
             break;
         }
     }
-    separate(crowds, rule, &mut groups);
+    separate(shared, rule, &mut groups);
     let mut objects: BTreeMap<usize, Vec<Cell>> = BTreeMap::new();
     for (number, cell) in orbit.phases[0].cells().enumerate() {
-        objects.entry(groups.root(number)).or_default().push(cell);
+        objects.entry(groups.find(number)).or_default().push(cell);
     }
     objects.into_values().map(Shape::from_iter).collect()
 }
 
-/// Numbers the live cells through the phases, and joins those that touch.
-fn islands(orbit: &Orbit) -> (Groups, Vec<Crowd>) {
+/// Numbers the live cells of all phases, unites those that touch, and lists the dead cells that are
+/// shared.
+fn islands(orbit: &Orbit) -> (UnionFind, Vec<SharedCell>) {
     let total = orbit.phases.iter().map(Shape::population).sum::<u64>() as usize;
-    let (mut groups, mut crowds, mut first) = (Groups::new(total), Vec::new(), 0);
+    let (mut groups, mut shared, mut first) = (UnionFind::new(total), Vec::new(), 0);
     for (time, phase) in orbit.phases.iter().enumerate() {
         // The last phase leads to the first again, in the same reading order.
         let next_first = (first + phase.population() as usize) % total;
@@ -148,123 +160,125 @@ fn islands(orbit: &Orbit) -> (Groups, Vec<Crowd>) {
             Some(next) => (next, Cell::default()),
             None => (&orbit.phases[0], orbit.shift),
         };
-        // Each place with the live cells that it sees. One with no bit is at the place itself.
-        let mut sights: Vec<(Cell, usize, u8)> = Vec::new();
+        // Each position, with the number of a live cell and which neighbour of the position that
+        // is. A mask of 0 means that the cell is at the position itself, now or in the next phase.
+        let mut contacts: Vec<(Cell, usize, u8)> = Vec::new();
         for direction in 0..8 {
             let seen = (first..).zip(phase.cells());
-            sights.extend(
+            contacts.extend(
                 seen.map(|(number, cell)| {
                     (cell.neighbours()[7 - direction], number, 1 << direction)
                 }),
             );
         }
-        sights.extend(
+        contacts.extend(
             (first..)
                 .zip(phase.cells())
                 .map(|(number, cell)| (cell, number, 0)),
         );
-        sights.extend(
+        contacts.extend(
             (next_first..)
                 .zip(next.cells())
                 .map(|(number, cell)| (cell.plus(step), number, 0)),
         );
         // The stable sort merges the ten runs, which are already in order.
-        sights.sort_by_key(|sight| sight.0);
-        for same in sights.chunk_by(|a, b| a.0 == b.0) {
-            if same.iter().any(|sight| sight.2 == 0) {
+        contacts.sort_by_key(|contact| contact.0);
+        for same in contacts.chunk_by(|a, b| a.0 == b.0) {
+            if same.iter().any(|contact| contact.2 == 0) {
                 same.iter()
-                    .for_each(|sight| _ = groups.join(sight.1, same[0].1));
+                    .for_each(|contact| _ = groups.union(contact.1, same[0].1));
             } else if same
                 .iter()
-                .any(|sight| groups.root(sight.1) != groups.root(same[0].1))
+                .any(|contact| groups.find(contact.1) != groups.find(same[0].1))
             {
-                crowds.push(same.iter().map(|sight| (sight.1, sight.2)).collect());
+                shared.push(same.iter().map(|contact| (contact.1, contact.2)).collect());
             }
         }
         first = next_first;
     }
-    (groups, crowds)
+    (groups, shared)
 }
 
-/// The distinct crowds that still have several islands.
-fn regroup(mut crowds: Vec<Crowd>, groups: &mut Groups) -> Vec<Crowd> {
-    for crowd in &mut crowds {
-        crowd
+/// Relabels `shared` by the current sets, and keeps the distinct entries that still touch several.
+fn relabel(mut shared: Vec<SharedCell>, groups: &mut UnionFind) -> Vec<SharedCell> {
+    for dead_cell in &mut shared {
+        dead_cell
             .iter_mut()
-            .for_each(|share| share.0 = groups.root(share.0));
-        crowd.sort_unstable();
+            .for_each(|member| member.0 = groups.find(member.0));
+        dead_cell.sort_unstable();
         let merged =
-            |same: &[(usize, u8)]| (same[0].0, same.iter().fold(0, |all, share| all | share.1));
-        *crowd = crowd.chunk_by(|a, b| a.0 == b.0).map(merged).collect();
+            |same: &[(usize, u8)]| (same[0].0, same.iter().fold(0, |all, member| all | member.1));
+        *dead_cell = dead_cell.chunk_by(|a, b| a.0 == b.0).map(merged).collect();
     }
-    crowds.retain(|crowd| crowd.len() > 1);
-    crowds.sort_unstable();
-    crowds.dedup();
-    crowds
+    shared.retain(|dead_cell| dead_cell.len() > 1);
+    shared.sort_unstable();
+    shared.dedup();
+    shared
 }
 
-/// Joins the islands of `crowds` into sets that stand alone and can be split no further.
-fn separate(mut crowds: Vec<Crowd>, rule: Rule, groups: &mut Groups) {
-    crowds.retain(|crowd| {
+/// Unites the islands of `shared` into independent sets that can be split no further.
+fn separate(mut shared: Vec<SharedCell>, rule: Rule, groups: &mut UnionFind) {
+    shared.retain(|dead_cell| {
         let bits = |subset: u32| {
-            (0..).zip(crowd).fold(0, |all, (at, share)| {
-                all | (share.1 * (subset >> at & 1) as u8)
+            (0..).zip(dead_cell).fold(0, |all, (at, member)| {
+                all | (member.1 * (subset >> at & 1) as u8)
             })
         };
-        (1..1 << crowd.len()).any(|subset| rule.lives(false, bits(subset)))
+        (1..1 << dead_cell.len()).any(|subset| rule.lives(false, bits(subset)))
     });
-    let mut crowds_of: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (index, crowd) in crowds.iter().enumerate() {
-        (crowd.iter()).for_each(|share| crowds_of.entry(share.0).or_default().push(index));
+    let mut shared_by: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (index, dead_cell) in shared.iter().enumerate() {
+        (dead_cell.iter()).for_each(|member| shared_by.entry(member.0).or_default().push(index));
     }
-    let mut met = BTreeSet::new();
-    // A crowd is left empty once its cluster has been gathered.
-    for first in 0..crowds.len() {
-        let Some(&(start, _)) = crowds[first].first() else {
+    let mut visited = BTreeSet::new();
+    // A breadth-first search gathers each connected cluster, and empties the entries that it takes.
+    for first in 0..shared.len() {
+        let Some(&(start, _)) = shared[first].first() else {
             continue;
         };
-        met.insert(start);
+        visited.insert(start);
         let (mut linked, mut cluster, mut done) = (vec![start], Vec::new(), 0);
         while let Some(island) = linked.get(done) {
-            for &index in &crowds_of[island] {
-                let crowd = std::mem::take(&mut crowds[index]);
+            for &index in &shared_by[island] {
+                let dead_cell = std::mem::take(&mut shared[index]);
                 linked.extend(
-                    crowd
+                    dead_cell
                         .iter()
-                        .map(|share| share.0)
-                        .filter(|&other| met.insert(other)),
+                        .map(|member| member.0)
+                        .filter(|&other| visited.insert(other)),
                 );
-                cluster.extend((!crowd.is_empty()).then_some(crowd));
+                cluster.extend((!dead_cell.is_empty()).then_some(dead_cell));
             }
             done += 1;
         }
         if !cluster
             .iter()
             .flatten()
-            .any(|share| rule.lives(false, share.1))
+            .any(|member| rule.lives(false, member.1))
         {
             continue;
         }
-        let Some(sets) = (2..=MAX_SETS).find_map(|count| deal(&linked, &cluster, count, rule))
+        let Some(colours) =
+            (2..=MAX_COLOURS).find_map(|count| colour(&linked, &cluster, count, rule))
         else {
             linked
                 .iter()
-                .for_each(|&island| _ = groups.join(start, island));
+                .for_each(|&island| _ = groups.union(start, island));
             continue;
         };
-        for set in 0..MAX_SETS {
-            let within = |crowd: &Crowd| {
-                crowd
+        for set in 0..MAX_COLOURS {
+            let within = |dead_cell: &SharedCell| {
+                dead_cell
                     .iter()
                     .copied()
-                    .filter(|share| sets[&share.0] == set)
-                    .collect::<Crowd>()
+                    .filter(|member| colours[&member.0] == set)
+                    .collect::<SharedCell>()
             };
             separate(
                 cluster
                     .iter()
                     .map(within)
-                    .filter(|crowd| crowd.len() > 1)
+                    .filter(|dead_cell| dead_cell.len() > 1)
                     .collect(),
                 rule,
                 groups,
@@ -273,39 +287,45 @@ fn separate(mut crowds: Vec<Crowd>, rule: Rule, groups: &mut Groups) {
     }
 }
 
-/// Deals `islands` into at least two and at most `count` sets that each stand alone.
-fn deal(islands: &[usize], crowds: &[Crowd], count: u8, rule: Rule) -> Option<BTreeMap<usize, u8>> {
+/// Colours `islands` with at least two and at most `count` colours, so that no colour alone causes
+/// a birth at a shared cell.
+fn colour(
+    islands: &[usize],
+    shared: &[SharedCell],
+    count: u8,
+    rule: Rule,
+) -> Option<BTreeMap<usize, u8>> {
     let ranks: BTreeMap<usize, usize> = islands.iter().copied().zip(0..).collect();
-    // A crowd is checked as soon as its last island has been dealt.
-    let mut due = vec![Vec::new(); islands.len()];
-    for crowd in crowds {
-        let ranked: Crowd = crowd
+    // A shared cell is checked as soon as its last island has a colour.
+    let mut checks_at = vec![Vec::new(); islands.len()];
+    for dead_cell in shared {
+        let ranked: SharedCell = dead_cell
             .iter()
-            .map(|share| (ranks[&share.0], share.1))
+            .map(|member| (ranks[&member.0], member.1))
             .collect();
-        due[ranked.iter().map(|share| share.0).max()?].push(ranked);
+        checks_at[ranked.iter().map(|member| member.0).max()?].push(ranked);
     }
-    let mut sets = vec![0_u8];
+    let mut colours = vec![0_u8];
     for _ in 0..MAX_CHOICES {
-        let is_quiet = |crowd: &Crowd| {
-            let mut bits = [0; MAX_SETS as usize];
-            crowd
+        let has_no_birth = |dead_cell: &SharedCell| {
+            let mut bits = [0; MAX_COLOURS as usize];
+            dead_cell
                 .iter()
-                .for_each(|share| bits[usize::from(sets[share.0])] |= share.1);
+                .for_each(|member| bits[usize::from(colours[member.0])] |= member.1);
             !bits.iter().any(|&bits| rule.lives(false, bits))
         };
-        let holds = due[sets.len() - 1].iter().all(is_quiet);
-        if holds && sets.len() < islands.len() {
-            sets.push(0);
+        let holds = checks_at[colours.len() - 1].iter().all(has_no_birth);
+        if holds && colours.len() < islands.len() {
+            colours.push(0);
             continue;
-        } else if holds && sets.contains(&1) {
-            return Some(islands.iter().copied().zip(sets).collect());
+        } else if holds && colours.contains(&1) {
+            return Some(islands.iter().copied().zip(colours).collect());
         }
-        // Sets are opened in order, so that no deal is tried under two numberings.
+        // Colours are first used in order, so that no colouring is tried under two numberings.
         loop {
-            let next = sets.pop()? + 1;
-            if next < count && next <= sets.iter().max()? + 1 {
-                sets.push(next);
+            let next = colours.pop()? + 1;
+            if next < count && next <= colours.iter().max()? + 1 {
+                colours.push(next);
                 break;
             }
         }

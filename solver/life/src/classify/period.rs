@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use num_bigint::BigUint;
+use num_integer::gcd;
+
 /// A number of generations. Oscillators side by side can have one that fits no machine integer, so
 /// it is kept as its prime factors. It prints in full.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -26,12 +29,8 @@ pub(super) fn prime_factors(mut number: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-pub(super) fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
-}
-
-/// Stops at the largest `u64`.
-pub(super) fn lcm(a: u64, b: u64) -> u64 {
+/// The least common multiple, or `u64::MAX` where `num_integer::lcm` would overflow.
+pub(super) fn saturating_lcm(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }
 
@@ -58,8 +57,8 @@ impl Period {
         (self.0.iter()).flat_map(|(&prime, &power)| std::iter::repeat_n(prime, power as usize))
     }
 
-    /// This over `prime`, if that divides it.
-    pub(super) fn over(&self, prime: u64) -> Option<Self> {
+    /// This divided by `prime`, if that is a factor.
+    pub(super) fn divided_by(&self, prime: u64) -> Option<Self> {
         let mut powers = self.0.clone();
         let power = powers.remove(&prime)?;
         powers.extend((power > 1).then_some((prime, power - 1)));
@@ -67,26 +66,18 @@ impl Period {
     }
 
     pub(super) fn remainder(&self, modulus: u64) -> u64 {
-        let times = |rest: u128, prime| rest * u128::from(prime) % u128::from(modulus);
-        self.factors().fold(1, times) as u64 % modulus
+        let remainder = self.product() % modulus;
+        remainder.iter_u64_digits().next().unwrap_or(0)
+    }
+
+    fn product(&self) -> BigUint {
+        self.factors().product()
     }
 }
 
 impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut digits = vec![1];
-        for prime in self.factors() {
-            let mut carry = 0;
-            for digit in &mut digits {
-                carry += *digit * u128::from(prime);
-                (*digit, carry) = (carry % 10, carry / 10);
-            }
-            while carry > 0 {
-                digits.push(carry % 10);
-                carry /= 10;
-            }
-        }
-        f.pad(&digits.iter().rev().map(u128::to_string).collect::<String>())
+        f.pad(&self.product().to_string())
     }
 }
 

@@ -1,27 +1,32 @@
-//! Following a pattern until some proof holds.
+//! Running a pattern until one of the proofs holds.
 //!
-//! Time is cut into stretches that double. During each, the pattern is watched for a repeat. After
-//! each, it is taken apart, and its growth is put to the test. A long wait for a meeting is jumped,
-//! and the stretches then start short again.
+//! Time is cut into stages of doubling length. During a stage, repeats of the whole are looked for
+//! by Brent's cycle detection (R. P. Brent, 1980, "An improved Monte Carlo factorization
+//! algorithm"), up to translation. After it, the proofs of linear growth and of independent parts
+//! are tried. A long wait for two parts to meet is jumped over, and the stages then start short
+//! again.
+//!
+//! The thresholds and shares of the budget here were chosen by hand. They decide what is tried and
+//! when growth without a proof is reported, never whether a proof is valid.
 
-use super::growth::{self, Outcome, Pump};
+use super::growth::{self, LinearGrowth, Outcome};
 use super::timeline::Timeline;
-use super::{Fate, Growth, Kind, LAST_GENERATION, Limits, Observation, Orbits, Parts};
-use crate::board::Board;
+use super::{Fate, Growth, Kind, LAST_GENERATION, Limits, Observation, OrbitCache, Parts};
 use crate::engine::{Budget, Tiles};
+use crate::snapshot::Snapshot;
 use crate::{Engine, LimitExceeded};
 
 pub(super) const LAST_GENERATION_REACHED: &str =
     "it has not settled within the generations allowed";
-const FIRST_STRETCH: u64 = 256;
-/// Comparing cells is dear, so a stretch gives up on it after this many equal populations that
-/// were no repeat, and one more for each so many generations. Taking the pattern apart finds
-/// whatever that misses.
-const FALSE_ALARMS: u64 = 48;
-const GENERATIONS_PER_ALARM: u64 = 16;
+const FIRST_STAGE: u64 = 256;
+/// Cells are compared only when populations are equal, and even that is costly. So a stage stops
+/// comparing after this many mismatches, plus one for every [`GENERATIONS_PER_MISMATCH`].
+/// Decomposition into parts finds any repeat that this misses.
+const MAX_MISMATCHES: u64 = 48;
+const GENERATIONS_PER_MISMATCH: u64 = 16;
 const MAX_JUMPS: usize = 4096;
 /// No methuselah of a few cells comes near this population.
-const SWOLLEN: u128 = 20_000;
+const LARGE_POPULATION: u128 = 20_000;
 /// Growth that has no proof is followed at least this far, if the work allows.
 const HORIZON: u64 = 1 << 20;
 
@@ -32,19 +37,20 @@ pub(super) enum Proof {
         lag: u64,
     },
     /// Generation `from` is these parts, and they never meet.
-    Apart {
+    IndependentParts {
         parts: Parts,
         from: u64,
     },
-    Growth(Pump),
+    Growth(LinearGrowth),
 }
 
 /// Why the search ended with no proof.
 pub(super) enum Unproved {
     Limit(LimitExceeded),
     LastGeneration,
-    /// Nothing can be said before this generation, which is past the last allowed.
+    /// Parts may meet at this generation, which is past the last allowed.
     Meeting(u64),
+    /// The pattern has grown steadily for as long as it is worth following.
     Horizon,
 }
 
@@ -58,29 +64,29 @@ pub(super) struct Search<'a> {
     timeline: &'a mut Timeline,
     limits: &'a Limits,
     budget: Budget,
-    orbits: Orbits,
+    orbits: OrbitCache,
     now: u64,
     /// The generation at the end of the last jump.
-    epoch: u64,
+    last_jump_end: u64,
     /// The generation and population, at least each time that the generation has doubled.
     history: Vec<(u64, u128)>,
-    /// The generations that jumps have led to.
-    landings: Vec<(u64, Board)>,
-    /// The longer side of the box round the pattern at the start.
+    /// The generations at which jumps ended, with their cells.
+    jump_ends: Vec<(u64, Snapshot)>,
+    /// The longer side of the initial bounding box.
     width: u64,
 }
 
 impl<'a> Search<'a> {
     pub fn new(timeline: &'a mut Timeline, limits: &'a Limits) -> Self {
         Self {
-            orbits: Orbits::new(timeline.kernel.clone()),
+            orbits: OrbitCache::new(timeline.kernel.clone()),
             timeline,
             limits,
             budget: Budget::new(limits.max_work),
             now: 0,
-            epoch: 0,
+            last_jump_end: 0,
             history: Vec::new(),
-            landings: Vec::new(),
+            jump_ends: Vec::new(),
             width: 0,
         }
     }
@@ -93,44 +99,50 @@ impl<'a> Search<'a> {
             .bounds()?
             .map_or(0, |bounds| bounds.size()[0].max(bounds.size()[1]));
         loop {
-            let end = (self.now + (self.now - self.epoch).max(FIRST_STRETCH)).min(last);
+            let end = (self.now + (self.now - self.last_jump_end).max(FIRST_STAGE)).min(last);
             let (mut populations, work_before) = (Vec::new(), self.budget.left());
-            if let Some(proof) = self.watch(end, &mut populations)? {
+            if let Some(proof) = self.detect_cycle(end, &mut populations)? {
                 return Ok(proof);
             }
-            let board = self.timeline.at(end, &self.budget)?;
+            let snapshot = self.timeline.at(end, &self.budget)?;
             self.now = end;
-            self.history.push((end, board.population()));
+            self.history.push((end, snapshot.population()));
             let work = work_before - self.budget.left();
-            let rhythm = growth::rhythm(&populations);
-            let mut landing = None;
-            if let Some(rhythm) = rhythm {
+            let gain_period = growth::gain_period(&populations);
+            let mut jump_end = None;
+            if let Some(gain_period) = gain_period {
                 let attempt = |budget: &Budget| {
-                    growth::prove(self.timeline, end, end - self.epoch, rhythm, budget)
+                    growth::prove(
+                        self.timeline,
+                        end,
+                        end - self.last_jump_end,
+                        gain_period,
+                        budget,
+                    )
                 };
                 match self.budget.attempt(self.limits.max_work / 3, attempt)? {
-                    Some(Outcome::Proved(pump)) => return Ok(Proof::Growth(pump)),
-                    Some(Outcome::NotBefore(generation)) => landing = Some(generation),
+                    Some(Outcome::Proved(growth)) => return Ok(Proof::Growth(growth)),
+                    Some(Outcome::NotBefore(generation)) => jump_end = Some(generation),
                     Some(Outcome::Failed) | None => {}
                 }
             }
-            if landing.is_none() {
-                let is_growing = rhythm.is_some() || self.has_grown(2, 1.5);
-                match self.take_apart(&board, if is_growing && end < last { 0 } else { work })? {
-                    Some((parts, None)) => return Ok(Proof::Apart { parts, from: end }),
+            if jump_end.is_none() {
+                let is_growing = gain_period.is_some() || self.has_grown(2, 1.5);
+                match self.decompose(&snapshot, if is_growing && end < last { 0 } else { work })? {
+                    Some((parts, None)) => return Ok(Proof::IndependentParts { parts, from: end }),
                     Some((parts, Some(wait))) if self.is_worth_jumping(wait) => {
-                        self.timeline.coast(end, end + wait, parts);
-                        landing = Some(end + wait);
+                        self.timeline.record_jump(end, end + wait, parts);
+                        jump_end = Some(end + wait);
                     }
                     _ => {}
                 }
             }
-            match landing {
+            match jump_end {
                 Some(generation) if generation >= last => {
                     return Err(Unproved::Meeting(generation));
                 }
                 Some(generation) => {
-                    if let Some(proof) = self.land(generation)? {
+                    if let Some(proof) = self.resume_after_jump(generation)? {
                         return Ok(proof);
                     }
                 }
@@ -143,28 +155,30 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Steps towards `end` for as long as that is cheap, noting the population of every other
-    /// generation. Each is compared with the first since the last jump, and with one that is
-    /// renewed whenever the time since then has doubled, as in Brent's method.
-    fn watch(
+    /// Steps towards `end` within a share of the budget, and records the population of every other
+    /// generation. Each of those is compared with two references: the first generation since the
+    /// last jump, and one that is renewed whenever the time since then has doubled, as in Brent's
+    /// method.
+    fn detect_cycle(
         &mut self,
         end: u64,
         populations: &mut Vec<u128>,
     ) -> Result<Option<Proof>, LimitExceeded> {
-        let mut anchor = |time| {
+        let mut reference = |time| {
             self.timeline
                 .at(time, &self.budget)
-                .map(|board| (time, board.population(), board))
+                .map(|snapshot| (time, snapshot.population(), snapshot))
         };
-        let mut anchors = [anchor(self.now)?, anchor(self.epoch)?];
-        // Whatever outgrows a gun leaves a wake that only a tree can hold, and has no rhythm.
-        let is_swelling = self.noted(self.now).1 > SWOLLEN && self.has_grown(2, 2.5);
+        let mut references = [reference(self.now)?, reference(self.last_jump_end)?];
+        // Faster than linear growth has no periodic population gain to find, and soon fits only in
+        // a quadtree.
+        let is_superlinear = self.recorded(self.now).1 > LARGE_POPULATION && self.has_grown(2, 2.5);
         let share = match () {
-            () if is_swelling => 4096,
+            () if is_superlinear => 4096,
             () if self.has_grown(3, 1.5) => 128,
             () => 8,
         };
-        self.timeline.choose(if is_swelling {
+        self.timeline.set_engine(if is_superlinear {
             Engine::HashLife
         } else {
             Engine::Auto
@@ -174,7 +188,7 @@ impl<'a> Search<'a> {
             .left()
             .saturating_sub(self.limits.max_work / share);
         let universe = self.timeline.run_to(self.now, &self.budget)?;
-        let (mut time, mut false_alarms) = (self.now, 0);
+        let (mut time, mut mismatches) = (self.now, 0);
         while time + 2 <= end
             && self.budget.left() > reserve
             && populations.len() < growth::MAX_SAMPLES
@@ -182,51 +196,61 @@ impl<'a> Search<'a> {
             universe.advance_within(2, &self.budget)?;
             time += 2;
             populations.push(universe.population());
-            let is_alike = |anchor: &(u64, u128, Board)| anchor.1 == universe.population();
-            let allowed = FALSE_ALARMS + (time - self.now) / GENERATIONS_PER_ALARM;
-            let must_compare = false_alarms < allowed && anchors.iter().any(is_alike);
-            let must_renew = time - self.epoch >= 8 && (time - self.epoch).is_power_of_two();
+            let has_same_population =
+                |reference: &(u64, u128, Snapshot)| reference.1 == universe.population();
+            let allowed = MAX_MISMATCHES + (time - self.now) / GENERATIONS_PER_MISMATCH;
+            let must_compare = mismatches < allowed && references.iter().any(has_same_population);
+            let must_renew =
+                time - self.last_jump_end >= 8 && (time - self.last_jump_end).is_power_of_two();
             if !must_compare && !must_renew {
                 continue;
             }
-            let board = universe.board();
-            self.budget.spend(board.size())?;
-            for (from, _, earlier) in anchors.iter().rev().filter(|anchor| is_alike(anchor)) {
-                if earlier.shift_to(&board)?.is_some() {
+            let snapshot = universe.snapshot();
+            self.budget.spend(snapshot.size())?;
+            for (from, _, earlier) in references
+                .iter()
+                .rev()
+                .filter(|reference| has_same_population(reference))
+            {
+                if earlier.shift_to(&snapshot)?.is_some() {
                     return Ok(Some(Proof::Repeat {
                         from: *from,
                         lag: time - from,
                     }));
                 }
             }
-            false_alarms += u64::from(must_compare);
+            mismatches += u64::from(must_compare);
             if must_renew {
                 self.history.push((time, universe.population()));
-                anchors[0] = (time, universe.population(), board);
+                references[0] = (time, universe.population(), snapshot);
             }
         }
         Ok(None)
     }
 
-    /// Periodic parts of `board`, and how long until they meet. Longer and longer trails are tried,
-    /// since a part is held together only by a trail of a whole period, within a few times `work`.
-    fn take_apart(
+    /// Decomposes `snapshot` into periodic parts, and returns them with the time until they
+    /// interact. Only an envelope over a whole period is sure to hold a part together, so longer
+    /// and longer windows are tried, within a multiple of `work`.
+    fn decompose(
         &mut self,
-        board: &Board,
+        snapshot: &Snapshot,
         work: u64,
     ) -> Result<Option<(Parts, Option<u64>)>, LimitExceeded> {
-        let age = self.now - self.epoch;
+        let age = self.now - self.last_jump_end;
         let longest = if work == 0 {
             2
         } else {
             (age / 2).min(512).max(age / 8)
         };
-        let allowed = work.saturating_mul(16).max(board.size() * 64).max(1 << 16);
+        let allowed = work
+            .saturating_mul(16)
+            .max(snapshot.size() * 64)
+            .max(1 << 16);
         let mut best = None;
         self.budget
             .attempt(allowed.min(self.limits.max_work / 4), |budget| {
-                budget.spend(u64::try_from(board.population()).unwrap_or(u64::MAX))?;
-                let shape = board.shape()?;
+                budget.spend(u64::try_from(snapshot.population()).unwrap_or(u64::MAX))?;
+                let shape = snapshot.shape()?;
                 let mut window = 2;
                 while window <= longest.max(2) && !matches!(best, Some((_, None))) {
                     if let Some(parts) = Parts::find(
@@ -236,7 +260,7 @@ impl<'a> Search<'a> {
                         &mut self.orbits,
                         budget,
                     )? {
-                        let wait = parts.first_meeting(0, self.timeline.rule, budget)?;
+                        let wait = parts.first_interaction(0, self.timeline.rule, budget)?;
                         best = Some((parts, wait.map(i64::unsigned_abs)));
                     }
                     window *= 4;
@@ -246,54 +270,57 @@ impl<'a> Search<'a> {
         Ok(best)
     }
 
-    /// Jumps cut the stretches short, which could hide a loop of gliders for ever. So the more
+    /// Each jump restarts the stages, which could hide a glider loop for ever. So the more jumps
     /// there have been, the longer the next must be.
     fn is_worth_jumping(&self, wait: u64) -> bool {
-        let count = self.landings.len();
-        count < MAX_JUMPS && wait > (1024 << (count / 2).min(6)).max(self.now - self.epoch)
+        let count = self.jump_ends.len();
+        count < MAX_JUMPS && wait > (1024 << (count / 2).min(6)).max(self.now - self.last_jump_end)
     }
 
-    /// Goes on from `generation`, which may repeat an earlier landing.
-    fn land(&mut self, generation: u64) -> Result<Option<Proof>, LimitExceeded> {
-        let board = self.timeline.at(generation, &self.budget)?;
-        for (from, earlier) in self.landings.iter().rev() {
-            self.budget.spend(board.size() / 16)?;
-            if earlier.shift_to(&board)?.is_some() {
+    /// Continues from `generation` after a jump, unless it repeats the end of an earlier jump.
+    fn resume_after_jump(&mut self, generation: u64) -> Result<Option<Proof>, LimitExceeded> {
+        let snapshot = self.timeline.at(generation, &self.budget)?;
+        for (from, earlier) in self.jump_ends.iter().rev() {
+            self.budget.spend(snapshot.size() / 16)?;
+            if earlier.shift_to(&snapshot)?.is_some() {
                 return Ok(Some(Proof::Repeat {
                     from: *from,
                     lag: generation - from,
                 }));
             }
         }
-        (self.now, self.epoch) = (generation, generation);
-        self.history.push((generation, board.population()));
-        self.landings.push((generation, board));
+        (self.now, self.last_jump_end) = (generation, generation);
+        self.history.push((generation, snapshot.population()));
+        self.jump_ends.push((generation, snapshot));
         Ok(None)
     }
 
     /// The last generation examined that is at most `generation`, and its population.
-    fn noted(&self, generation: u64) -> (u64, u128) {
-        let earlier = self.history.iter().rfind(|noted| noted.0 <= generation);
+    fn recorded(&self, generation: u64) -> (u64, u128) {
+        let earlier = self
+            .history
+            .iter()
+            .rfind(|recorded| recorded.0 <= generation);
         earlier.copied().unwrap_or_default()
     }
 
     /// Whether the population has gone up by `factor` in each of the last `doublings` of time.
     fn has_grown(&self, doublings: u32, factor: f64) -> bool {
-        let population = |doubling: u32| self.noted(self.now >> doubling).1 as f64;
+        let population = |doubling: u32| self.recorded(self.now >> doubling).1 as f64;
         (0..doublings).all(|doubling| population(doubling) > factor * population(doubling + 1))
     }
 
     /// Whether growth has gone on too long and too steadily for a methuselah, and has had time to
     /// reach whatever else there was at the start.
     fn seems_to_grow(&self) -> bool {
-        let population = self.noted(self.now).1;
+        let population = self.recorded(self.now).1;
         self.now / 16 >= self.width
             && (self.now >= HORIZON || population >= 100_000)
             && self.has_grown(4, 1.25)
     }
 
     pub fn seen(&self) -> Observation {
-        let (generation, population) = self.noted(self.now);
+        let (generation, population) = self.recorded(self.now);
         Observation {
             generation,
             population,
@@ -301,11 +328,12 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The answer for a search that ended without a proof.
     pub fn describe(&self, unproved: &Unproved) -> Fate {
         let seen = self.seen();
         let is_growth = !matches!(unproved, Unproved::Meeting(_)) && self.seems_to_grow();
         let growth = is_growth.then(|| {
-            let (then, before) = self.noted(self.now / 2);
+            let (then, before) = self.recorded(self.now / 2);
             let (times, populations) = (
                 self.now as f64 / then as f64,
                 seen.population as f64 / before as f64,

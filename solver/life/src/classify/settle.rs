@@ -1,22 +1,22 @@
-//! From a proof that holds at some generation to the first at which it does, and the full answer.
+//! Completing a proof: finding the least period, and the first generation from which it holds.
 
 use std::sync::Arc;
 
-use super::growth::Pump;
+use super::growth::LinearGrowth;
 use super::period::prime_factors;
 use super::timeline::Timeline;
-use super::{Fate, Growth, Kind, Parts, Period, joint, measure, objects};
+use super::{Fate, Growth, Kind, Parts, Period, joint_cycle, measure, objects};
 use crate::engine::{Budget, Kernel};
 use crate::{Cell, LimitExceeded};
 
-/// The least generation from `low` that `holds`, given that `high` does. If the truth changes more
-/// than once between them, some generation that holds and follows one that does not.
+/// Binary search for the least generation from `low` that `holds`, given that `high` does. If the
+/// predicate is not monotonic, finds some generation that holds and follows one that does not.
 fn bisect(
     mut low: u64,
     mut high: u64,
     mut holds: impl FnMut(u64) -> Result<bool, LimitExceeded>,
 ) -> Result<u64, LimitExceeded> {
-    // Most known objects start as they go on, so the first guess is the earliest.
+    // Most inputs are periodic from the start, so the earliest generation is tried first.
     let mut guess = low;
     while low < high {
         if holds(guess)? {
@@ -51,10 +51,11 @@ fn periodic(mut fate: Fate, period: Period, shift: Cell, kernel: &Kernel) -> Fat
         _ => Kind::Oscillator,
     };
     (fate.period, fate.shift) = (Some(period), Some(shift));
-    fate.cycle = measure::cycle(&fate, kernel).or_else(|| joint::cycle(&fate));
+    fate.cycle = measure::cycle(&fate, kernel).or_else(|| joint_cycle::cycle(&fate));
     fate
 }
 
+/// The fate of a pattern whose generation `from` recurs after `lag`.
 pub(super) fn repeat(
     timeline: &mut Timeline,
     from: u64,
@@ -81,7 +82,8 @@ pub(super) fn repeat(
     })
 }
 
-pub(super) fn apart(
+/// The fate of a pattern whose generation `from` consists of `parts` that never interact.
+pub(super) fn independent_parts(
     timeline: &mut Timeline,
     parts: Parts,
     from: u64,
@@ -89,16 +91,18 @@ pub(super) fn apart(
 ) -> Result<Fate, LimitExceeded> {
     let since = |generation: u64| generation as i64 - from as i64;
     let mut low = 0;
-    // The pattern may pass through the parts' own past and leave it again, where they would meet.
+    // The pattern has settled once it equals the parts run backwards. It may also equal them at an
+    // earlier time and then depart, where they would have interacted; the search resumes after
+    // that.
     let settles_at = loop {
         let found = bisect(low, from, |generation| {
-            let (real, ideal) = (
+            let (real, predicted) = (
                 timeline.at(generation, budget)?,
                 parts.at(since(generation)),
             );
-            Ok(real.population() == ideal.population().into() && *real.shape()? == ideal)
+            Ok(real.population() == predicted.population().into() && *real.shape()? == predicted)
         })?;
-        match parts.first_meeting(since(found), timeline.rule, budget)? {
+        match parts.first_interaction(since(found), timeline.rule, budget)? {
             Some(meeting) => low = (from as i64 + meeting + 1) as u64,
             None => break found,
         }
@@ -108,8 +112,8 @@ pub(super) fn apart(
     fate.parts = Some((Arc::clone(&parts), from));
     if parts.0.is_empty() {
         Ok(fate)
-    } else if parts.keep_pace() {
-        let (period, shift) = joint::period(&parts)?;
+    } else if parts.have_one_velocity() {
+        let (period, shift) = joint_cycle::period(&parts)?;
         Ok(periodic(fate, period, shift, &timeline.kernel))
     } else {
         (fate.kind, fate.period) = (
@@ -120,23 +124,24 @@ pub(super) fn apart(
     }
 }
 
+/// The fate of a pattern that is proved to grow linearly.
 pub(super) fn growth(
     timeline: &mut Timeline,
-    pump: &Pump,
+    growth: &LinearGrowth,
     budget: &Budget,
 ) -> Result<Fate, LimitExceeded> {
-    let onset = budget.attempt(budget.left() / 16, |budget| pump.onset(timeline, budget))?;
+    let onset = budget.attempt(budget.left() / 16, |budget| growth.onset(timeline, budget))?;
     let fate = match onset {
         Some((settles_at, _)) => proved(Kind::Grows, settles_at, timeline, budget)?,
         None => Fate::new(Kind::Grows),
     };
-    let engine = pump.engine(timeline, budget)?;
+    let source = growth.source(timeline, budget)?;
     Ok(Fate {
         proven: true,
-        period: engine.map(|(period, _)| Period::joint([period])),
-        shift: engine.and_then(|(_, shift)| shift),
+        period: source.map(|(period, _)| Period::joint([period])),
+        shift: source.and_then(|(_, shift)| shift),
         growth: Some(Growth {
-            rate: onset.map_or(pump.rate, |(_, rate)| rate),
+            rate: onset.map_or(growth.rate, |(_, rate)| rate),
             exponent: 1.0,
         }),
         ..fate

@@ -1,4 +1,4 @@
-//! Limits on work and room.
+//! Limits on work and memory.
 
 use std::cell::Cell;
 
@@ -55,8 +55,8 @@ impl Budget {
         }
     }
 
-    /// Lets `attempt` spend at most `work`. Gives `None` if it reaches that or any other limit, and
-    /// fails only if the whole budget is gone.
+    /// Runs `attempt` with a sub-budget of at most `work`. Gives `None` if it reaches that or any
+    /// other limit, and fails only if the whole budget is used up.
     pub fn attempt<T>(
         &self,
         work: u64,

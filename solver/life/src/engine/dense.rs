@@ -7,7 +7,8 @@ use super::kernel::{Circuit, Kernel, Triple, with_kernel};
 use crate::shape::{Bitmap, CHUNK};
 
 impl Kernel {
-    /// Writes the generation after `now`, whose outermost cells are dead, to a bitmap of its size.
+    /// Writes the generation after `now` to `next`, which has the same size. The outermost cells of
+    /// `now` must be dead.
     pub fn step(&self, now: &Bitmap, next: &mut Bitmap) {
         with_kernel!(self, simd, circuit => step_with(simd, circuit, now, next))
     }

@@ -1,4 +1,9 @@
-//! A rule as a logic circuit that steps 32 by 32 cells, 256 an instruction. Both engines use it.
+//! The bit-sliced stepping kernel that both engines use: a rule as a logic circuit over SIMD
+//! vectors, with one bit for each of 256 cells.
+//!
+//! Life-like rules count neighbours with bit-sliced full adders. Other isotropic rules are compiled
+//! to a reduced ordered binary decision diagram (R. E. Bryant, 1986, "Graph-based algorithms for
+//! Boolean function manipulation").
 //!
 //! Every circuit must be inlined into the function that chose the instruction set, or it falls back
 //! to the baseline one.
@@ -11,12 +16,13 @@ use rustc_hash::FxHashMap;
 
 use crate::Rule;
 
-/// Row `4 * lane + group` is `rows[group][lane]`, with column `x` in bit `x`.
+/// A square of 32 by 32 cells. Row `4 * lane + group` is `rows[group][lane]`, with column `x` in
+/// bit `x`.
 ///
-/// With rows dealt out this way, the rows above and below one vector's are simply other vectors, so
-/// a generation needs few moves between lanes and never leaves the registers.
+/// With the rows interleaved in this way, the rows above and below one vector's are simply other
+/// vectors, so a generation needs few moves between lanes and never leaves the registers.
 pub(super) type Rows32 = [[u32; 8]; 4];
-/// The same in registers.
+/// [`Rows32`] in SIMD registers.
 pub(super) type Rows<S> = [u32x8<S>; 4];
 
 /// A rule's circuit, and the instructions to run it with.
@@ -29,16 +35,16 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 pub(super) enum AnyCircuit {
     Conway,
-    Counts(Counts),
-    Diagram(Diagram),
+    LifeLike(LifeLike),
+    DecisionDiagram(DecisionDiagram),
 }
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
         let circuit = match rule {
             Rule::LIFE => AnyCircuit::Conway,
-            _ if rule.is_life_like() => AnyCircuit::Counts(rule.into()),
-            _ => AnyCircuit::Diagram(rule.into()),
+            _ if rule.is_life_like() => AnyCircuit::LifeLike(rule.into()),
+            _ => AnyCircuit::DecisionDiagram(rule.into()),
         };
         Self {
             level: Level::new(),
@@ -58,8 +64,8 @@ impl Kernel {
     pub(super) fn cost(&self) -> u64 {
         match &self.circuit {
             AnyCircuit::Conway => 1,
-            AnyCircuit::Counts(_) => 2,
-            AnyCircuit::Diagram(diagram) => 2 + diagram.0.len() as u64 / 6,
+            AnyCircuit::LifeLike(_) => 2,
+            AnyCircuit::DecisionDiagram(diagram) => 2 + diagram.0.len() as u64 / 6,
         }
     }
 }
@@ -74,8 +80,12 @@ macro_rules! with_kernel {
                 let $circuit = &Conway;
                 fearless_simd::dispatch!(kernel.level, $simd => $work)
             }
-            AnyCircuit::Counts($circuit) => fearless_simd::dispatch!(kernel.level, $simd => $work),
-            AnyCircuit::Diagram($circuit) => fearless_simd::dispatch!(kernel.level, $simd => $work),
+            AnyCircuit::LifeLike($circuit) => {
+                fearless_simd::dispatch!(kernel.level, $simd => $work)
+            }
+            AnyCircuit::DecisionDiagram($circuit) => {
+                fearless_simd::dispatch!(kernel.level, $simd => $work)
+            }
         }
     }};
 }
@@ -108,22 +118,24 @@ fn below<S: Simd>(lanes: u32x8<S>) -> u32x8<S> {
     lanes.slide::<1>(u32x8::splat(lanes.simd, 0))
 }
 
-/// The sum of three bits for each cell, lowest bit first.
+/// A full adder: the sum of three bits for each cell, lowest bit first.
 #[inline(always)]
-fn sum<S: Simd>([a, b, c]: Triple<S>) -> [u32x8<S>; 2] {
+fn full_adder<S: Simd>([a, b, c]: Triple<S>) -> [u32x8<S>; 2] {
     [a ^ c ^ b, (a & c) | ((a ^ c) & b)]
 }
 
+/// The sum of two two-bit numbers for each cell, lowest bit first.
 #[inline(always)]
 fn add<S: Simd>(a: [u32x8<S>; 2], b: [u32x8<S>; 2]) -> [u32x8<S>; 3] {
-    let [twos, fours] = sum([a[1], a[0] & b[0], b[1]]);
+    let [twos, fours] = full_adder([a[1], a[0] & b[0], b[1]]);
     [a[0] ^ b[0], twos, fours]
 }
 
-/// A rule that only counts.
-trait Counting {
-    /// Of the nine cells round and at each cell, `six` sums two rows and `three` the other.
-    fn decide<S: Simd>(
+/// A rule that depends only on a cell's state and the number of its live neighbours.
+trait OuterTotalistic {
+    /// The next state. Of each cell's 3 by 3 block, `six` is the bit-sliced sum of two rows and
+    /// `three` that of the other.
+    fn next_state<S: Simd>(
         &self,
         alive: u32x8<S>,
         six: [u32x8<S>; 3],
@@ -131,27 +143,31 @@ trait Counting {
     ) -> u32x8<S>;
 }
 
-impl<C: Counting> Circuit for C {
+impl<C: OuterTotalistic> Circuit for C {
     #[inline(always)]
     fn next<S: Simd>(&self, _: S, [above, level, below]: [Triple<S>; 3]) -> u32x8<S> {
-        self.decide(level[1], add(sum(above), sum(level)), sum(below))
+        self.next_state(
+            level[1],
+            add(full_adder(above), full_adder(level)),
+            full_adder(below),
+        )
     }
 
-    /// Each row is summed once, and so is each pair of rows, for the sake of both.
+    /// Adjacent rows share their sums: each row is added up once, and each pair of rows once.
     #[inline(always)]
     fn generation<S: Simd>(&self, _: S, rows: Rows<S>) -> Rows<S> {
-        let (first, last) = (sum(triple(rows[0])), sum(triple(rows[3])));
+        let (first, last) = (full_adder(triple(rows[0])), full_adder(triple(rows[3])));
         let (before, after) = (
             [above(last[0]), above(last[1])],
             [below(first[0]), below(first[1])],
         );
-        let (second, third) = (sum(triple(rows[1])), sum(triple(rows[2])));
+        let (second, third) = (full_adder(triple(rows[1])), full_adder(triple(rows[2])));
         let (upper, lower) = (add(first, second), add(third, last));
         [
-            self.decide(rows[0], upper, before),
-            self.decide(rows[1], upper, third),
-            self.decide(rows[2], lower, second),
-            self.decide(rows[3], lower, after),
+            self.next_state(rows[0], upper, before),
+            self.next_state(rows[1], upper, third),
+            self.next_state(rows[2], lower, second),
+            self.next_state(rows[3], lower, after),
         ]
     }
 }
@@ -160,11 +176,11 @@ impl<C: Counting> Circuit for C {
 #[derive(Clone, Copy)]
 pub(crate) struct Conway;
 
-impl Counting for Conway {
-    /// The nine must be three, or four with the cell among them. Either way half of them, rounded
-    /// up, is two.
+impl OuterTotalistic for Conway {
+    /// A cell lives if its 3 by 3 block holds three live cells, or four including itself. In both
+    /// cases half the count, rounded up, is two.
     #[inline(always)]
-    fn decide<S: Simd>(
+    fn next_state<S: Simd>(
         &self,
         alive: u32x8<S>,
         six: [u32x8<S>; 3],
@@ -176,12 +192,12 @@ impl Counting for Conway {
     }
 }
 
-/// Any Life-like rule: for each count of the nine cells, all ones if a dead cell in their middle
-/// lives, and if a live one does.
+/// Any Life-like rule, as a table indexed by the count of the 3 by 3 block and then by the cell's
+/// state. An entry is all ones if the cell lives.
 #[derive(Clone, Copy)]
-pub(crate) struct Counts([[u32; 2]; 10]);
+pub(crate) struct LifeLike([[u32; 2]; 10]);
 
-impl From<Rule> for Counts {
+impl From<Rule> for LifeLike {
     fn from(rule: Rule) -> Self {
         Self(std::array::from_fn(|count| {
             [false, true].map(|alive| {
@@ -192,14 +208,15 @@ impl From<Rule> for Counts {
     }
 }
 
+/// A bitwise multiplexer.
 #[inline(always)]
-fn pick<S: Simd>(bit: u32x8<S>, if_clear: u32x8<S>, if_set: u32x8<S>) -> u32x8<S> {
+fn select<S: Simd>(bit: u32x8<S>, if_clear: u32x8<S>, if_set: u32x8<S>) -> u32x8<S> {
     if_clear ^ (bit & (if_clear ^ if_set))
 }
 
-impl Counting for Counts {
+impl OuterTotalistic for LifeLike {
     #[inline(always)]
-    fn decide<S: Simd>(
+    fn next_state<S: Simd>(
         &self,
         alive: u32x8<S>,
         six: [u32x8<S>; 3],
@@ -208,34 +225,34 @@ impl Counting for Counts {
         let mut by_count = [alive; 10];
         for (lives, &[if_dead, if_alive]) in by_count.iter_mut().zip(&self.0) {
             let splat = |value| u32x8::splat(alive.simd, value);
-            *lives = pick(alive, splat(if_dead), splat(if_alive));
+            *lives = select(alive, splat(if_dead), splat(if_alive));
         }
         let [ones, twos, carry] = add([six[0], six[1]], three);
         let [n0, n1, n2, n3, n4, n5, n6, n7, n8, n9] = by_count;
-        let under_four = pick(twos, pick(ones, n0, n1), pick(ones, n2, n3));
-        let under_eight = pick(twos, pick(ones, n4, n5), pick(ones, n6, n7));
-        let under_eight = pick(six[2] ^ carry, under_four, under_eight);
-        pick(six[2] & carry, under_eight, pick(ones, n8, n9))
+        let under_four = select(twos, select(ones, n0, n1), select(ones, n2, n3));
+        let under_eight = select(twos, select(ones, n4, n5), select(ones, n6, n7));
+        let under_eight = select(six[2] ^ carry, under_four, under_eight);
+        select(six[2] & carry, under_eight, select(ones, n8, n9))
     }
 }
 
 /// A decision diagram of nine inputs has at most this many values, the two constants included.
 const MAX_VALUES: usize = 144;
 
-/// Any rule at all, as a decision diagram over the cell's neighbours and then the cell.
+/// Any rule, as a binary decision diagram over the cell's neighbours and then the cell.
 ///
-/// Values 0 and 1 are dead and alive. Each entry makes the next value: it looks at one input, and
-/// picks the first of two earlier values if that is dead and the second if it is alive.
+/// Values 0 and 1 are the constants dead and alive. Each node `[input, if_dead, if_alive]` defines
+/// the next value by selecting one of two earlier values.
 #[derive(Clone)]
-pub(crate) struct Diagram(Arc<[[u8; 3]]>);
+pub(crate) struct DecisionDiagram(Arc<[[u8; 3]]>);
 
-impl From<Rule> for Diagram {
+impl From<Rule> for DecisionDiagram {
     fn from(rule: Rule) -> Self {
         let outcome = |inputs: usize| u8::from(rule.lives(inputs >= 256, inputs as u8));
         let mut values: Vec<u8> = (0..512).map(outcome).collect();
         let (mut entries, mut known) = (Vec::new(), FxHashMap::default());
         for input in 0..9 {
-            let decide = |pair: &[u8]| match pair[0] == pair[1] {
+            let next_state = |pair: &[u8]| match pair[0] == pair[1] {
                 true => pair[0],
                 false => *known
                     .entry([input, pair[0], pair[1]])
@@ -244,7 +261,7 @@ impl From<Rule> for Diagram {
                         entries.len() as u8 + 1
                     }),
             };
-            values = values.chunks(2).map(decide).collect();
+            values = values.chunks(2).map(next_state).collect();
         }
         // The result is read from the last value.
         entries.push([0, values[0], values[0]]);
@@ -252,8 +269,8 @@ impl From<Rule> for Diagram {
     }
 }
 
-impl Diagram {
-    /// `values` starts with dead and alive, and the rest is room to work in.
+impl DecisionDiagram {
+    /// `values` starts with the two constants, and the rest is scratch space.
     #[inline(always)]
     fn evaluate<S: Simd>(
         &self,
@@ -263,7 +280,7 @@ impl Diagram {
         let inputs = [nw, n, ne, w, e, sw, s, se, cell];
         for (index, &[input, if_dead, if_alive]) in self.0.iter().enumerate() {
             let (if_dead, if_alive) = (values[usize::from(if_dead)], values[usize::from(if_alive)]);
-            values[index + 2] = pick(inputs[usize::from(input)], if_dead, if_alive);
+            values[index + 2] = select(inputs[usize::from(input)], if_dead, if_alive);
         }
         values[self.0.len() + 1]
     }
@@ -276,7 +293,7 @@ fn constants<S: Simd>(simd: S) -> [u32x8<S>; MAX_VALUES] {
     values
 }
 
-impl Circuit for Diagram {
+impl Circuit for DecisionDiagram {
     #[inline(always)]
     fn next<S: Simd>(&self, simd: S, rows: [Triple<S>; 3]) -> u32x8<S> {
         self.evaluate(&mut constants(simd), rows)

@@ -1,4 +1,8 @@
-//! Running patterns: two engines, and the choice between them.
+//! Running patterns: the tile engine, HashLife, and the automatic choice between them.
+//!
+//! A run starts on tiles. While much of it is left, HashLife gets a trial that costs a small share
+//! of the remaining work, and keeps the pattern for as long as it is the cheaper. The thresholds
+//! here were chosen by hand; they affect speed and never a result.
 
 mod budget;
 mod dense;
@@ -13,13 +17,13 @@ use std::str::FromStr;
 
 pub(crate) use budget::Budget;
 pub use budget::LimitExceeded;
-pub(crate) use escapees::{Escapees, LAP};
+pub(crate) use escapees::{Escapees, INTERVAL};
 pub(crate) use kernel::Kernel;
 pub(crate) use tiles::Tiles;
 
-use crate::board::{Board, MAX_LISTED};
+use crate::snapshot::{MAX_LISTED, Snapshot};
 use crate::{Pattern, Rule, UnknownName, names};
-use hashlife::{BYTES_PER_NODE, Tree};
+use hashlife::{BYTES_PER_NODE, Quadtree};
 use tiles::BYTES_PER_TILE;
 
 pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
@@ -27,18 +31,19 @@ const MAX_GENERATION: u128 = 1 << 120;
 /// HashLife gains nothing on a shorter run, unless the pattern is large and already a tree.
 const SHORT_RUN: u128 = 1024;
 const SMALL_POPULATION: u128 = 1 << 16;
-/// HashLife starts with leaps of 2^6 generations, and doubles them.
-const FIRST_POWER: u8 = 6;
-/// How often the tiles ask whether HashLife is worth a trial, in work.
-const TILE_TURN: u64 = 1 << 12;
-/// Ships are taken off the tiles in runs of these lengths. A longer one is HashLife's work.
-const ESCAPE_RUNS: Range<u128> = 8 * LAP as u128..1 << 20;
+/// HashLife starts with steps of 2^6 generations, and doubles them.
+const FIRST_STEP_LOG2: u8 = 6;
+/// The work that the tile engine does before the choice of engine is reviewed.
+const TILE_SLICE: u64 = 1 << 12;
+/// Escaping spaceships are taken off the tiles in runs of these lengths. Longer runs are left to
+/// HashLife.
+const ESCAPE_RUNS: Range<u128> = 8 * INTERVAL as u128..1 << 20;
 
 /// How a [`Universe`] is run. Results never depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever is doing better, judged again as the pattern changes.
+    /// Whichever is cheaper, judged again as the pattern changes.
     #[default]
     Auto,
     /// Bit-parallel tiles, best for chaos.
@@ -95,25 +100,28 @@ pub struct Universe {
     population: u128,
     /// Holds the pattern if it is there. Otherwise the tree does.
     tiles: Option<Tiles>,
-    /// Ships that are off the tiles. There are none between runs.
+    /// Spaceships that are off the tiles. There are none between runs.
     escapees: Escapees,
-    /// Outlives a turn of the tiles, for the sake of what it has learnt.
-    tree: Option<Tree>,
-    turns: Turns,
+    /// Kept while the tiles run, so that its memoised successors can be used again.
+    tree: Option<Quadtree>,
+    costs: EngineCosts,
 }
 
 /// What is known of the two engines' costs on this pattern.
 #[derive(Clone, Default)]
-struct Turns {
+struct EngineCosts {
     /// The work that the tiles do before HashLife's next trial.
-    patience: u64,
+    work_before_trial: u64,
+    /// The work that the tiles have done in all.
     tile_work: u64,
-    /// Live cells for each tile step, when the tiles last ran.
+    /// Live cells per active tile when the tiles last ran, to estimate what they would cost now.
     cells_per_tile: u128,
-    /// The work that HashLife may do before it must be the cheaper, and what it has done.
-    trial: u64,
+    /// The work that HashLife may do before it must be the cheaper.
+    trial_work: u64,
+    /// The work that HashLife has done in this trial.
     tree_work: u64,
-    power: u8,
+    /// HashLife's next step is of 2^`step_log2` generations.
+    step_log2: u8,
 }
 
 impl Universe {
@@ -129,14 +137,14 @@ impl Universe {
             tiles: None,
             escapees: Escapees::default(),
             tree: None,
-            turns: Turns {
+            costs: EngineCosts {
                 cells_per_tile: 32,
-                trial: 1 << 16,
-                power: FIRST_POWER,
-                ..Turns::default()
+                trial_work: 1 << 16,
+                step_log2: FIRST_STEP_LOG2,
+                ..EngineCosts::default()
             },
         };
-        universe.restore(&pattern.board, 0);
+        universe.restore(&pattern.snapshot, 0);
         universe
     }
 
@@ -153,8 +161,8 @@ impl Universe {
         Self { engine, ..self }
     }
 
-    /// Keeps each engine to about this many bytes, in place of 1 GiB. At the cap HashLife forgets
-    /// what it has learnt and goes on.
+    /// Keeps each engine to about this many bytes, in place of 1 GiB. At the cap HashLife drops its
+    /// memoised results and goes on.
     #[must_use]
     pub fn with_memory(self, bytes: usize) -> Self {
         Self {
@@ -204,44 +212,48 @@ impl Universe {
     }
 
     /// How many generations have passed.
+    #[inline]
     pub fn generation(&self) -> u128 {
         self.generation
     }
 
     /// How many cells are alive.
+    #[inline]
     pub fn population(&self) -> u128 {
         self.population
     }
 
     /// The live cells now.
     pub fn to_pattern(&self) -> Pattern {
-        Pattern::of_board(self.board(), self.rule)
+        Pattern::from_snapshot(self.snapshot(), self.rule)
     }
 
-    pub(crate) fn board(&self) -> Board {
+    pub(crate) fn snapshot(&self) -> Snapshot {
         match (&self.tiles, &self.tree) {
             (Some(tiles), _) => tiles.shape().into(),
-            (None, Some(tree)) => Board::of_tree(tree, self.population),
-            (None, None) => Board::default(),
+            (None, Some(tree)) => Snapshot::from_tree(tree, self.population),
+            (None, None) => Snapshot::default(),
         }
     }
 
-    pub(crate) fn restore(&mut self, board: &Board, generation: u128) {
-        (self.generation, self.population) = (generation, board.population());
-        match (board, &mut self.tiles) {
-            (Board::Tree(tree, _), _) => {
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot, generation: u128) {
+        (self.generation, self.population) = (generation, snapshot.population());
+        match (snapshot, &mut self.tiles) {
+            (Snapshot::Tree(tree, _), _) => {
                 self.tiles = None;
-                self.tree.get_or_insert_with(Tree::new).adopt(tree);
+                self.tree
+                    .get_or_insert_with(Quadtree::new)
+                    .copy_pattern_from(tree);
             }
             // Thinly spread cells take far more room on tiles.
-            (Board::Listed(shape), _)
+            (Snapshot::Listed(shape), _)
                 if Tiles::needed_for(shape) > self.memory / BYTES_PER_TILE =>
             {
                 self.tiles = None;
-                self.tree.get_or_insert_with(Tree::new).load(shape);
+                self.tree.get_or_insert_with(Quadtree::new).load(shape);
             }
-            (Board::Listed(shape), Some(tiles)) => tiles.load(shape),
-            (Board::Listed(shape), None) => self.tiles = Some(Tiles::new(shape)),
+            (Snapshot::Listed(shape), Some(tiles)) => tiles.load(shape),
+            (Snapshot::Listed(shape), None) => self.tiles = Some(Tiles::new(shape)),
         }
     }
 
@@ -280,12 +292,12 @@ impl Universe {
                 !is_cancelled
             };
             match self.tiles {
-                Some(_) => self.turn_of_tiles(target, budget)?,
-                None => self.turn_of_tree(target, budget, &mut poll)?,
+                Some(_) => self.run_tiles(target, budget)?,
+                None => self.run_hashlife(target, budget, &mut poll)?,
             }
             if !poll(self.generation) {
                 if let Some(tiles) = &mut self.tiles {
-                    self.escapees.land(tiles);
+                    self.escapees.restore_all(tiles);
                     self.population = tiles.population(&self.kernel).into();
                 }
                 break;
@@ -294,46 +306,50 @@ impl Universe {
         Ok(())
     }
 
-    fn turn_of_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), LimitExceeded> {
-        let (Some(tiles), turns) = (&mut self.tiles, &mut self.turns) else {
+    /// Runs the tiles for one slice of work, or hands the pattern to HashLife.
+    fn run_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), LimitExceeded> {
+        let (Some(tiles), costs) = (&mut self.tiles, &mut self.costs) else {
             return Ok(());
         };
-        let (left, may_hash) = (target - self.generation, self.engine == Engine::Auto);
+        let (left, may_switch) = (target - self.generation, self.engine == Engine::Auto);
         // A trial may cost a small share of what the tiles would still have to do.
-        let trial = (u128::from(tiles.awake()).saturating_mul(left) / 64)
-            .min((turns.tile_work / 4).max(1 << 21).into()) as u64;
-        let is_worth_it = may_hash
+        let trial_work = (u128::from(tiles.awake()).saturating_mul(left) / 64)
+            .min((costs.tile_work / 4).max(1 << 21).into()) as u64;
+        let starts_trial = may_switch
             && left >= SHORT_RUN
-            && turns.patience == 0
-            && trial > 8192 + 8 * tiles.count() as u64;
+            && costs.work_before_trial == 0
+            && trial_work > 8192 + 8 * tiles.count() as u64;
         let is_full = tiles.count() > self.memory / BYTES_PER_TILE;
-        if is_full || is_worth_it {
-            self.escapees.land(tiles);
+        if is_full || starts_trial {
+            self.escapees.restore_all(tiles);
             self.population = tiles.population(&self.kernel).into();
         }
-        if is_worth_it || (may_hash && is_full) {
-            turns.cells_per_tile = (self.population / u128::from(tiles.awake().max(1))).max(1);
-            (turns.trial, turns.tree_work, turns.power) =
-                (if is_full { u64::MAX } else { trial }, 0, FIRST_POWER);
+        if starts_trial || (may_switch && is_full) {
+            costs.cells_per_tile = (self.population / u128::from(tiles.awake().max(1))).max(1);
+            (costs.trial_work, costs.tree_work, costs.step_log2) = (
+                if is_full { u64::MAX } else { trial_work },
+                0,
+                FIRST_STEP_LOG2,
+            );
             self.move_to_tree();
             return Ok(());
         } else if is_full {
             return Err(LimitExceeded::Memory);
         }
         let work = if ESCAPE_RUNS.contains(&left) {
-            let (laps, work) =
-                (self.escapees).run(tiles, &self.kernel, left as u64 / LAP, TILE_TURN);
-            self.generation += u128::from(laps * LAP);
+            let (intervals, work) =
+                (self.escapees).run(tiles, &self.kernel, left as u64 / INTERVAL, TILE_SLICE);
+            self.generation += u128::from(intervals * INTERVAL);
             work
         } else {
-            self.escapees.land(tiles);
+            self.escapees.restore_all(tiles);
             let stride = left.min(2);
             let steps = if stride == 2 {
                 u64::try_from(left / 2).unwrap_or(u64::MAX)
             } else {
                 1
             };
-            let (steps, work) = tiles.run(&self.kernel, stride == 2, steps, TILE_TURN);
+            let (steps, work) = tiles.run(&self.kernel, stride == 2, steps, TILE_SLICE);
             self.generation += match tiles.is_asleep() && stride == 2 {
                 true => left & !1,
                 false => u128::from(steps) * stride,
@@ -341,33 +357,36 @@ impl Universe {
             work
         };
         if self.generation == target || work >= budget.left() {
-            self.escapees.land(tiles);
+            self.escapees.restore_all(tiles);
             self.population = tiles.population(&self.kernel).into();
         }
-        turns.patience = turns.patience.saturating_sub(work);
-        turns.tile_work += work;
+        costs.work_before_trial = costs.work_before_trial.saturating_sub(work);
+        costs.tile_work += work;
         budget.spend(work)
     }
 
-    fn turn_of_tree(
+    /// Takes one HashLife step, and hands the pattern back to the tiles if they would be cheaper.
+    fn run_hashlife(
         &mut self,
         target: u128,
         budget: &Budget,
         go_on: &mut dyn FnMut(u128) -> bool,
     ) -> Result<(), LimitExceeded> {
-        let (tree, turns) = (self.tree.get_or_insert_with(Tree::new), &mut self.turns);
-        let power = turns.power.min((target - self.generation).ilog2() as u8);
+        let (tree, costs) = (self.tree.get_or_insert_with(Quadtree::new), &mut self.costs);
+        let step_log2 = costs
+            .step_log2
+            .min((target - self.generation).ilog2() as u8);
         let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 30);
         let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
         let go_on = &mut || go_on(self.generation);
-        match tree.leap(&self.kernel, power, max_nodes, budget, go_on) {
+        match tree.step(&self.kernel, step_log2, max_nodes, budget, go_on) {
             Ok(ControlFlow::Continue(())) => {}
             Ok(ControlFlow::Break(())) => return Ok(()),
             Err(LimitExceeded::Memory) => {
                 *tree = tree.compact();
-                // A leap that filled most of the memory by itself would only do so again.
+                // A step that filled most of the memory by itself would do so again, so halve it.
                 if size < max_nodes / 2 {
-                    turns.power = power.checked_sub(1).ok_or(LimitExceeded::Memory)?;
+                    costs.step_log2 = step_log2.checked_sub(1).ok_or(LimitExceeded::Memory)?;
                 }
                 return if tree.size() < max_nodes / 2 {
                     Ok(())
@@ -379,21 +398,22 @@ impl Universe {
         }
         self.population =
             (tree.count_population()).inspect_err(|_| tree.set_root(before.0, before.1))?;
-        self.generation += 1 << power;
-        // Leaps of one length share their work, so none is left over for the end.
-        let is_even = (target - self.generation) >> power & 1 == 0;
-        if power == turns.power && is_even && tree.size() - size < max_nodes / 8 {
-            turns.power += 1;
+        self.generation += 1 << step_log2;
+        // Successors are memoised for one step size at a time. Doubling only when an even number of
+        // steps remains avoids a last step of the old size.
+        let is_even = (target - self.generation) >> step_log2 & 1 == 0;
+        if step_log2 == costs.step_log2 && is_even && tree.size() - size < max_nodes / 8 {
+            costs.step_log2 += 1;
         }
         let work = budget_before - budget.left();
-        turns.tree_work += work;
+        costs.tree_work += work;
         let left = target - self.generation;
-        let by_tree = u128::from(work).saturating_mul(left >> power);
-        let by_tiles = (self.population / turns.cells_per_tile).saturating_mul(left / 2);
-        let has_lost =
-            turns.tree_work > turns.trial && by_tree > by_tiles.saturating_add(self.population);
-        if self.engine == Engine::Auto && has_lost {
-            turns.patience = 8 * turns.tree_work;
+        let by_tree = u128::from(work).saturating_mul(left >> step_log2);
+        let by_tiles = (self.population / costs.cells_per_tile).saturating_mul(left / 2);
+        let is_slower = costs.tree_work > costs.trial_work
+            && by_tree > by_tiles.saturating_add(self.population);
+        if self.engine == Engine::Auto && is_slower {
+            costs.work_before_trial = 8 * costs.tree_work;
             _ = self.move_to_tiles();
         }
         Ok(())
@@ -401,7 +421,9 @@ impl Universe {
 
     fn move_to_tree(&mut self) {
         if let Some(tiles) = self.tiles.take() {
-            self.tree.get_or_insert_with(Tree::new).load(&tiles.shape());
+            self.tree
+                .get_or_insert_with(Quadtree::new)
+                .load(&tiles.shape());
         }
     }
 

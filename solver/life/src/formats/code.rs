@@ -1,22 +1,22 @@
-//! An apgcode as an input. Its prefix is a claim, and a false one means a mistyped code or the
-//! wrong rule.
+//! An apgcode as an input. Its prefix is checked by running the pattern, since a false one means a
+//! mistyped code or the wrong rule.
 
 use super::{Contents, Line, ParseError};
 use crate::engine::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Rule, apgcode, classify};
 
-/// A claim that takes more work than this to check is let through.
+/// A prefix that takes more work than this to check is accepted. Chosen by hand.
 const MAX_WORK: u64 = 1 << 24;
 
 pub(super) fn read(line: Line, contents: &mut Contents) -> Result<(), ParseError> {
     let code = line.text.trim_start();
-    let (letter, number, spelling) = apgcode::split(code).unwrap_or_default();
-    if spelling.is_empty() {
+    let (letter, number, encoding) = apgcode::split(code).unwrap_or_default();
+    if encoding.is_empty() {
         return Err(line.error(line.text.len(), "the apgcode has no shape after its prefix"));
     }
-    let shape = apgcode::read_shape(spelling)
-        .map_err(|offset| line.error_at(&spelling[offset..], "this is not part of an apgcode"))?;
+    let shape = apgcode::read_shape(encoding)
+        .map_err(|offset| line.error_at(&encoding[offset..], "this is not part of an apgcode"))?;
     let claim = format!("x{letter}{number}");
     let limit = if letter == 's' { 1 } else { number };
     let holds =
@@ -33,11 +33,12 @@ pub(super) fn read(line: Line, contents: &mut Contents) -> Result<(), ParseError
             format!("the apgcode says {claim}, but under {rule} {truth}"),
         ));
     }
-    contents.board = shape.into();
+    contents.snapshot = shape.into();
     Ok(())
 }
 
-/// The prefix that `shape` earns within `limit` generations, if any. `None` if that is too dear.
+/// The prefix of `shape` if it recurs within `limit` generations, or `Some(None)` if it does not.
+/// `None` if finding out takes too much work.
 fn true_prefix(shape: &Shape, rule: Rule, limit: u64) -> Option<Option<String>> {
     let found =
         classify::recurrence(shape, &Kernel::new(rule), limit, &Budget::new(MAX_WORK)).ok()?;

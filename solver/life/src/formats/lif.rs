@@ -57,7 +57,7 @@ pub(super) fn read_pairs<'a>(
             return Err(line.error(0, TOO_MANY));
         }
     }
-    contents.board = Shape::from_iter(cells).into();
+    contents.snapshot = Shape::from_iter(cells).into();
     Ok(())
 }
 
@@ -84,6 +84,6 @@ pub(super) fn read_blocks<'a>(
             read_comment(line, contents)?;
         }
     }
-    contents.board = Shape::union(words).into();
+    contents.snapshot = Shape::union(words).into();
     Ok(())
 }

@@ -7,25 +7,25 @@ use rustc_hash::FxHashMap;
 
 use super::{Contents, Line, Lines, ParseError};
 use crate::Pattern;
-use crate::board::Board;
 use crate::engine::hashlife::leaf::{self, LEAF_LEVEL, Leaf};
-use crate::engine::hashlife::{EMPTY, MAX_LEVEL, Tree};
+use crate::engine::hashlife::{EMPTY, MAX_LEVEL, Quadtree};
+use crate::snapshot::Snapshot;
 
-/// The file's own leaves are 2^3 cells across, a quarter of ours.
-const PATCH_LEVEL: u8 = 3;
+/// The file's leaves are 8 by 8 cells, a quarter of the engine's.
+const FILE_LEAF_LEVEL: u8 = 3;
 const MAX_NODES: usize = 1 << 23;
 
 /// A line of the file: its level, and its cells by rows if it is a patch, or else our node.
 type Entry = (u8, u64);
 
 pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result<(), ParseError> {
-    let (mut tree, mut entries) = (Tree::new(), Vec::new());
+    let (mut tree, mut entries) = (Quadtree::new(), Vec::new());
     let mut lines = lines.filter(|line| !line.text.is_empty());
     let Some(mut last) = lines.next() else {
         return Ok(());
     };
     // The lines that no later one has used, each of which should be the root.
-    let mut is_loose = Vec::new();
+    let mut is_unused = Vec::new();
     for line in lines {
         if let Some(rule) = line.after("#R ") {
             contents.read_rule(line, rule)?;
@@ -35,15 +35,15 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
             return Err(line.error(0, "the tree has more than 2^23 nodes"));
         } else if !line.is_comment() {
             let entry = match line.text.trim_start().starts_with(['.', '*', '$']) {
-                true => (PATCH_LEVEL, read_patch(line)?),
-                false => read_node(line, &entries, &mut is_loose, &mut tree)?,
+                true => (FILE_LEAF_LEVEL, read_leaf(line)?),
+                false => read_node(line, &entries, &mut is_unused, &mut tree)?,
             };
             entries.push(entry);
-            is_loose.push(true);
+            is_unused.push(true);
             last = line;
         }
     }
-    if is_loose.iter().filter(|&&loose| loose).count() > 1 {
+    if is_unused.iter().filter(|&&unused| unused).count() > 1 {
         return Err(last.error(
             0,
             "this last node does not hold all the others, so the file is cut short",
@@ -51,8 +51,8 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     }
     match entries.last() {
         None => {}
-        Some(&(PATCH_LEVEL, patch)) => {
-            let root = tree.leaf(join_patches([patch, 0, 0, 0]));
+        Some(&(FILE_LEAF_LEVEL, bits)) => {
+            let root = tree.leaf(join_file_leaves([bits, 0, 0, 0]));
             tree.set_root(root, LEAF_LEVEL);
         }
         Some(&(level, root)) => tree.set_root(root as u32, level),
@@ -60,12 +60,12 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     let population = tree
         .count_population()
         .map_err(|error| last.error(0, error))?;
-    contents.board = Board::of_tree(&tree, population);
+    contents.snapshot = Snapshot::from_tree(&tree, population);
     Ok(())
 }
 
-fn read_patch(line: Line) -> Result<u64, ParseError> {
-    let (mut patch, mut x, mut y) = (0, 0, 0);
+fn read_leaf(line: Line) -> Result<u64, ParseError> {
+    let (mut bits, mut x, mut y) = (0, 0, 0);
     for (offset, symbol) in line
         .text
         .char_indices()
@@ -74,7 +74,7 @@ fn read_patch(line: Line) -> Result<u64, ParseError> {
         match symbol {
             '$' => (x, y) = (0, y + 1),
             '.' => x += 1,
-            '*' if x < 8 && y < 8 => (patch, x) = (patch | 1 << (8 * y + x), x + 1),
+            '*' if x < 8 && y < 8 => (bits, x) = (bits | 1 << (8 * y + x), x + 1),
             '*' => return Err(line.error(offset, "this cell is outside its leaf of 8 by 8")),
             _ => {
                 return Err(line.error(
@@ -84,14 +84,14 @@ fn read_patch(line: Line) -> Result<u64, ParseError> {
             }
         }
     }
-    Ok(patch)
+    Ok(bits)
 }
 
 fn read_node(
     line: Line,
     entries: &[Entry],
-    is_loose: &mut [bool],
-    tree: &mut Tree,
+    is_unused: &mut [bool],
+    tree: &mut Quadtree,
 ) -> Result<Entry, ParseError> {
     let words: Vec<&str> = line.text.split_whitespace().take(6).collect();
     let [level, children @ ..]: [&str; 5] = (words.try_into())
@@ -120,19 +120,19 @@ fn read_node(
         if entries[index].0 != level - 1 {
             return Err(line.error_at(word, "a child must be one level below its parent"));
         }
-        (*child, is_loose[index]) = (entries[index].1, false);
+        (*child, is_unused[index]) = (entries[index].1, false);
     }
     let node = match level {
-        LEAF_LEVEL => tree.leaf(join_patches(found)),
+        LEAF_LEVEL => tree.leaf(join_file_leaves(found)),
         _ => tree.node(found.map(|child| child as u32)),
     };
     Ok((level, node.into()))
 }
 
-fn join_patches(patches: [u64; 4]) -> Leaf {
+fn join_file_leaves(quarters: [u64; 4]) -> Leaf {
     let mut leaf = Leaf::default();
-    for (corner, patch) in (0..).zip(patches) {
-        for (y, row) in (0..).zip(patch.to_le_bytes()) {
+    for (corner, bits) in (0..).zip(quarters) {
+        for (y, row) in (0..).zip(bits.to_le_bytes()) {
             leaf::add_row(
                 &mut leaf,
                 corner / 2 * 8 + y,
@@ -143,15 +143,8 @@ fn join_patches(patches: [u64; 4]) -> Leaf {
     leaf
 }
 
-pub(super) fn write(pattern: &Pattern) -> String {
-    let mut built = Tree::new();
-    let tree = match &pattern.board {
-        Board::Tree(tree, _) => tree,
-        Board::Listed(shape) => {
-            built.load(shape);
-            &built
-        }
-    };
+pub(crate) fn write(pattern: &Pattern) -> String {
+    let tree = &*pattern.snapshot.tree();
     let mut writer = Writer {
         tree,
         text: format!("[M2] (parlor)\n#R {}\n", pattern.rule),
@@ -163,7 +156,7 @@ pub(super) fn write(pattern: &Pattern) -> String {
 }
 
 struct Writer<'a> {
-    tree: &'a Tree,
+    tree: &'a Quadtree,
     text: String,
     numbers: FxHashMap<Entry, usize>,
 }
@@ -174,7 +167,7 @@ impl Writer<'_> {
         if value == EMPTY.into() || self.numbers.contains_key(&entry) {
             return self.numbers.get(&entry).copied().unwrap_or(0);
         }
-        if level == PATCH_LEVEL {
+        if level == FILE_LEAF_LEVEL {
             for row in &value.to_le_bytes()[..=value.ilog2() as usize / 8] {
                 let cells =
                     (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' });

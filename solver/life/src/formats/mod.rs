@@ -6,9 +6,14 @@ mod macrocell;
 mod plaintext;
 mod rle;
 
-use crate::board::Board;
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) use macrocell::write as write_macrocell;
+
 use crate::shape::{Run, Shape};
-use crate::{Cell, LimitExceeded, Pattern, Rule};
+use crate::snapshot::Snapshot;
+use crate::{Cell, LimitExceeded, Pattern, Rule, UnknownName, names};
 
 /// A list of cells is read up to this many cells, and this many words. Either engine can load that
 /// within its memory.
@@ -16,7 +21,7 @@ const MAX_CELLS: i64 = 1 << 26;
 const MAX_WORDS: usize = 1 << 22;
 
 /// A format that patterns can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
     /// Run-length encoding, `.rle`.
@@ -25,6 +30,34 @@ pub enum Format {
     Plaintext,
     /// Golly's trees, `.mc`.
     Macrocell,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[Self::Rle, Self::Plaintext, Self::Macrocell];
+
+    /// The name in lower case, such as `rle`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rle => "rle",
+            Self::Plaintext => "plaintext",
+            Self::Macrocell => "macrocell",
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a format", Self::ALL, Self::name)
+    }
 }
 
 /// Text that is not a pattern, with the place where reading stopped.
@@ -84,7 +117,7 @@ impl<'a, I: Iterator<Item = Line<'a>> + Clone> Lines<'a> for I {}
 /// What a format's reader has found.
 #[derive(Default)]
 struct Contents {
-    board: Board,
+    snapshot: Snapshot,
     /// Replaces any rule that the text names, even one that cannot be run.
     forced_rule: Option<Rule>,
     rule: Rule,
@@ -173,7 +206,7 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
         Some(_) => plaintext::read(lines, &mut contents)?,
     }
     Ok(Pattern {
-        board: contents.board,
+        snapshot: contents.snapshot,
         rule: forced_rule.unwrap_or(contents.rule),
         name: contents.name,
     })
@@ -181,8 +214,8 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
 
 pub(crate) fn write(pattern: &Pattern, format: Format) -> Result<String, LimitExceeded> {
     match format {
-        Format::Rle => rle::write(&*pattern.board.shape()?, pattern.rule),
-        Format::Plaintext => plaintext::write(&*pattern.board.shape()?, pattern.rule),
-        Format::Macrocell => Ok(macrocell::write(pattern)),
+        Format::Rle => rle::write(&*pattern.snapshot.shape()?, pattern.rule),
+        Format::Plaintext => plaintext::write(&*pattern.snapshot.shape()?, pattern.rule),
+        Format::Macrocell => Ok(write_macrocell(pattern)),
     }
 }

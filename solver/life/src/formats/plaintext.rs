@@ -53,7 +53,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
             y += 1;
         }
     }
-    contents.board = cells.shape.into();
+    contents.snapshot = cells.shape.into();
     Ok(())
 }
 

@@ -34,7 +34,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
         } else {
             (last, in_body) = (line, true);
             if body.read_line(line)? {
-                contents.board = body.cells.shape.into();
+                contents.snapshot = body.cells.shape.into();
                 return Ok(());
             }
             None
@@ -46,15 +46,15 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     }
     body.check_unmarked_end()
         .map_err(|cause| last.error(last.text.len(), cause))?;
-    contents.board = body.cells.shape.into();
+    contents.snapshot = body.cells.shape.into();
     Ok(())
 }
 
-/// What a byte means in a short run, as numbers to compute with.
+/// A look-up table entry for one byte, for the branch-free reader of short runs.
 #[derive(Clone, Copy)]
 #[repr(align(8))]
 struct Symbol {
-    /// The length of the run that the next byte names, and as many ones.
+    /// The run length that this byte gives to the next, and a mask of that many ones.
     length: u8,
     ones: u16,
     /// All ones for a cell, and for a live one.
@@ -62,7 +62,7 @@ struct Symbol {
     is_alive: u16,
     /// Its kind, and the kinds that cannot follow it.
     kind: u8,
-    bars: u8,
+    forbids: u8,
 }
 
 const DIGIT: u8 = 1;
@@ -73,7 +73,7 @@ const DEAD: Symbol = Symbol {
     is_cell: !0,
     is_alive: 0,
     kind: 0,
-    bars: OTHER,
+    forbids: OTHER,
 };
 
 static SYMBOLS: [Symbol; 256] = {
@@ -94,7 +94,7 @@ static SYMBOLS: [Symbol; 256] = {
             is_cell: 0,
             is_alive: 0,
             kind: DIGIT,
-            bars: DIGIT | OTHER,
+            forbids: DIGIT | OTHER,
         };
         length += 1;
     }
@@ -203,16 +203,16 @@ impl Body {
         }
     }
 
-    /// Reads the runs of up to nine cells that `text` starts with, as many as fit in a word, and
-    /// returns how many bytes they took. In a random pattern nothing about a run can be foreseen,
-    /// so there is no branch on its length or state.
+    /// The fast path: reads the runs of up to nine cells that `text` starts with, as many as fit in
+    /// a word, and returns how many bytes they took. It does not branch on a run's length or state,
+    /// which would be mispredicted in a random pattern.
     fn read_short_runs(&mut self, text: &[u8]) -> usize {
         if self.count.is_some() || !self.cells.has_room() || self.at.x > MAX_COORDINATE - 64 {
             return 0;
         }
         let (mut bits, mut width, mut before, mut taken) = (0_u64, 0, &DEAD, 0);
         for symbol in text.iter().map(|&byte| &SYMBOLS[usize::from(byte)]) {
-            if before.bars & symbol.kind != 0 || width > 64 - 9 {
+            if before.forbids & symbol.kind != 0 || width > 64 - 9 {
                 break;
             }
             bits |= u64::from(before.ones & symbol.is_alive) << width;

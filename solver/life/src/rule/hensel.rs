@@ -1,5 +1,5 @@
-//! The 51 ways, up to turns and mirrors, in which a cell's neighbours can lie, and Alan Hensel's
-//! letters for them.
+//! Alan Hensel's notation for isotropic non-totalistic rules: a letter for each of the 51
+//! arrangements of a cell's live neighbours, up to rotation and reflection.
 
 /// The number of neighbours, the letter, and an example read clockwise from the north.
 pub(super) const ARRANGEMENTS: [(u8, char, &[u8; 8]); 51] = [

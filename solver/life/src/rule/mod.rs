@@ -1,4 +1,4 @@
-//! Two-state rules that treat all directions alike.
+//! Two-state isotropic rules on the Moore neighbourhood, and their rulestrings.
 
 mod hensel;
 
@@ -10,10 +10,19 @@ use hensel::{ARRANGEMENT_OF, ARRANGEMENTS, with_count};
 const UNKNOWN: &str = "is not a Life-like or isotropic rule such as B3/S23 or B2-a/S12";
 const BAD_LETTER: &str = "has a Hensel letter that its count of neighbours lacks, or none after -";
 
-/// The neighbours with which a dead cell is born and a live one survives.
+/// The neighbourhoods in which a dead cell is born and a live one survives.
 ///
 /// Reads `B3/S23` and Hensel's `B2-a/S12` in any letter case and order, `23/3` (survival first),
 /// and `Life`.
+///
+/// ```
+/// use parlor_life::Rule;
+///
+/// let high_life: Rule = "23/36".parse()?;
+/// assert_eq!(high_life.to_string(), "B36/S23");
+/// assert!(high_life.lives(false, 0b0011_1111));
+/// # Ok::<(), parlor_life::RuleError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
     /// A bit for each of Hensel's arrangements.
@@ -38,12 +47,13 @@ impl Rule {
 
     /// Whether a cell is alive in the next generation. `neighbours` has a bit for each of the
     /// eight, in reading order from the lowest.
+    #[inline]
     pub fn lives(self, alive: bool, neighbours: u8) -> bool {
         let arrangements = if alive { self.survival } else { self.birth };
         arrangements >> ARRANGEMENT_OF[usize::from(neighbours)] & 1 == 1
     }
 
-    /// Whether only the number of neighbours matters.
+    /// Whether the rule is outer-totalistic: only the number of live neighbours matters.
     pub fn is_life_like(self) -> bool {
         let is_whole = |all: u64, set: u64| set & all == 0 || set & all == all;
         (0..=8)
@@ -66,7 +76,7 @@ impl Rule {
             {
                 return Err(UNKNOWN);
             }
-            // Nothing survives.
+            // Births alone, as in `B2`, mean that nothing survives.
             _ if text.len() > 1 && text.starts_with('b') && !text.contains(['s', '/', '_']) => {
                 return Self::parse(&format!("{text}/s"));
             }
@@ -77,11 +87,12 @@ impl Rule {
             .split_once(['/', '_'])
             .or_else(second_letter)
             .ok_or(UNKNOWN)?;
-        let (birth, survival) = (lettered(first, second).or_else(|| lettered(second, first)))
-            .unwrap_or((second, first));
+        let (birth, survival) = (strip_letters(first, second)
+            .or_else(|| strip_letters(second, first)))
+        .unwrap_or((second, first));
         let rule = Self {
-            birth: read_half(birth)?,
-            survival: read_half(survival)?,
+            birth: read_conditions(birth)?,
+            survival: read_conditions(survival)?,
         };
         match rule.lives(false, 0) {
             true => Err("has B0, which would fill the whole plane at once"),
@@ -90,12 +101,12 @@ impl Rule {
     }
 }
 
-fn lettered<'a>(birth: &'a str, survival: &'a str) -> Option<(&'a str, &'a str)> {
+fn strip_letters<'a>(birth: &'a str, survival: &'a str) -> Option<(&'a str, &'a str)> {
     Some((birth.strip_prefix('b')?, survival.strip_prefix('s')?))
 }
 
-/// Reads the like of `2-i34q`.
-fn read_half(mut text: &str) -> Result<u64, &'static str> {
+/// Reads the birth or survival conditions of a rulestring, such as `2-i34q`.
+fn read_conditions(mut text: &str) -> Result<u64, &'static str> {
     let mut arrangements = 0;
     while let Some(digit) = text.chars().next() {
         let count = digit.to_digit(9).ok_or(UNKNOWN)? as u8;
@@ -120,7 +131,7 @@ fn read_half(mut text: &str) -> Result<u64, &'static str> {
     Ok(arrangements)
 }
 
-fn write_half(f: &mut fmt::Formatter<'_>, arrangements: u64) -> fmt::Result {
+fn write_conditions(f: &mut fmt::Formatter<'_>, arrangements: u64) -> fmt::Result {
     for count in 0..=8 {
         let all = with_count(count);
         let (present, absent) = (all & arrangements, all & !arrangements);
@@ -153,8 +164,8 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        let plain = text.to_ascii_lowercase().replace(char::is_whitespace, "");
-        Self::parse(&plain).map_err(|cause| RuleError {
+        let normalised = text.to_ascii_lowercase().replace(char::is_whitespace, "");
+        Self::parse(&normalised).map_err(|cause| RuleError {
             rule: text.trim().chars().take(60).collect(),
             cause,
         })
@@ -164,9 +175,9 @@ impl FromStr for Rule {
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("B")?;
-        write_half(f, self.birth)?;
+        write_conditions(f, self.birth)?;
         f.write_str("/S")?;
-        write_half(f, self.survival)
+        write_conditions(f, self.survival)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A box of cells with a bit for each, for work on every cell at once.
+//! A dense rectangle of cells, one bit each, for bit-parallel work on a whole pattern.
 
 use super::Shape;
 use crate::{Bounds, Cell};
@@ -12,7 +12,7 @@ pub(crate) struct Bitmap {
     /// The words in a row.
     stride: usize,
     height: usize,
-    /// The rows, between margins of zeros that give every word all its neighbours.
+    /// The rows, padded with zeros so that every word can read its eight neighbours.
     padded: Vec<u64>,
 }
 
@@ -22,7 +22,7 @@ impl Bitmap {
         width.div_ceil(64).saturating_mul(height)
     }
 
-    /// The cells of `shape`, which `frame` holds, and the same with rows for columns.
+    /// The cells of `shape`, which must lie within `frame`, and their transpose.
     pub fn pair(shape: &Shape, frame: Bounds) -> [Self; 2] {
         let [width, height] = frame.size().map(|side| side as usize);
         let (mut upright, mut transposed) = (Self::new(width, height), Self::new(height, width));
@@ -62,8 +62,8 @@ impl Bitmap {
         &self.padded[self.stride + 1..][..self.stride * self.height]
     }
 
-    /// The words in whole chunks, each replaced by its neighbour in one of nine directions. Rows
-    /// are joined end to end.
+    /// The words in whole chunks, offset by `row - 1` rows and `column - 1` words, so that `(1, 1)`
+    /// is the bitmap itself. The end of one row is adjacent to the start of the next.
     #[inline(always)]
     pub fn chunks(&self, row: usize, column: usize) -> &[[u64; CHUNK]] {
         let count = (self.stride * self.height).div_ceil(CHUNK);

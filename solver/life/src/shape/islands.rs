@@ -1,44 +1,22 @@
-//! Splitting a set of cells into pieces that are out of each other's reach.
+//! Connected-component labelling on runs of cells, where cells up to two apart count as connected
+//! because they share a neighbour.
 
 use super::{Run, Shape};
-
-/// Disjoint sets of the numbers below a bound. A set is known by its least member.
-pub(crate) struct Groups(Vec<u32>);
-
-impl Groups {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    pub fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] as usize != member {
-            self.0[member] = self.0[self.0[member] as usize];
-            member = self.0[member] as usize;
-        }
-        member
-    }
-
-    /// Returns whether the two were apart.
-    pub fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b) as u32;
-        a != b
-    }
-}
+use crate::union_find::UnionFind;
 
 impl Shape {
-    /// These cells, grouped by the piece of `trail` that they lie in, which must hold them all. Two
-    /// cells of the trail are in one piece if some cell sees both.
-    pub fn islands(&self, trail: &Self) -> Vec<Self> {
-        let runs = trail.list_runs();
-        let (mut groups, mut holder) = (group(&runs), 0);
+    /// Splits these cells by the component of `envelope` that they lie in. `envelope` must contain
+    /// them all.
+    pub fn islands(&self, envelope: &Self) -> Vec<Self> {
+        let runs = envelope.list_runs();
+        let (mut groups, mut containing_run) = (connect(&runs), 0);
         let (mut islands, mut numbers) = (Vec::new(), vec![usize::MAX; runs.len()]);
         for word in &self.0 {
             for run in word.runs() {
-                while runs[holder].end() <= (run.y, run.x) {
-                    holder += 1;
+                while runs[containing_run].end() <= (run.y, run.x) {
+                    containing_run += 1;
                 }
-                let number = &mut numbers[groups.root(holder)];
+                let number = &mut numbers[groups.find(containing_run)];
                 if *number == usize::MAX {
                     *number = islands.len();
                     islands.push(Self::default());
@@ -67,14 +45,14 @@ impl Run {
     }
 }
 
-/// Joins those of `runs`, which are in reading order, that some cell sees both of.
-fn group(runs: &[Run]) -> Groups {
-    let mut groups = Groups::new(runs.len());
+/// Unites the `runs` that are within two cells of each other. They must be in reading order.
+fn connect(runs: &[Run]) -> UnionFind {
+    let mut groups = UnionFind::new(runs.len());
     // For each of the two rows above, the first run that may still be within reach.
     let mut firsts = [0; 2];
     for (index, run) in runs.iter().enumerate().skip(1) {
         if runs[index - 1].end() >= (run.y, run.x - 1) {
-            groups.join(index, index - 1);
+            groups.union(index, index - 1);
         }
         for (first, y) in firsts.iter_mut().zip([run.y - 1, run.y - 2]) {
             while runs[*first].end() < (y, run.x - 1) {
@@ -82,7 +60,7 @@ fn group(runs: &[Run]) -> Groups {
             }
             let mut other = *first;
             while runs[other].y == y && runs[other].x <= run.x + run.length + 1 {
-                groups.join(index, other);
+                groups.union(index, other);
                 other += 1;
             }
         }

@@ -1,11 +1,10 @@
-//! Sets of cells, 64 to a word.
+//! Sparse sets of cells, stored as 64-bit pieces of rows.
 
 mod bitmap;
 mod islands;
 mod symmetry;
 
 pub(crate) use bitmap::{Bitmap, CHUNK};
-pub(crate) use islands::Groups;
 pub use symmetry::{Symmetry, UnknownSymmetry};
 
 use crate::cells::Orientation;
@@ -70,8 +69,8 @@ impl Word {
 
 /// A finite set of cells, as words in reading order.
 ///
-/// Each word starts at the first live cell that no earlier word covers. So a set has one spelling,
-/// and a moved copy of it has the same words, moved.
+/// Each word starts at the first live cell that no earlier word covers. This form is canonical, and
+/// translating the set only translates its words, so equality up to translation is one comparison.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Shape(Vec<Word>);
 
@@ -104,7 +103,7 @@ impl Shape {
         self.0.push(Word { y, x, bits });
     }
 
-    /// The same for a run of any length.
+    /// Like [`push`](Self::push), for a run of any length.
     #[inline]
     pub fn push_run(
         &mut self,
@@ -135,8 +134,9 @@ impl Shape {
         shape
     }
 
-    /// The cells of squares that are `side` across, each with its place counted in squares.
-    pub fn of_squares<T>(
+    /// Gathers the cells of tiles or leaves that are `side` across. Each comes with its position in
+    /// units of `side`, and `row` extracts one of its rows.
+    pub fn from_squares<T>(
         mut squares: Vec<(Cell, &T)>,
         side: i64,
         row: impl Fn(&T, i64) -> u64,
@@ -145,7 +145,7 @@ impl Shape {
         let mut shape = Self(Vec::with_capacity(8 * squares.len() + 16));
         let mut rows = Vec::new();
         for band in squares.chunk_by(|a, b| a.0.y == b.0.y) {
-            // Empty rows are dropped without a branch, which could not be foreseen.
+            // Empty rows are dropped without a branch, which would often be mispredicted.
             rows.resize(rows.len().max(band.len() * side as usize), (0, 0, 0));
             let mut count = 0;
             for y in 0..side {
@@ -171,6 +171,7 @@ impl Shape {
         self.0.drain(..)
     }
 
+    /// The words, translated by `step`.
     pub fn words_at(&self, step: Cell) -> impl Iterator<Item = Word> {
         self.0.iter().map(move |word| word.plus(step))
     }
@@ -220,7 +221,7 @@ impl Shape {
         self.0.iter_mut().for_each(|word| *word = word.plus(step));
     }
 
-    /// The shift that takes these cells to exactly those of `other`, if one does.
+    /// The translation that maps these cells exactly onto those of `other`, if there is one.
     pub fn shift_to(&self, other: &Self) -> Option<Cell> {
         let step = other.anchor().minus(self.anchor());
         self.words_at(step)
@@ -246,24 +247,26 @@ impl Shape {
         self.window(cell) & 1 == 1
     }
 
-    /// Whether some cell sees both one of these, moved by `step`, and one of `other`.
+    /// Whether one of these cells, translated by `step`, is within two cells of one of `other`.
+    /// Only then can the two sets interact in the next generation.
     pub fn is_near(&self, step: Cell, other: &Self) -> bool {
         if self.0.len() > other.0.len() {
             return other.is_near(step.times(-1), self);
         }
         self.words_at(step).any(|word| {
-            let reach = (0..5).fold(0, |all, by| all | u128::from(word.bits) << by);
-            (-2..=2).any(|down| other.window(Cell::new(word.x - 2, word.y + down)) & reach != 0)
+            let dilated = (0..5).fold(0, |all, by| all | u128::from(word.bits) << by);
+            (-2..=2).any(|down| other.window(Cell::new(word.x - 2, word.y + down)) & dilated != 0)
         })
     }
 
+    /// Whether the two are equal up to translation, rotation and reflection.
     pub fn is_congruent(&self, other: &Self) -> bool {
         self.population() == other.population()
-            && Orientation::all().any(|orientation| self.turns_into(orientation, other))
+            && Orientation::all().any(|orientation| self.maps_onto(orientation, other))
     }
 
-    /// Whether `other` is these cells in `orientation`, anywhere.
-    fn turns_into(&self, orientation: Orientation, other: &Self) -> bool {
+    /// Whether `orientation` and some translation map these cells onto `other`.
+    fn maps_onto(&self, orientation: Orientation, other: &Self) -> bool {
         let (Some(from), Some(to)) = (self.bounds(), other.bounds()) else {
             return self == other;
         };

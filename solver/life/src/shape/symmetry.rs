@@ -8,8 +8,9 @@ use crate::cells::Orientation;
 
 /// A symmetry by Catagolue's name, such as `C1` or `D4_+2`.
 ///
-/// `C` has turns only and `D` mirrors too, and the first number counts the copies. `+` and `x` are
-/// upright and diagonal mirrors. The last number is of the cells at the centre.
+/// `C` groups have only rotations and `D` groups have reflections too; the first number is the
+/// order of the group. `+` and `x` are orthogonal and diagonal axes. The last number tells whether
+/// the centre is a cell (1), an edge between two (2) or a corner between four (4).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Symmetry(&'static str);
 
@@ -38,7 +39,7 @@ impl Symmetry {
     }
 
     pub(crate) fn of(shape: &Shape) -> Self {
-        let has = |orientation| shape.turns_into(orientation, shape);
+        let has = |orientation| shape.maps_onto(orientation, shape);
         let size = shape.bounds().map_or([1, 1], |bounds| bounds.size());
         let [across, down] = size.map(|side| 2 - side % 2);
         let (mirror_x, mirror_y) = (has(Orientation::MIRROR_X), has(Orientation::MIRROR_Y));

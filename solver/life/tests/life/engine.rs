@@ -192,7 +192,8 @@ fn a_cancelled_run_stands_at_a_true_generation_and_can_go_on() {
 
 #[test]
 fn hashlife_can_be_cancelled_within_one_step() {
-    let chaos = soup(600, Rule::LIFE, &mut ChaCha8Rng::seed_from_u64(5));
+    let replicator = "B1357/S1357".parse().unwrap();
+    let chaos = soup(800, replicator, &mut ChaCha8Rng::seed_from_u64(5));
     let mut universe = Universe::new(&chaos).with_engine(Engine::HashLife);
     universe.advance_while(64, |_| false).unwrap();
     assert_eq!(universe.generation(), 0);

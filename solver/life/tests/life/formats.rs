@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::{parse, plain, random_rule, soup};
 
 #[test]
-fn a_glider_reads_the_same_in_every_spelling() {
+fn a_glider_reads_the_same_in_every_format() {
     let glider = Pattern::parse("bo$2bo$3o!").unwrap();
     for text in [
         "\u{feff}#N Glider\r\n\r\nx = 3, y = 3, rule = b3/s23\r\nbob$2bo$3o!\r\n",

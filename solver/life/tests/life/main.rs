@@ -7,6 +7,7 @@ mod growing;
 mod parts;
 mod plain;
 mod repeating;
+mod traits;
 
 use parlor_life::{Cell, Fate, Limits, Pattern, Rule, classify};
 use rand::{Rng, RngExt};

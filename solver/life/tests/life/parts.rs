@@ -1,4 +1,4 @@
-//! Patterns that are classified by taking them apart.
+//! Patterns that are classified by decomposition into periodic parts.
 
 use parlor_life::{Cell, Kind, Limits, Pattern, Rule, Universe, classify};
 use rand::{RngExt, SeedableRng};
@@ -43,7 +43,7 @@ fn plain_settling_time(pattern: &Pattern, late: usize) -> Option<u64> {
         (0, -2),
     ];
     let history = Vec::from_iter(plain::generations(pattern).take(late + 204));
-    let ideal = |generation: usize| -> Option<Cells> {
+    let predicted = |generation: usize| -> Option<Cells> {
         let periods = (late - generation).div_ceil(4);
         let now = generation + 4 * periods;
         let back = |cell: &Cell| {
@@ -57,9 +57,9 @@ fn plain_settling_time(pattern: &Pattern, late: usize) -> Option<u64> {
         };
         history[now].iter().map(back).collect()
     };
-    (late - 4..late).try_for_each(|generation| ideal(generation).map(drop))?;
+    (late - 4..late).try_for_each(|generation| predicted(generation).map(drop))?;
     let last_wrong =
-        (0..late).rfind(|&generation| ideal(generation).as_ref() != Some(&history[generation]));
+        (0..late).rfind(|&generation| predicted(generation).as_ref() != Some(&history[generation]));
     Some(last_wrong.map_or(0, |generation| generation as u64 + 1))
 }
 
@@ -219,7 +219,7 @@ fn oscillators_side_by_side_get_their_joint_period_and_statistics() {
         alone
             .iter()
             .map(|cycle| cycle.rotor.as_ref().unwrap().cells)
-            .sum()
+            .sum::<u64>()
     );
     assert_eq!(
         (rotor.strict_volatility, all.objects().unwrap().len()),

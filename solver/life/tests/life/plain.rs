@@ -1,4 +1,4 @@
-//! Plain twins of the fast code: slow, and easy to believe.
+//! Reference implementations of the fast code: slow, and simple enough to check by reading.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -26,8 +26,8 @@ pub fn step(cells: &Cells, rule: Rule) -> Cells {
     let mut neighbours: HashMap<Cell, u8> = cells.iter().map(|&cell| (cell, 0)).collect();
     for cell in cells {
         for (bit, index) in [0, 1, 2, 3, 5, 6, 7, 8].into_iter().enumerate() {
-            let watcher = Cell::new(cell.x - (index % 3 - 1), cell.y - (index / 3 - 1));
-            *neighbours.entry(watcher).or_default() |= 1 << bit;
+            let neighbour = Cell::new(cell.x - (index % 3 - 1), cell.y - (index / 3 - 1));
+            *neighbours.entry(neighbour).or_default() |= 1 << bit;
         }
     }
     let living = neighbours
@@ -42,7 +42,7 @@ pub fn generations(pattern: &Pattern) -> impl Iterator<Item = Cells> + use<> {
     std::iter::successors(Some(cells(pattern)), move |cells| Some(step(cells, rule)))
 }
 
-/// The eight ways to turn and mirror `cells`, each at the origin.
+/// The eight rotations and reflections of `cells`, each at the origin.
 pub fn orientations(cells: &Cells) -> impl Iterator<Item = Cells> {
     (0..8).map(|way| {
         let turn = |cell: &Cell| {
@@ -57,10 +57,10 @@ pub fn orientations(cells: &Cells) -> impl Iterator<Item = Cells> {
     })
 }
 
-/// What follows the prefix in an apgcode.
-pub fn spelling(phases: &[Cells]) -> String {
+/// The canonical extended Wechsler encoding, which follows the prefix in an apgcode.
+pub fn wechsler(phases: &[Cells]) -> String {
     let digit = |value: u32| char::from_digit(value, 36).unwrap();
-    let spell = |cells: Cells| {
+    let encode = |cells: Cells| {
         let last = Bounds::of(cells.iter().copied()).unwrap().last;
         let strips = (0..=last.y).step_by(5).map(|top| {
             let column = |x| {
@@ -85,8 +85,8 @@ pub fn spelling(phases: &[Cells]) -> String {
         });
         Vec::from_iter(strips).join("z")
     };
-    let spellings = phases.iter().flat_map(orientations).map(spell);
-    spellings
+    let encodings = phases.iter().flat_map(orientations).map(encode);
+    encodings
         .min_by_key(|text| (text.len(), text.clone()))
         .unwrap()
 }

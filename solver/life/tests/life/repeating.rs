@@ -49,7 +49,7 @@ pub fn assert_measured(fate: &Fate, phases: &[Cells]) {
     let modulus = (1..=count).find(|&time| shapes.contains(&plain::at_origin(&phases[time])));
     assert_eq!(cycle.modulus.get(), modulus.map(|time| time as u64));
     if let Some(code) = &cycle.apgcode {
-        assert_eq!(code.split_once('_').unwrap().1, plain::spelling(phases));
+        assert_eq!(code.split_once('_').unwrap().1, plain::wechsler(phases));
     }
     if fate.kind != Kind::Oscillator {
         return;
@@ -120,7 +120,7 @@ fn fates_statistics_and_codes_agree_with_the_plain_twin() {
 }
 
 #[test]
-fn wide_gaps_are_spelt_as_the_plain_twin_spells_them() {
+fn wide_gaps_are_encoded_as_by_the_plain_twin() {
     for gap in [3, 4, 38, 39, 40, 42, 43, 62, 63, 78, 79, 130] {
         let pattern = placed(&[
             ("2o$obo$bo!", 0, 0),

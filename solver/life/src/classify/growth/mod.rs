@@ -1,33 +1,37 @@
-//! Proving that a gun, puffer, rake or wickstretcher goes on for ever.
+//! Proving linear growth: that a gun, puffer, rake or wickstretcher goes on for ever.
 //!
-//! Look at the pattern once every `P` generations. Each cell then comes back moved by one of a few
-//! shifts, or by either of two: a glider in a stream comes back further on, and also where it was.
-//! Such a cell draws a line that gains a step each period. That gives a [`Model`] of every later
-//! period.
+//! Sample the pattern once every `P` generations. Each cell then recurs translated by one of a few
+//! shifts, or by either of two: a glider in a stream recurs further on, and also where it was,
+//! since the next glider takes its place. A cell with two shifts draws a line that gains a step
+//! each period. Together these give a [`Model`] that predicts every later period.
 //!
-//! Wherever the model has, within the reach of light, only cells that share a shift, one period is
-//! the last one moved by that shift, and so the next is too. If that is so everywhere from period
-//! `n` on, and periods `n` and `n + 1` are as the model says, then by induction all later ones are.
+//! Consider a region as large as one period's light cone. If all of the model's cells there share a
+//! shift, then each period there is the previous one translated, and so the next is too. If that
+//! holds everywhere from period `n` on, and the real periods `n` and `n + 1` equal the model's,
+//! then by induction all later ones do.
+//!
+//! The limits in these modules were chosen by hand. They bound the cost of looking for a proof.
 
-mod engine;
 mod model;
 mod separation;
+mod source;
 
 use super::timeline::Timeline;
 use crate::LimitExceeded;
 use crate::engine::{Budget, Tiles};
 use model::Model;
 
-/// The most populations that are searched for a rhythm.
+/// The most population samples that are searched for a period.
 pub(super) const MAX_SAMPLES: usize = 1 << 16;
 /// The largest pattern that is modelled.
 const MAX_POPULATION: u128 = 1 << 18;
 /// A wait of this many times the pattern's age means that something lies far ahead of the growth.
 const LONG_WAIT: u64 = 64;
 
-/// The least even number of generations in which `populations`, those of every other generation,
-/// always gain as much as the last time. `None` if there is none, or they gain nothing.
-pub(super) fn rhythm(populations: &[u128]) -> Option<u64> {
+/// The least even lag at which the second difference of the population is always zero, given the
+/// `populations` of every other generation. `None` if there is none, or the population does not
+/// rise.
+pub(super) fn gain_period(populations: &[u128]) -> Option<u64> {
     let mut comparisons = 64 * populations.len();
     let lag = (1..=populations.len() / 4).find(|&lag| {
         (2 * lag..populations.len()).rev().all(|at| {
@@ -41,21 +45,21 @@ pub(super) fn rhythm(populations: &[u128]) -> Option<u64> {
 }
 
 pub(super) enum Outcome {
-    Proved(Pump),
+    Proved(LinearGrowth),
     /// The growth is regular so far, but heads towards something that it reaches by this
     /// generation.
     NotBefore(u64),
     Failed,
 }
 
-/// Growth that is proved to go on.
-pub(super) struct Pump {
+/// A proof of linear growth.
+pub(super) struct LinearGrowth {
     model: Model,
     period: u64,
     /// The model's period from which the proof holds, and its generation.
     periods: u64,
     generation: u64,
-    /// Cells gained per generation, between generations in step with that one.
+    /// Cells gained per generation, measured over whole periods from that generation.
     pub rate: f64,
 }
 
@@ -64,14 +68,14 @@ pub(super) fn prove(
     timeline: &mut Timeline,
     start: u64,
     age: u64,
-    rhythm: u64,
+    gain_period: u64,
     budget: &Budget,
 ) -> Result<Outcome, LimitExceeded> {
     if timeline.at(start, budget)?.population() > MAX_POPULATION {
         return Ok(Outcome::Failed);
     }
     // The population cannot tell a glider's phases apart, nor a shape from its mirror image.
-    for period in [1, 2, 4].map(|factor| factor * rhythm) {
+    for period in [1, 2, 4].map(|factor| factor * gain_period) {
         match prove_with(timeline, start, age, period, budget)? {
             Outcome::Failed => {}
             outcome => return Ok(outcome),
@@ -89,15 +93,16 @@ fn prove_with(
 ) -> Result<Outcome, LimitExceeded> {
     let generation = |periods: u64| start.saturating_add(periods.saturating_mul(period));
     let mut after = |periods: u64| {
-        let board = timeline.at(generation(periods), budget)?;
-        budget.spend(u64::try_from(4 * board.population()).unwrap_or(u64::MAX))?;
-        board.shape()
+        let snapshot = timeline.at(generation(periods), budget)?;
+        budget.spend(u64::try_from(4 * snapshot.population()).unwrap_or(u64::MAX))?;
+        snapshot.shape()
     };
     let shapes = [after(0)?, after(1)?, after(2)?, after(3)?];
-    let Some(mut model) = Model::guess(&shapes, period, budget)? else {
+    let Some(mut model) = Model::infer(&shapes, period, budget)? else {
         return Ok(Outcome::Failed);
     };
-    // A cell can keep to a wrong shift for as long as it runs along some line, so look well ahead.
+    // A wrong shift can fit a cell for as long as it leads along some line, so the model is checked
+    // well ahead.
     let mut periods = (2 * age / period).max(4);
     for _ in 0..4 {
         let shape = after(periods)?;
@@ -115,9 +120,13 @@ fn prove_with(
                     verify(timeline, &model, needed, generation, budget)
                 })?;
                 return Ok(match next.flatten() {
-                    Some(gain) => {
-                        Outcome::Proved(Pump::new(model, period, needed, generation(needed), gain))
-                    }
+                    Some(gain) => Outcome::Proved(LinearGrowth::new(
+                        model,
+                        period,
+                        needed,
+                        generation(needed),
+                        gain,
+                    )),
                     None => Outcome::NotBefore(generation(needed)),
                 });
             }
@@ -125,7 +134,7 @@ fn prove_with(
             Some(_) => {
                 return Ok(
                     match verify(timeline, &model, periods, generation, budget)? {
-                        Some(gain) => Outcome::Proved(Pump::new(
+                        Some(gain) => Outcome::Proved(LinearGrowth::new(
                             model,
                             period,
                             periods,
@@ -141,7 +150,8 @@ fn prove_with(
     Ok(Outcome::Failed)
 }
 
-/// The cells gained from `periods` to the next, if both are exactly as the model says.
+/// The base case of the induction. Returns the cells gained from period `periods` to the next, if
+/// both are exactly as the model predicts.
 fn verify(
     timeline: &mut Timeline,
     model: &Model,
@@ -155,9 +165,9 @@ fn verify(
     let mut populations = [0; 2];
     for (periods, population) in (periods..).zip(&mut populations) {
         budget.spend(model.size(periods).saturating_mul(4))?;
-        let (real, ideal) = (timeline.at(generation(periods), budget)?, model.at(periods));
-        *population = ideal.population();
-        if real.population() != (*population).into() || *real.shape()? != ideal {
+        let (real, predicted) = (timeline.at(generation(periods), budget)?, model.at(periods));
+        *population = predicted.population();
+        if real.population() != (*population).into() || *real.shape()? != predicted {
             return Ok(None);
         }
     }
@@ -166,7 +176,7 @@ fn verify(
         .filter(|&gain| gain > 0))
 }
 
-impl Pump {
+impl LinearGrowth {
     fn new(model: Model, period: u64, periods: u64, generation: u64, gain: u64) -> Self {
         let rate = gain as f64 / period as f64;
         Self {
@@ -187,7 +197,8 @@ impl Pump {
     ) -> Result<(u64, f64), LimitExceeded> {
         let (period, last) = (self.period as usize, self.generation + 3 * self.period);
         budget.spend(last.saturating_mul(4))?;
-        // Blinkers sleep only through steps of two, so odd and even generations run apart.
+        // Tiles with blinkers sleep only through steps of two generations, so odd and even
+        // generations are run separately.
         let even = Tiles::within_limit(&*timeline.at(0, budget)?.shape()?)?;
         let mut runs = [even.clone(), even];
         runs[1].step(&timeline.kernel, false);

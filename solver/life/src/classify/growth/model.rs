@@ -1,4 +1,4 @@
-//! A description of every period of a growing pattern, guessed from its first few.
+//! A model that predicts every period of a growing pattern, inferred from its first few.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,25 +11,27 @@ use crate::{Bounds, Cell, LimitExceeded};
 
 const MAX_SHIFTS: usize = 16;
 
-/// After `n` periods a cell is at each place that `n` steps of one of its shifts lead to, or `n`
-/// steps shared in any way between two of its shifts that are next in order.
+/// Each cell of period 0 has a set of shifts. After `n` periods it has a copy at `n` times each of
+/// them. For two of its shifts that are adjacent in sorted order, it also has a copy at every sum
+/// of `n` terms drawn from the two.
 pub(super) struct Model {
-    /// In order.
+    /// Sorted.
     pub shifts: Vec<Cell>,
     /// The cells of period 0 in reading order, each with a bit for each of its shifts.
     cells: Vec<(Cell, u16)>,
 }
 
-/// The cells that have two given shifts, in reading order.
+/// A stream or a trail of debris: the cells that have two given shifts, in reading order.
 pub(super) struct Line {
     pub shifts: [Cell; 2],
     pub cells: Vec<Cell>,
 }
 
 impl Model {
-    /// `shapes` are the first four periods. The outermost cell in any direction comes back as the
-    /// outermost, which gives its shift. Those that this explains are set aside, and so on inwards.
-    pub fn guess(
+    /// Infers a model from the first four periods. The outermost cell in any direction recurs as
+    /// the outermost, which gives its shift. The cells that this shift explains are removed, and
+    /// the rest are treated in the same way.
+    pub fn infer(
         shapes: &[Arc<Shape>; 4],
         period: u64,
         budget: &Budget,
@@ -40,14 +42,14 @@ impl Model {
                 n == own || shapes[n].contains(cell.plus(shift.times(n as i64 - own as i64)))
             })
         };
-        // The cells of the first two periods with no known future, and of the last two with no
-        // past.
-        let mut loose = shapes.each_ref().map(|shape| Vec::from_iter(shape.cells()));
+        // The cells that no shift explains yet: forwards for the first two periods, and backwards
+        // for the last two.
+        let mut unexplained = shapes.each_ref().map(|shape| Vec::from_iter(shape.cells()));
         let mut shifts = Vec::new();
-        while loose.iter().any(|cells| !cells.is_empty()) {
+        while unexplained.iter().any(|cells| !cells.is_empty()) {
             let known = shifts.len();
             for own in [0, 2] {
-                for (cell, shift) in outermost_moves(&loose[own], &loose[own + 1]) {
+                for (cell, shift) in outermost_moves(&unexplained[own], &unexplained[own + 1]) {
                     let is_possible = shift.x.abs().max(shift.y.abs()) <= period as i64;
                     if is_possible
                         && !shifts.contains(&shift)
@@ -60,7 +62,7 @@ impl Model {
             if shifts.len() == known || shifts.len() > MAX_SHIFTS {
                 return Ok(None);
             }
-            for (own, cells) in loose.iter_mut().enumerate() {
+            for (own, cells) in unexplained.iter_mut().enumerate() {
                 budget.spend((4 * cells.len() * (shifts.len() - known)) as u64)?;
                 let periods = own % 2..own % 2 + 3;
                 cells.retain(|&cell| {
@@ -80,8 +82,8 @@ impl Model {
         Ok(Some(Self { shifts, cells }))
     }
 
-    /// Drops the shifts that `shape`, the pattern after `periods`, belies. Returns whether every
-    /// cell still has one.
+    /// Drops the shifts that are contradicted by `shape`, the pattern after `periods`. Returns
+    /// whether every cell still has one.
     pub fn refine(&mut self, shape: &Shape, periods: u64) -> bool {
         self.cells.iter_mut().all(|(cell, bits)| {
             for (bit, shift) in (0..).zip(&self.shifts) {
@@ -131,6 +133,7 @@ impl Model {
             .saturating_add(self.cells.len() as u64)
     }
 
+    /// The predicted cells after `periods`.
     pub fn at(&self, periods: u64) -> Shape {
         let periods = periods as i64;
         let mut cells = Vec::new();
@@ -141,8 +144,8 @@ impl Model {
             );
         }
         for line in self.lines() {
-            // The line of any other cell is covered by that of the next, but for its own first
-            // place.
+            // Only the end cells need drawing. Any other cell's line is covered by that of the next
+            // cell, except for its first position, which was added above.
             let [first, second] = line.shifts;
             for cell in line.ends() {
                 cells.extend((0..=periods).map(|share| {

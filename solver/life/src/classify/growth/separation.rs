@@ -1,4 +1,6 @@
-//! When the things in a model are far enough apart, and stay so, for the induction to hold.
+//! The inductive step of the growth proof: finding the period from which groups of cells with no
+//! shift in common stay far enough apart. Each pair is tested for a separating axis between their
+//! moving convex hulls.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +8,12 @@ use super::model::Model;
 use crate::engine::Budget;
 use crate::{Cell, LimitExceeded};
 
-/// Cells with one shift are taken in squares 2^9 across, so that growth can pass between them.
+/// Cells with one shift are grouped in squares 2^9 across, so that a line can pass between groups.
 const SQUARE_LEVEL: u32 = 9;
 
-/// Cells that after `n` periods lie within their hull, moved by `n` times a mean of their shifts.
-struct Element {
+/// A group of cells. After `n` periods they lie within their convex hull, translated by `n` times
+/// some weighted mean of their shifts.
+struct CellGroup {
     hull: Vec<Cell>,
     /// The same twice, unless the cells draw a line.
     shifts: [Cell; 2],
@@ -35,11 +38,11 @@ pub(super) fn first_period(
     if lines.is_empty() || lines.iter().any(|line| closes(line.shifts)) {
         return Ok(None);
     }
-    let element = |cells: &[Cell], shifts| Element {
+    let group = |cells: &[Cell], shifts| CellGroup {
         hull: hull(cells),
         shifts,
     };
-    let mut elements = Vec::from_iter(lines.iter().map(|line| element(&line.cells, line.shifts)));
+    let mut groups = Vec::from_iter(lines.iter().map(|line| group(&line.cells, line.shifts)));
     for &shift in &model.shifts {
         let mut squares: BTreeMap<_, Vec<Cell>> = BTreeMap::new();
         for cell in model.cells_with(shift) {
@@ -48,7 +51,7 @@ pub(super) fn first_period(
                 .or_default()
                 .push(cell);
         }
-        elements.extend(squares.values().map(|cells| element(cells, [shift; 2])));
+        groups.extend(squares.values().map(|cells| group(cells, [shift; 2])));
     }
     // A cell's next period depends on cells up to `period` away. A cell that lacks the shift in
     // question is out of place by at most two shifts. The window reaches that far on either side.
@@ -59,24 +62,25 @@ pub(super) fn first_period(
         .max();
     let margin = 2 * (i128::from(period) + 2 * i128::from(longest.unwrap_or(0)));
     let mut first = 0;
-    for (index, a) in elements.iter().enumerate() {
+    for (index, a) in groups.iter().enumerate() {
         budget.spend(64 * index as u64)?;
-        for b in elements[..index]
+        for b in groups[..index]
             .iter()
             .filter(|b| !b.shifts.iter().any(|shift| a.shifts.contains(shift)))
         {
-            let parted = directions(a, b).filter_map(|direction| parting(a, b, direction, margin));
-            let Some(parted) = parted.min() else {
+            let separated =
+                directions(a, b).filter_map(|direction| separation_time(a, b, direction, margin));
+            let Some(separated) = separated.min() else {
                 return Ok(None);
             };
-            first = first.max(parted);
+            first = first.max(separated);
         }
     }
     Ok(Some(first))
 }
 
-/// The compass, and along and across each difference of two shifts.
-fn directions(a: &Element, b: &Element) -> impl Iterator<Item = Cell> {
+/// The candidate axes: orthogonal, diagonal, and along and across each difference of two shifts.
+fn directions(a: &CellGroup, b: &CellGroup) -> impl Iterator<Item = Cell> {
     let ([p, q], [r, s]) = (a.shifts, b.shifts);
     let differences =
         [(p, q), (r, s), (p, r), (p, s), (q, r), (q, s)].map(|(from, to)| to.minus(from));
@@ -89,7 +93,7 @@ fn directions(a: &Element, b: &Element) -> impl Iterator<Item = Cell> {
 }
 
 /// The first period from which `b` is for ever more than `margin` cells beyond `a` in `direction`.
-fn parting(a: &Element, b: &Element, direction: Cell, margin: i128) -> Option<u128> {
+fn separation_time(a: &CellGroup, b: &CellGroup, direction: Cell, margin: i128) -> Option<u128> {
     let along = |cell: &Cell| {
         i128::from(cell.x) * i128::from(direction.x) + i128::from(cell.y) * i128::from(direction.y)
     };
@@ -105,7 +109,8 @@ fn parting(a: &Element, b: &Element, direction: Cell, margin: i128) -> Option<u1
     }
 }
 
-/// The corners of the convex hull of cells in reading order, by Andrew's monotone chain.
+/// The vertices of the convex hull of cells in reading order, by the monotone chain algorithm (A.
+/// M. Andrew, 1979, "Another efficient algorithm for convex hulls in two dimensions").
 fn hull(cells: &[Cell]) -> Vec<Cell> {
     let chain = |cells: &mut dyn Iterator<Item = &Cell>| {
         let mut corners: Vec<Cell> = Vec::new();

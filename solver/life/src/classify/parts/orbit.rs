@@ -1,4 +1,4 @@
-//! One periodic thing, alone on the plane.
+//! The orbit of a still life, oscillator or spaceship in isolation: its phases over one period.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +11,7 @@ use crate::{Bounds, Cell, LimitExceeded};
 
 /// The phases of one orbit are kept up to this many words, which take 100 MB.
 const MAX_WORDS: usize = 1 << 22;
-/// Known orbits are forgotten when they hold this many words in all.
+/// The cache is emptied when its orbits hold this many words in all.
 const MAX_KNOWN_WORDS: usize = 1 << 20;
 
 /// The least period of `shape` and its shift, if it comes back within `limit` generations.
@@ -42,9 +42,9 @@ pub(crate) struct Orbit {
     /// One period. The first cell of the first phase is at the origin.
     pub phases: Vec<Shape>,
     pub shift: Cell,
-    /// Every cell of those phases, and the box round them.
-    pub trail: Shape,
-    pub reach: Bounds,
+    /// The union of those phases, and its bounding box.
+    pub envelope: Shape,
+    pub envelope_bounds: Bounds,
     pub objects: OnceLock<Option<Vec<Object>>>,
 }
 
@@ -70,12 +70,12 @@ impl Orbit {
             }
             phases.push(phase);
         }
-        let trail = Shape::union(phases.iter().flat_map(Shape::words).copied());
-        Ok(trail.bounds().map(|reach| Self {
+        let envelope = Shape::union(phases.iter().flat_map(Shape::words).copied());
+        Ok(envelope.bounds().map(|envelope_bounds| Self {
             phases,
             shift,
-            trail,
-            reach,
+            envelope,
+            envelope_bounds,
             objects: OnceLock::new(),
         }))
     }
@@ -84,23 +84,23 @@ impl Orbit {
         self.phases.len() as u64
     }
 
-    pub fn is_still(&self) -> bool {
+    pub fn is_stationary(&self) -> bool {
         self.shift == Cell::default()
     }
 
-    pub fn keeps_pace_with(&self, other: &Self) -> bool {
+    pub fn has_velocity_of(&self, other: &Self) -> bool {
         self.shift.times(other.period() as i64) == other.shift.times(self.period() as i64)
     }
 }
 
-/// Finds orbits under one rule, and remembers them. What it remembers never changes an answer.
-pub(crate) struct Orbits {
+/// Finds orbits under one rule, and caches them. The cache never changes an answer.
+pub(crate) struct OrbitCache {
     pub kernel: Kernel,
     known: FxHashMap<Shape, Arc<Orbit>>,
     words: usize,
 }
 
-impl Orbits {
+impl OrbitCache {
     pub fn new(kernel: Kernel) -> Self {
         Self {
             kernel,
@@ -156,7 +156,7 @@ impl Part {
         (&self.orbit.phases[time.rem_euclid(period) as usize], step)
     }
 
-    /// Whether some cell sees both parts at `time`.
+    /// Whether the two parts are within two cells of each other at `time`.
     pub fn is_near(&self, other: &Self, time: i64) -> bool {
         let ((mine, here), (theirs, there)) = (self.at(time), other.at(time));
         mine.is_near(here.minus(there), theirs)

@@ -1,21 +1,21 @@
-//! Between trees and lists of cells.
+//! Conversion between quadtrees and sets of cells.
 
 use rustc_hash::FxHashMap;
 
 use super::leaf::{self, LEAF_LEVEL, Leaf};
-use super::{EMPTY, Tree};
+use super::{EMPTY, Quadtree};
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded};
 
 const SIDE: i64 = 1 << LEAF_LEVEL;
-/// No listed cell is farther out, so that sums of coordinates fit in an `i64`.
+/// The greatest coordinate of a listed cell, so that sums of coordinates fit in an `i64`.
 const MAX_COORDINATE: i128 = 1 << 60;
 
-/// The least x and y and the greatest x and y of the live cells, from a square's corner.
+/// A bounding box as left, top, right and bottom, relative to a node's top left corner.
 type Extent = [i128; 4];
 
-impl Tree {
-    /// Makes `shape` the pattern, and keeps all that the tree knew before.
+impl Quadtree {
+    /// Replaces the pattern with `shape`, and keeps the memoised successors.
     pub fn load(&mut self, shape: &Shape) {
         let mut leaves: FxHashMap<Cell, Leaf> = FxHashMap::default();
         for word in shape.words() {
@@ -56,7 +56,7 @@ impl Tree {
         self.set_root(root, level);
     }
 
-    /// Lists the cells, of which the caller knows that there are not too many.
+    /// Lists the cells. The caller must have checked that the population is small enough.
     pub fn shape(&self) -> Result<Shape, LimitExceeded> {
         let mut leaves = Vec::new();
         let corner = -(1_i128 << (self.level - 1));
@@ -80,7 +80,7 @@ impl Tree {
                 ));
             }
         }
-        Ok(Shape::of_squares(leaves, SIDE, leaf::row))
+        Ok(Shape::from_squares(leaves, SIDE, leaf::row))
     }
 
     pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {

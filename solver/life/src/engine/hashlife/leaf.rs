@@ -1,4 +1,4 @@
-//! The squares of 16 by 16 cells at the foot of a tree.
+//! The quadtree's leaves: bitmaps of 16 by 16 cells.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
@@ -6,8 +6,8 @@ use fearless_simd::u32x8;
 use crate::engine::Kernel;
 use crate::engine::kernel::{Circuit, with_kernel};
 
-/// Row `4 * lane + group` is the 16 bits from bit `16 * lane` of `leaf[group]`, which is how the
-/// kernel deals out its rows.
+/// Row `4 * lane + group` is the 16 bits from bit `16 * lane` of `leaf[group]`, which matches the
+/// kernel's interleaved rows.
 pub(crate) type Leaf = [u64; 4];
 
 /// A leaf is 2^4 cells across.
@@ -22,8 +22,8 @@ pub(crate) fn add_row(leaf: &mut Leaf, y: i64, bits: u64) {
     leaf[y as usize % 4] |= (bits & 0xffff) << (y / 4 * 16);
 }
 
-/// The leaf in the middle of four, which are in reading order.
-pub(super) fn middle([nw, ne, sw, se]: [&Leaf; 4]) -> Leaf {
+/// The leaf at the centre of four, which are in reading order.
+pub(super) fn centre([nw, ne, sw, se]: [&Leaf; 4]) -> Leaf {
     const LOW: u64 = 0x00ff_00ff_00ff_00ff;
     let between = |west: u64, east: u64| (west >> 8 & LOW) | (east & LOW) << 8;
     std::array::from_fn(|group| {
@@ -31,13 +31,14 @@ pub(super) fn middle([nw, ne, sw, se]: [&Leaf; 4]) -> Leaf {
     })
 }
 
-/// The same after at most eight generations.
-pub(super) fn future(kernel: &Kernel, leaves: [&Leaf; 4], generations: u32) -> Leaf {
-    with_kernel!(kernel, simd, circuit => future_with(simd, circuit, leaves, generations))
+/// The centre of four leaves after `generations`, which is at most eight. This is the base case of
+/// HashLife's recursion.
+pub(super) fn successor(kernel: &Kernel, leaves: [&Leaf; 4], generations: u32) -> Leaf {
+    with_kernel!(kernel, simd, circuit => successor_with(simd, circuit, leaves, generations))
 }
 
 #[inline(always)]
-fn future_with<S: Simd>(
+fn successor_with<S: Simd>(
     simd: S,
     circuit: &impl Circuit,
     [nw, ne, sw, se]: [&Leaf; 4],

@@ -1,50 +1,55 @@
-//! Gosper's HashLife, for regular patterns: a quadtree in which equal squares are one node, and
-//! each node remembers its future.
+//! HashLife (R. W. Gosper, 1984, "Exploiting regularities in large cellular spaces").
+//!
+//! The plane is a hash-consed quadtree, so equal squares are one node wherever and whenever they
+//! occur. Each node memoises its successor, Gosper's RESULT: its central half some generations
+//! later. A node of level `k` is 2^`k` cells across.
 
 mod convert;
-mod future;
 pub(crate) mod leaf;
+mod successor;
 mod table;
 
 use crate::LimitExceeded;
 use leaf::{LEAF_LEVEL, Leaf};
-use table::Table;
+use table::InternTable;
 
 /// The empty square, at every level.
 pub(crate) const EMPTY: u32 = 0;
-/// Set in the number of a leaf, so that children alone tell nodes of different levels apart.
-const LEAF_MARK: u32 = 1 << 31;
-/// A root has grandchildren.
+/// Set in the id of a leaf, so that nodes of different levels never have the same children.
+const LEAF_FLAG: u32 = 1 << 31;
+/// The least level of the root, so that it always has grandchildren.
 const MIN_LEVEL: u8 = LEAF_LEVEL + 2;
-/// Coordinates within a tree fit in an `i128`.
+/// The greatest level of a node, so that coordinates fit in an `i128`.
 pub(crate) const MAX_LEVEL: u8 = 126;
-/// What a node or a leaf takes with its bucket, its population and room to grow.
+/// An estimate of the memory for a node or leaf, with its hash slot, its population and the spare
+/// capacity of the vectors.
 pub(super) const BYTES_PER_NODE: usize = 80;
 
-/// The middle of a node after 2^(`step` - 1) generations. Nothing is known while `step` is 0.
+/// A memoised successor: the node's centre after 2^(`step` - 1) generations. A `step` of 0 means
+/// that none has been computed.
 #[derive(Clone, Copy, Default)]
-struct Future {
-    middle: u32,
+struct Successor {
+    centre: u32,
     step: u8,
 }
 
-/// A square 2^`level` cells across, centred on the origin, and all that is known of its parts.
+/// A pattern, whose root is centred on the origin, with every node and successor met so far.
 #[derive(Clone)]
-pub(crate) struct Tree {
-    /// By their children in reading order.
-    nodes: Table<[u32; 4], Future>,
-    leaves: Table<Leaf, ()>,
-    /// By node, or 0 if not yet counted.
+pub(crate) struct Quadtree {
+    /// Keyed by their children: north-west, north-east, south-west, south-east.
+    nodes: InternTable<[u32; 4], Successor>,
+    leaves: InternTable<Leaf, ()>,
+    /// Memoised populations by node id, or 0 if not yet counted.
     populations: Vec<u128>,
     root: u32,
     level: u8,
 }
 
-impl Tree {
+impl Quadtree {
     pub fn new() -> Self {
         Self {
-            nodes: Table::new(),
-            leaves: Table::new(),
+            nodes: InternTable::new(),
+            leaves: InternTable::new(),
             populations: Vec::new(),
             root: EMPTY,
             level: MIN_LEVEL,
@@ -52,13 +57,13 @@ impl Tree {
     }
 
     pub fn node(&mut self, children: [u32; 4]) -> u32 {
-        self.nodes.number(children)
+        self.nodes.intern(children)
     }
 
     pub fn leaf(&mut self, leaf: Leaf) -> u32 {
-        match self.leaves.number(leaf) {
+        match self.leaves.intern(leaf) {
             EMPTY => EMPTY,
-            number => number | LEAF_MARK,
+            id => id | LEAF_FLAG,
         }
     }
 
@@ -67,7 +72,7 @@ impl Tree {
     }
 
     pub fn cells_of(&self, leaf: u32) -> &Leaf {
-        &self.leaves.entries[(leaf & !LEAF_MARK) as usize].key
+        &self.leaves.entries[(leaf & !LEAF_FLAG) as usize].key
     }
 
     /// The root and its level.
@@ -84,13 +89,13 @@ impl Tree {
         while self.level < MIN_LEVEL {
             self.expand();
         }
-        while self.level > MIN_LEVEL && self.has_empty_rim() {
+        while self.level > MIN_LEVEL && self.has_empty_border() {
             self.level -= 1;
-            self.root = self.middle(self.level, self.children(self.root));
+            self.root = self.centre(self.level, self.children(self.root));
         }
     }
 
-    /// Puts an empty rim round the root.
+    /// Doubles the root's side by surrounding it with empty space.
     fn expand(&mut self) {
         let mut children = self.children(self.root);
         for (corner, child) in children.iter_mut().enumerate() {
@@ -102,7 +107,8 @@ impl Tree {
         self.root = self.node(children);
     }
 
-    fn has_empty_rim(&self) -> bool {
+    /// Whether every live cell is in the root's central half.
+    fn has_empty_border(&self) -> bool {
         let children = self.children(self.root);
         (0..4).all(|corner| {
             let grandchildren = self.children(children[corner]);
@@ -110,10 +116,10 @@ impl Tree {
         })
     }
 
-    /// The square of `level` in the middle of four such.
-    fn middle(&mut self, level: u8, squares: [u32; 4]) -> u32 {
+    /// The node of `level` at the centre of four such nodes.
+    fn centre(&mut self, level: u8, squares: [u32; 4]) -> u32 {
         if level == LEAF_LEVEL {
-            return self.leaf(leaf::middle(squares.map(|leaf| self.cells_of(leaf))));
+            return self.leaf(leaf::centre(squares.map(|leaf| self.cells_of(leaf))));
         }
         let inner = std::array::from_fn(|corner| self.children(squares[corner])[3 - corner]);
         self.node(inner)
@@ -150,8 +156,8 @@ impl Tree {
         self.populations[node as usize]
     }
 
-    /// Takes over the pattern of `other`, and keeps all that it knew before.
-    pub fn adopt(&mut self, other: &Self) {
+    /// Replaces the pattern with that of `other`, and keeps the memoised successors.
+    pub fn copy_pattern_from(&mut self, other: &Self) {
         let mut copies = vec![EMPTY; other.nodes.entries.len()];
         (self.root, self.level) = (
             self.copy(other, other.root, other.level, &mut copies),
@@ -171,10 +177,11 @@ impl Tree {
         copies[node as usize]
     }
 
-    /// The pattern alone, numbered in an order that depends only on its cells.
+    /// Garbage collection by copying: a tree with only the nodes of the pattern and no successors.
+    /// Its ids depend only on the cells.
     pub fn compact(&self) -> Self {
         let mut tree = Self::new();
-        tree.adopt(self);
+        tree.copy_pattern_from(self);
         tree
     }
 

@@ -1,4 +1,4 @@
-//! A square of 32 by 32 cells, of which the inner 28 by 28 are a tile's own.
+//! A tile's bitmap: a core of 28 by 28 cells that it owns, in a halo two cells wide.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
@@ -7,7 +7,7 @@ use crate::engine::kernel::Rows32;
 
 /// The side of the part that a tile owns.
 pub(super) const CORE: i64 = 28;
-/// The border that is borrowed from the neighbours, and is used up by two generations.
+/// The width of the halo, which is read from the neighbouring tiles. It allows two generations.
 const HALO: i64 = 2;
 
 pub(super) const CORE_COLUMNS: u32 = 0x3fff_fffc;
@@ -15,18 +15,20 @@ pub(super) const CORE_COLUMNS: u32 = 0x3fff_fffc;
 pub(super) const LEFT: u32 = 0x0000_000c;
 pub(super) const RIGHT: u32 = 0x3000_0000;
 
-/// Which lanes have marked cells: in the core's first two columns, in any, and in its last two.
+/// Where in a tile some cells of interest lie, usually those that changed. Each field has a bit for
+/// each SIMD lane: for the core's first two columns, for any column, and for its last two.
 ///
-/// The first lane holds just the core's first two rows, and the last just its last two.
+/// The first lane holds just the core's first two rows, and the last just its last two. So the mask
+/// tells which neighbours have such a cell in their halo.
 #[derive(Clone, Copy)]
-pub(super) struct Marks {
+pub(super) struct EdgeMask {
     pub left: u8,
     pub any: u8,
     pub right: u8,
 }
 
-impl Marks {
-    /// For each neighbouring tile in reading order, not 0 if it sees a marked cell.
+impl EdgeMask {
+    /// For each neighbouring tile in reading order, not 0 if such a cell is in its halo.
     #[inline(always)]
     pub fn by_direction(self) -> [u8; 8] {
         const TOP: u8 = 1;
@@ -70,8 +72,8 @@ impl Block {
             .for_each(|(row, more)| *row |= more);
     }
 
-    /// With the live cells marked.
-    pub fn marks(&self) -> Marks {
+    /// The mask of the live cells.
+    pub fn mask(&self) -> EdgeMask {
         let lanes: [u32; 8] =
             std::array::from_fn(|lane| self.0.iter().fold(0, |all, group| all | group[lane]));
         let with = |columns: u32| {
@@ -79,7 +81,7 @@ impl Block {
                 bits | u8::from(lanes[lane] & columns != 0) << lane
             })
         };
-        Marks {
+        EdgeMask {
             left: with(LEFT),
             any: with(!0),
             right: with(RIGHT),

@@ -1,4 +1,4 @@
-//! Taking things off running tiles, and putting them back.
+//! Removing objects from the tiles during a run, and putting them back.
 
 use fearless_simd::dispatch;
 
@@ -8,30 +8,30 @@ use crate::engine::Kernel;
 use crate::shape::Shape;
 use crate::{Bounds, Cell};
 
-/// One tile, until the next step.
+/// A handle to a tile, valid until the next step.
 #[derive(Clone, Copy)]
 pub(crate) struct TileId(usize);
 
 impl Tiles {
     /// The tiles that have just changed and have from 1 to `most` live cells, with none in the
     /// tiles around.
-    pub fn loners(&mut self, kernel: &Kernel, most: u32) -> Vec<TileId> {
+    pub fn isolated_tiles(&mut self, kernel: &Kernel, most: u32) -> Vec<TileId> {
         self.population(kernel);
-        let is_loner = |&index: &usize| {
+        let is_isolated = |&index: &usize| {
             let near = self.grid.neighbours[index].iter();
             let around = near.fold(0, |all, &near| all | self.populations[near as usize]);
             (around == 0) & (1..=most).contains(&self.populations[index])
-                && self.grid.alarms[index] != 0
+                && self.grid.wake_flags[index] != 0
         };
         self.stepped
             .members()
-            .filter(is_loner)
+            .filter(is_isolated)
             .map(TileId)
             .collect()
     }
 
-    /// How far it is, as a king moves, from `bounds` to the nearest tile with a live cell.
-    pub fn gap_to(&mut self, kernel: &Kernel, bounds: Bounds) -> i64 {
+    /// The Chebyshev distance from `bounds` to the nearest tile with a live cell.
+    pub fn distance_to(&mut self, kernel: &Kernel, bounds: Bounds) -> i64 {
         self.population(kernel);
         let (last, first) = (
             bounds.last,
@@ -49,7 +49,7 @@ impl Tiles {
     }
 
     pub fn shape_of(&self, TileId(index): TileId) -> Shape {
-        Shape::of_squares(
+        Shape::from_squares(
             vec![(self.grid.places[index], &self.grid.cells[index])],
             CORE,
             Block::row,
@@ -57,15 +57,15 @@ impl Tiles {
     }
 
     pub fn clear(&mut self, TileId(index): TileId) {
-        let marks = std::mem::take(&mut self.grid.cells[index]).marks();
-        self.grid.wake_around(index, marks);
+        let mask = std::mem::take(&mut self.grid.cells[index]).mask();
+        self.grid.wake_around(index, mask);
         self.uncounted.insert(index);
     }
 
-    /// Brings the cells of `shape` to life.
+    /// Sets the cells of `shape`, and wakes the tiles that they affect.
     pub fn add(&mut self, shape: &Shape) {
         self.grid.add(shape, |grid, index| {
-            grid.wake_around(index, grid.cells[index].marks());
+            grid.wake_around(index, grid.cells[index].mask());
             self.uncounted.insert(index);
         });
     }

@@ -2,15 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::{Block, CORE, Marks};
+use super::block::{Block, CORE, EdgeMask};
 use crate::Cell;
 use crate::shape::Shape;
 
-/// The index of a tile that is always empty and stands in for every missing neighbour.
-pub(super) const VOID: usize = 0;
+/// The index of a sentinel tile that is always empty and stands in for every missing neighbour.
+pub(super) const SENTINEL: usize = 0;
 
-/// Room for this many tiles spares most small patterns any growing.
-const FIRST_ROOM: usize = 12;
+/// Enough tiles that most small patterns never reallocate. Chosen by hand.
+const INITIAL_CAPACITY: usize = 12;
 
 /// A bit for each tile.
 #[derive(Clone, Default)]
@@ -32,10 +32,11 @@ impl TileSet {
     }
 }
 
-/// Written out, since a chain of iterators may not be inlined with the chosen instruction set.
+/// An iterator over a [`TileSet`]. It is written out because a chain of adaptors may not be
+/// inlined, and would then lose the chosen instruction set.
 pub(super) struct Members<'a> {
     words: &'a [u64],
-    /// What is left of the current word, and the index of its first bit.
+    /// The index of the current word's first bit, and the bits that are left of it.
     start: usize,
     bits: u64,
 }
@@ -54,51 +55,52 @@ impl Iterator for Members<'_> {
     }
 }
 
-/// Each list has an entry for each tile.
+/// The tiles, as parallel vectors.
 #[derive(Clone, Default)]
 pub(super) struct Grid {
     pub cells: Vec<Block>,
     /// Where the next step is written. For a sleeping tile it is the same as `cells`.
-    pub spare: Vec<Block>,
-    /// In reading order.
+    pub next_cells: Vec<Block>,
+    /// The indices of the eight neighbours, in reading order.
     pub neighbours: Vec<[u32; 8]>,
     /// In tiles from the origin.
     pub places: Vec<Cell>,
-    /// Not 0 for the tiles that may change in the next step, and padded to a multiple of 64. Unlike
-    /// a bit, a byte is set without waiting for its neighbours.
-    pub alarms: Vec<u8>,
+    /// Not 0 for the tiles that may change in the next step, and padded to a multiple of 64. Bytes
+    /// are used because setting a bit would wait for earlier writes to the same word.
+    pub wake_flags: Vec<u8>,
     by_place: FxHashMap<Cell, u32>,
 }
 
 impl Grid {
-    /// Leaves only the void, and keeps the memory.
+    /// Removes every tile but the sentinel, and keeps the memory.
     pub fn reset(&mut self) {
         self.cells.clear();
-        self.spare.clear();
+        self.next_cells.clear();
         self.neighbours.clear();
         self.places.clear();
-        self.alarms.clear();
+        self.wake_flags.clear();
         self.by_place.clear();
-        self.cells.reserve(FIRST_ROOM);
-        self.spare.reserve(FIRST_ROOM);
-        self.neighbours.reserve(FIRST_ROOM);
-        self.places.reserve(FIRST_ROOM);
-        self.by_place.reserve(FIRST_ROOM);
-        self.push(Cell::default(), [VOID as u32; 8]);
+        self.cells.reserve(INITIAL_CAPACITY);
+        self.next_cells.reserve(INITIAL_CAPACITY);
+        self.neighbours.reserve(INITIAL_CAPACITY);
+        self.places.reserve(INITIAL_CAPACITY);
+        self.by_place.reserve(INITIAL_CAPACITY);
+        self.push(Cell::default(), [SENTINEL as u32; 8]);
     }
 
     fn push(&mut self, place: Cell, neighbours: [u32; 8]) {
         self.cells.push(Block::default());
-        self.spare.push(Block::default());
+        self.next_cells.push(Block::default());
         self.neighbours.push(neighbours);
         self.places.push(place);
-        self.alarms.resize(self.cells.len().next_multiple_of(64), 0);
+        self.wake_flags
+            .resize(self.cells.len().next_multiple_of(64), 0);
     }
 
-    /// Brings the cells of `shape` to life, and tells `changed` of the tile after each row of one.
+    /// Sets the cells of `shape`, and calls `changed` with a tile's index after each write to it.
     pub fn add(&mut self, shape: &Shape, mut changed: impl FnMut(&mut Self, usize)) {
-        // Row after row comes back to the same few tiles.
-        let mut recent = [(Cell::default(), VOID); 8];
+        // A small cache, since successive rows fall in the same few tiles.
+        let mut recent = [(Cell::default(), SENTINEL); 8];
         for word in shape.words() {
             let (row, y) = (word.y.div_euclid(CORE), word.y.rem_euclid(CORE));
             let mut column = word.x.div_euclid(CORE);
@@ -107,7 +109,7 @@ impl Grid {
                 if bits.trailing_zeros() < CORE as u32 {
                     let (place, recent) =
                         (Cell::new(column, row), &mut recent[column as usize % 8]);
-                    if recent.0 != place || recent.1 == VOID {
+                    if recent.0 != place || recent.1 == SENTINEL {
                         let known = self.by_place.get(&place).map(|&index| index as usize);
                         *recent = (place, known.unwrap_or_else(|| self.insert(place)));
                     }
@@ -121,7 +123,7 @@ impl Grid {
 
     fn insert(&mut self, place: Cell) -> usize {
         let index = self.cells.len() as u32;
-        let mut neighbours = [VOID as u32; 8];
+        let mut neighbours = [SENTINEL as u32; 8];
         for (direction, place) in place.neighbours().iter().enumerate() {
             if let Some(&neighbour) = self.by_place.get(place) {
                 neighbours[direction] = neighbour;
@@ -133,37 +135,37 @@ impl Grid {
         index as usize
     }
 
-    /// Wakes every tile that can see the marked cells of tile `index`, and makes those it lacks.
-    pub fn wake_around(&mut self, index: usize, marks: Marks) {
-        self.alarms[index] = 1;
-        for (direction, seen) in marks.by_direction().into_iter().enumerate() {
+    /// Wakes tile `index` and each neighbour that `mask` reaches, creating those that are missing.
+    pub fn wake_around(&mut self, index: usize, mask: EdgeMask) {
+        self.wake_flags[index] = 1;
+        for (direction, touched) in mask.by_direction().into_iter().enumerate() {
             let mut neighbour = self.neighbours[index][direction] as usize;
-            if seen != 0 && neighbour == VOID {
+            if touched != 0 && neighbour == SENTINEL {
                 neighbour = self.insert(self.places[index].neighbours()[direction]);
             }
-            self.alarms[neighbour] |= seen;
+            self.wake_flags[neighbour] |= touched;
         }
     }
 
-    /// Wakes every tile that has a live cell in sight.
+    /// Wakes every tile that has a live cell in its core or halo.
     pub fn wake_all(&mut self) {
         for index in 1..self.cells.len() {
-            let marks = self.cells[index].marks();
-            if marks.any != 0 {
-                self.wake_around(index, marks);
+            let mask = self.cells[index].mask();
+            if mask.any != 0 {
+                self.wake_around(index, mask);
             }
         }
     }
 
     /// Drops the empty, sleeping tiles that spaceships leave behind.
-    pub fn sweep(&mut self) {
+    pub fn collect_garbage(&mut self) {
         let old = std::mem::take(self);
         self.reset();
         for (index, block) in old.cells.iter().enumerate() {
-            if old.alarms[index] != 0 || !block.is_empty() {
+            if old.wake_flags[index] != 0 || !block.is_empty() {
                 let new = self.insert(old.places[index]);
-                (self.cells[new], self.spare[new]) = (*block, *block);
-                self.alarms[new] = old.alarms[index];
+                (self.cells[new], self.next_cells[new]) = (*block, *block);
+                self.wake_flags[new] = old.wake_flags[index];
             }
         }
     }

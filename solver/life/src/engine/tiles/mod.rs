@@ -1,8 +1,8 @@
-//! The tile engine, for chaos.
+//! The tile engine, for chaotic patterns.
 //!
-//! The plane is cut into tiles, and only those that exist are stored. A step is usually two
-//! generations, and a tile sleeps while nothing in its sight changed in the last step. So still
-//! lifes and blinkers, which are nearly all that a reaction leaves, cost nothing.
+//! The plane is cut into tiles, and only those near live cells are stored. A step is usually two
+//! generations, and a tile sleeps while neither it nor its halo changed in the last step. So still
+//! lifes and blinkers, which are nearly all of the ash that a reaction leaves, cost nothing.
 
 mod block;
 mod editing;
@@ -17,26 +17,28 @@ use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded};
-use block::{Block, CORE, Marks};
-use grid::{Grid, TileSet, VOID};
+use block::{Block, CORE, EdgeMask};
+use grid::{Grid, SENTINEL, TileSet};
 
-/// What a tile takes with its index and room to grow.
+/// An estimate of the memory for a tile, with its index entry and the spare capacity of the
+/// vectors.
 pub(super) const BYTES_PER_TILE: usize = 512;
-const FIRST_SWEEP: usize = 256;
+/// The fewest tiles at which empty ones are collected. Chosen by hand.
+const MIN_COLLECTION: usize = 256;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tiles {
     grid: Grid,
     /// Empty tiles are dropped when there are this many tiles.
-    sweep_at: usize,
+    collect_at: usize,
     /// Whether the last step was of one generation.
     was_single: bool,
     /// The tiles of the last step, and their number.
     stepped: TileSet,
     awake: u64,
-    /// Those of them that changed in sight of a tile that does not exist yet.
-    spreading: Vec<(usize, Marks)>,
-    /// Cells are counted only on request: their total, each tile's, and the tiles stepped since.
+    /// Those of them that changed in the halo of a tile that does not exist yet.
+    spreading: Vec<(usize, EdgeMask)>,
+    /// Populations are counted lazily: the total, each tile's, and the tiles stepped since.
     population: u64,
     populations: Vec<u32>,
     uncounted: TileSet,
@@ -49,7 +51,8 @@ impl Tiles {
         tiles
     }
 
-    /// For work on the side, such as measuring, which must not take more memory than the run.
+    /// Like [`new`](Self::new), but refuses a shape that needs over 256 MiB. It is for auxiliary
+    /// work, such as measuring, that is not covered by the engine's memory limit.
     pub fn within_limit(shape: &Shape) -> Result<Self, crate::LimitExceeded> {
         match Self::is_within_limit(shape) {
             true => Ok(Self::new(shape)),
@@ -61,7 +64,7 @@ impl Tiles {
         Self::needed_for(shape) <= (1 << 28) / BYTES_PER_TILE
     }
 
-    /// About the most tiles that `shape` can take.
+    /// An estimate of the most tiles that `shape` can take.
     pub fn needed_for(shape: &Shape) -> usize {
         let [across, down] = shape
             .bounds()
@@ -72,21 +75,22 @@ impl Tiles {
             .min(3 * shape.words().len() as u64) as usize
     }
 
-    /// Starts again from `shape`.
+    /// Replaces the pattern with `shape`.
     pub fn load(&mut self, shape: &Shape) {
         self.grid.reset();
         self.grid.add(shape, |_, _| ());
         self.grid.wake_all();
-        self.renumbered();
+        self.reset_counts();
     }
 
-    fn renumbered(&mut self) {
-        self.sweep_at = FIRST_SWEEP + 3 * self.count();
+    /// Resets everything that is indexed by tile, after the tiles have been renumbered.
+    fn reset_counts(&mut self) {
+        self.collect_at = MIN_COLLECTION + 3 * self.count();
         self.awake = self
             .grid
-            .alarms
+            .wake_flags
             .iter()
-            .map(|&alarm| u64::from(alarm != 0))
+            .map(|&flag| u64::from(flag != 0))
             .sum();
         self.stepped.0.clear();
         self.population = 0;
@@ -96,12 +100,13 @@ impl Tiles {
         self.uncounted.0.push((1 << (self.count() % 64)) - 1);
     }
 
-    /// Runs one generation or two, and returns about how many tiles that took.
+    /// Runs one generation, or two if `twice`, and returns the work done.
     pub fn step(&mut self, kernel: &Kernel, twice: bool) -> u64 {
         self.run(kernel, twice, 1, u64::MAX).1
     }
 
-    /// Takes up to `steps` such steps, and fewer once `work` is done. Returns how much of each.
+    /// Takes up to `steps` such steps, stopping early once `work` is done. Returns the steps taken
+    /// and the work done.
     pub fn run(&mut self, kernel: &Kernel, twice: bool, steps: u64, work: u64) -> (u64, u64) {
         if std::mem::replace(&mut self.was_single, !twice) == twice {
             // A tile that sleeps through steps of one length may change in a step of the other.
@@ -110,8 +115,8 @@ impl Tiles {
         let (mut taken, mut done, cost) = (0, 0, kernel.cost());
         with_kernel!(kernel, simd, circuit => while taken < steps && done < work {
             self.step_with(simd, circuit, twice);
-            if self.count() >= self.sweep_at {
-                self.sweep();
+            if self.count() >= self.collect_at {
+                self.collect_garbage();
             }
             taken = if self.is_asleep() { steps } else { taken + 1 };
             done += self.awake * cost + 1 + self.count() as u64 / 512;
@@ -120,18 +125,18 @@ impl Tiles {
     }
 
     #[cold]
-    fn sweep(&mut self) {
-        self.grid.sweep();
-        self.renumbered();
+    fn collect_garbage(&mut self) {
+        self.grid.collect_garbage();
+        self.reset_counts();
     }
 
     #[inline(always)]
     fn step_with<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, twice: bool) {
-        self.take_alarms(simd);
+        self.take_wake_flags(simd);
         let grid = &mut self.grid;
         let count = grid.cells.len();
-        let (cells, spare) = (&grid.cells[..], &mut grid.spare[..count]);
-        let (neighbours, alarms) = (&grid.neighbours[..count], &mut grid.alarms[..count]);
+        let (cells, next_cells) = (&grid.cells[..], &mut grid.next_cells[..count]);
+        let (neighbours, wake_flags) = (&grid.neighbours[..count], &mut grid.wake_flags[..count]);
         for index in self.stepped.members() {
             let links = neighbours[index].map(|link| link as usize);
             let near = |direction: usize| &cells[links[direction]];
@@ -140,63 +145,68 @@ impl Tiles {
                 [near(1), &cells[index], near(6)],
                 [near(2), near(4), near(7)],
             ];
-            let marks = step::step(simd, circuit, twice, blocks, &mut spare[index]);
-            // No branch or address waits for the marks, so the next tile can start meanwhile.
-            alarms[index] |= marks.any;
-            for (link, seen) in links.into_iter().zip(marks.by_direction()) {
-                alarms[link] |= seen;
+            let mask = step::step(simd, circuit, twice, blocks, &mut next_cells[index]);
+            // No branch or address depends on the mask, so the processor can start the next tile
+            // before this one is finished.
+            wake_flags[index] |= mask.any;
+            for (link, touched) in links.into_iter().zip(mask.by_direction()) {
+                wake_flags[link] |= touched;
             }
-            if alarms[VOID] != 0 {
+            if wake_flags[SENTINEL] != 0 {
                 std::hint::cold_path();
-                alarms[VOID] = 0;
-                self.spreading.push((index, marks));
+                wake_flags[SENTINEL] = 0;
+                self.spreading.push((index, mask));
             }
         }
-        std::mem::swap(&mut grid.cells, &mut grid.spare);
-        while let Some((index, marks)) = self.spreading.pop() {
-            grid.wake_around(index, marks);
+        std::mem::swap(&mut grid.cells, &mut grid.next_cells);
+        while let Some((index, mask)) = self.spreading.pop() {
+            grid.wake_around(index, mask);
         }
     }
 
-    /// Turns the alarms into the set of tiles to step.
+    /// Moves the wake flags into the set of tiles to step.
     #[inline(always)]
-    fn take_alarms<S: Simd>(&mut self, simd: S) {
-        let alarms = self.grid.alarms.as_chunks_mut::<64>().0;
-        if self.stepped.0.len() != alarms.len() {
+    fn take_wake_flags<S: Simd>(&mut self, simd: S) {
+        let wake_flags = self.grid.wake_flags.as_chunks_mut::<64>().0;
+        if self.stepped.0.len() != wake_flags.len() {
             std::hint::cold_path();
-            self.stepped.0.resize(alarms.len(), 0);
-            self.uncounted.0.resize(alarms.len(), 0);
+            self.stepped.0.resize(wake_flags.len(), 0);
+            self.uncounted.0.resize(wake_flags.len(), 0);
         }
         let (sets, mut awake) = (self.stepped.0.iter_mut().zip(&mut self.uncounted.0), 0);
-        for (alarms, (stepped, uncounted)) in alarms.iter_mut().zip(sets) {
-            *stepped = !u8x64::from_slice(simd, alarms).simd_eq(0).to_bitmask();
-            *alarms = [0; 64];
+        for (wake_flags, (stepped, uncounted)) in wake_flags.iter_mut().zip(sets) {
+            *stepped = !u8x64::from_slice(simd, wake_flags).simd_eq(0).to_bitmask();
+            *wake_flags = [0; 64];
             *uncounted |= *stepped;
             awake += u64::from(stepped.count_ones());
         }
         self.awake = awake;
     }
 
-    /// Runs for `generations`, and returns every cell that was alive in any, or at the start.
-    pub fn trace(
+    /// Runs for `generations`, and returns the envelope: every cell that was alive at any time,
+    /// including the start.
+    pub fn envelope(
         &mut self,
         kernel: &Kernel,
         generations: u64,
         budget: &Budget,
     ) -> Result<Shape, LimitExceeded> {
-        let mut trail: FxHashMap<Cell, Block> = FxHashMap::default();
-        trail.reserve(self.count());
-        trail.extend(self.live_blocks().map(|(place, block)| (place, *block)));
+        let mut envelope: FxHashMap<Cell, Block> = FxHashMap::default();
+        envelope.reserve(self.count());
+        envelope.extend(self.live_blocks().map(|(place, block)| (place, *block)));
         for _ in 0..generations {
             budget.spend(2 * self.step(kernel, false) + self.count() as u64 / 32)?;
             for (index, block) in self.grid.cells.iter().enumerate() {
-                if self.grid.alarms[index] != 0 && !block.is_empty() {
-                    trail.entry(self.grid.places[index]).or_default().add(block);
+                if self.grid.wake_flags[index] != 0 && !block.is_empty() {
+                    envelope
+                        .entry(self.grid.places[index])
+                        .or_default()
+                        .add(block);
                 }
             }
         }
-        let blocks = trail.iter().map(|(&place, block)| (place, block));
-        Ok(Shape::of_squares(blocks.collect(), CORE, Block::row))
+        let blocks = envelope.iter().map(|(&place, block)| (place, block));
+        Ok(Shape::from_squares(blocks.collect(), CORE, Block::row))
     }
 
     pub fn population(&mut self, kernel: &Kernel) -> u64 {
@@ -216,13 +226,14 @@ impl Tiles {
     }
 
     /// About how many cells the last step changed.
-    pub fn churn(&self, kernel: &Kernel) -> u64 {
+    pub fn changed_cells(&self, kernel: &Kernel) -> u64 {
         dispatch!(kernel.level, simd => {
-            let mut churn = u32x8::splat(simd, 0);
+            let mut changed = u32x8::splat(simd, 0);
             for index in self.stepped.members() {
-                churn += self.grid.cells[index].differences(simd, &self.grid.spare[index]);
+                let before = &self.grid.next_cells[index];
+                changed += self.grid.cells[index].differences(simd, before);
             }
-            churn.reduce_sum().into()
+            changed.reduce_sum().into()
         })
     }
 
@@ -236,13 +247,14 @@ impl Tiles {
         self.awake
     }
 
-    /// Whether the last step found nothing to do, so that no more of that length will.
+    /// Whether the last step had no tile to update, so that further steps of that length change
+    /// nothing.
     pub fn is_asleep(&self) -> bool {
         self.awake == 0
     }
 
     pub fn shape(&self) -> Shape {
-        Shape::of_squares(self.live_blocks().collect(), CORE, Block::row)
+        Shape::from_squares(self.live_blocks().collect(), CORE, Block::row)
     }
 
     fn live_blocks(&self) -> impl Iterator<Item = (Cell, &Block)> {

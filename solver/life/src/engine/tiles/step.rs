@@ -5,10 +5,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8};
 
-use super::block::{Block, CORE, CORE_COLUMNS, LEFT, Marks, RIGHT};
+use super::block::{Block, CORE, CORE_COLUMNS, EdgeMask, LEFT, RIGHT};
 use crate::engine::kernel::Circuit;
 
-/// One group of rows of the middle one of three blocks, with its halo row from above or below.
+/// One group of rows of the middle one of three stacked blocks, with its halo row filled in from
+/// the block above or below.
 #[inline(always)]
 fn column<S: Simd>(simd: S, [above, middle, below]: [&Block; 3], group: usize) -> u32x8<S> {
     let (lane, halo) = match group {
@@ -19,8 +20,8 @@ fn column<S: Simd>(simd: S, [above, middle, below]: [&Block; 3], group: usize) -
     mask32x8::from_bitmask(simd, 1 << lane).select(u32x8::splat(simd, halo), own)
 }
 
-/// Writes the middle one of three columns of three blocks after one or two generations to `next`,
-/// and marks the cells that changed.
+/// Steps the centre of 3 by 3 blocks, given by columns, for one or two generations. Writes it to
+/// `next`, and returns the mask of the cells that changed.
 #[inline(always)]
 pub(super) fn step<S: Simd>(
     simd: S,
@@ -28,7 +29,7 @@ pub(super) fn step<S: Simd>(
     twice: bool,
     [left, middle, right]: [[&Block; 3]; 3],
     next: &mut Block,
-) -> Marks {
+) -> EdgeMask {
     let mut rows = [u32x8::splat(simd, 0); 4];
     for (group, rows) in rows.iter_mut().enumerate() {
         *rows = column(simd, left, group) >> CORE as u32
@@ -47,7 +48,7 @@ pub(super) fn step<S: Simd>(
         rows.store_slice(&mut next.0[group]);
         changes |= rows ^ u32x8::from_slice(simd, &middle[1].0[group]);
     }
-    Marks {
+    EdgeMask {
         left: lanes_with(changes, LEFT),
         any: lanes_with(changes, !0),
         right: lanes_with(changes, RIGHT),

@@ -1,7 +1,8 @@
-//! When parts of different velocities first disturb each other.
+//! Collision detection: when parts with different velocities first interact.
 //!
-//! Each part stays inside a box that moves in a straight line, so two can be near only in one span
-//! of time, however far off. Inside that span the cells are examined generation by generation.
+//! Each part stays inside a box that moves in a straight line, so two parts can be near only during
+//! one span of time, which is found by arithmetic however far off it is. Within that span the cells
+//! are examined generation by generation.
 
 use std::ops::RangeInclusive;
 
@@ -11,9 +12,12 @@ use crate::engine::Budget;
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded, Rule};
 
-/// A box that, moved at the part's velocity for any time, holds the part then.
-pub(super) fn sweep(part: &Part) -> Bounds {
-    let (Bounds { first, last }, shift) = (part.orbit.reach.plus(part.place), part.orbit.shift);
+/// A box that contains the part at every time, when it is moved at the part's mean velocity.
+pub(super) fn comoving_bounds(part: &Part) -> Bounds {
+    let (Bounds { first, last }, shift) = (
+        part.orbit.envelope_bounds.plus(part.place),
+        part.orbit.shift,
+    );
     Bounds {
         first: first.minus(Cell::new(shift.x.max(0), shift.y.max(0))),
         last: last.minus(Cell::new(shift.x.min(0), shift.y.min(0))),
@@ -30,7 +34,7 @@ pub(super) fn cost(a: &Part, b: &Part) -> u64 {
 
 /// The times from `from` on at which the boxes of two parts are within two cells of each other.
 fn span(a: &Part, b: &Part, from: i64) -> Option<RangeInclusive<i64>> {
-    let (mine, theirs) = (sweep(a), sweep(b));
+    let (mine, theirs) = (comoving_bounds(a), comoving_bounds(b));
     let (my_period, their_period) = (a.orbit.period() as i64, b.orbit.period() as i64);
     // How far `a` gains on `b` in the product of their periods.
     let gain = a
@@ -38,14 +42,14 @@ fn span(a: &Part, b: &Part, from: i64) -> Option<RangeInclusive<i64>> {
         .shift
         .times(their_period)
         .minus(b.orbit.shift.times(my_period));
-    // Each side of a box asks that `slack + slope * time` be at least 0.
+    // The boxes are near while `slack + slope * time >= 0` holds for all four sides.
     let sides = [
         (mine.last.x + 2 - theirs.first.x, gain.x),
         (mine.last.y + 2 - theirs.first.y, gain.y),
         (theirs.last.x + 2 - mine.first.x, -gain.x),
         (theirs.last.y + 2 - mine.first.y, -gain.y),
     ];
-    // Nearly every pair is apart already, and parting.
+    // A shortcut for the usual case: the boxes are already apart, and not approaching.
     if from >= 0 && sides.iter().any(|&(slack, slope)| slack < 0 && slope <= 0) {
         return None;
     }
@@ -67,9 +71,9 @@ fn span(a: &Part, b: &Part, from: i64) -> Option<RangeInclusive<i64>> {
 }
 
 impl Parts {
-    /// The first time from `from` on at which the next generation is not just the parts' next, or
-    /// `None` if there never is one. A meeting past [`LAST_GENERATION`] is put at that.
-    pub fn first_meeting(
+    /// The first time from `from` on at which the next generation differs from the union of the
+    /// parts, or `None` if it never does. A time past [`LAST_GENERATION`] is reported as that.
+    pub fn first_interaction(
         &self,
         from: i64,
         rule: Rule,
@@ -80,33 +84,37 @@ impl Parts {
             .0
             .iter()
             .enumerate()
-            .filter(|(_, part)| !part.orbit.is_still())
+            .filter(|(_, part)| !part.orbit.is_stationary())
         {
             budget.spend(self.0.len() as u64)?;
             for (other, b) in self.0.iter().enumerate() {
-                if (other > index || b.orbit.is_still()) && !a.orbit.keeps_pace_with(&b.orbit) {
+                if (other > index || b.orbit.is_stationary()) && !a.orbit.has_velocity_of(&b.orbit)
+                {
                     spans.extend(span(a, b, from).map(|span| (span, a, b)));
                 }
             }
         }
         spans.sort_by_key(|(span, ..)| *span.start());
-        let mut meeting = None;
+        let mut earliest = None;
         for (span, a, b) in spans {
-            for time in span.take_while(move |&time| meeting.is_none_or(|meeting| time < meeting)) {
+            for time in
+                span.take_while(move |&time| earliest.is_none_or(|earliest| time < earliest))
+            {
                 budget.spend(cost(a, b))?;
                 if time == LAST_GENERATION as i64
-                    || (a.is_near(b, time) && self.clash(a, b, time, rule, budget)?)
+                    || (a.is_near(b, time) && self.interact(a, b, time, rule, budget)?)
                 {
-                    meeting = Some(time);
+                    earliest = Some(time);
                     break;
                 }
             }
         }
-        Ok(meeting)
+        Ok(earliest)
     }
 
-    /// Whether a cell that sees both `a` and `b` at `time` does anything but follow the parts.
-    fn clash(
+    /// Whether some cell with both `a` and `b` in its neighbourhood at `time` evolves differently
+    /// from the union of the parts.
+    fn interact(
         &self,
         a: &Part,
         b: &Part,
@@ -146,7 +154,7 @@ impl Parts {
 
 const CENTRE: u16 = 1 << 4;
 
-/// The nine cells round and at `place`, in reading order from the lowest bit.
+/// The 3 by 3 block centred on `place`, in reading order from the lowest bit.
 fn block_around(shape: &Shape, place: Cell) -> u16 {
     let row = |down: i64| shape.window(Cell::new(place.x - 1, place.y + down)) as u16 & 7;
     row(-1) | row(0) << 3 | row(1) << 6

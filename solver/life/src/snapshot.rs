@@ -1,24 +1,25 @@
-//! The live cells of one generation, in whichever form they came.
+//! The live cells of one generation, stored either as rows of bits or as a quadtree.
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::engine::hashlife::Tree;
+use crate::engine::hashlife::Quadtree;
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded};
 
-/// The cells of a tree are listed only up to this many.
+/// A quadtree is expanded to a list of cells only up to this population.
 pub(crate) const MAX_LISTED: u128 = 1 << 24;
 
+/// An immutable set of live cells that is cheap to clone.
 #[derive(Clone)]
-pub(crate) enum Board {
+pub(crate) enum Snapshot {
     Listed(Arc<Shape>),
-    /// A compact tree and its population.
-    Tree(Arc<Tree>, u128),
+    /// A quadtree with no unreachable nodes, and its population.
+    Tree(Arc<Quadtree>, u128),
 }
 
-impl Board {
-    pub fn of_tree(tree: &Tree, population: u128) -> Self {
+impl Snapshot {
+    pub fn from_tree(tree: &Quadtree, population: u128) -> Self {
         Self::Tree(Arc::new(tree.compact()), population)
     }
 
@@ -29,7 +30,7 @@ impl Board {
         }
     }
 
-    /// How many words or nodes it holds.
+    /// How many words or nodes it holds, as a measure of the work of copying or comparing it.
     pub fn size(&self) -> u64 {
         match self {
             Self::Listed(shape) => shape.words().len() as u64,
@@ -52,7 +53,19 @@ impl Board {
         }
     }
 
-    /// The shift that takes these cells to exactly those of `other`, if one does.
+    /// The cells as a quadtree, which is not necessarily compact.
+    pub fn tree(&self) -> Arc<Quadtree> {
+        match self {
+            Self::Tree(tree, _) => Arc::clone(tree),
+            Self::Listed(shape) => {
+                let mut tree = Quadtree::new();
+                tree.load(shape);
+                Arc::new(tree)
+            }
+        }
+    }
+
+    /// The translation that maps these cells exactly onto those of `other`, if there is one.
     pub fn shift_to(&self, other: &Self) -> Result<Option<Cell>, LimitExceeded> {
         if self.population() != other.population() {
             return Ok(None);
@@ -70,19 +83,34 @@ impl Board {
     }
 }
 
-impl From<Shape> for Board {
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Listed(a), Self::Listed(b)) => a == b,
+            _ if self.population() != other.population() => false,
+            _ => self
+                .tree()
+                .compact()
+                .has_same_cells(&other.tree().compact()),
+        }
+    }
+}
+
+impl Eq for Snapshot {}
+
+impl From<Shape> for Snapshot {
     fn from(shape: Shape) -> Self {
         Self::Listed(Arc::new(shape))
     }
 }
 
-impl Default for Board {
+impl Default for Snapshot {
     fn default() -> Self {
         Shape::default().into()
     }
 }
 
-impl fmt::Debug for Board {
+impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} cells", self.population())
     }

@@ -1,19 +1,20 @@
-//! The period and shift of whatever drives a proved growth.
+//! The period and shift of the source of a proved growth: the gun, or the puffer's engine. The
+//! proof's own period may be a multiple of it.
 
-use super::Pump;
+use super::LinearGrowth;
 use super::model::Line;
 use crate::classify::parts::recurrence;
-use crate::classify::period::{lcm, prime_factors};
+use crate::classify::period::{prime_factors, saturating_lcm};
 use crate::classify::timeline::Timeline;
 use crate::engine::{Budget, Kernel, Tiles};
 use crate::shape::Shape;
 use crate::{Cell, LimitExceeded};
 
-/// The longest period of the usual ships and debris, which is the pentadecathlon's.
-const LONGEST_IDLE_PERIOD: u64 = 15;
-/// A piece that has not come back by then is not taken for a bystander.
+/// The longest period of common spaceships and ash, which is the pentadecathlon's.
+const LONGEST_ASH_PERIOD: u64 = 15;
+/// The longest period that a bystander is tested for.
 const LONGEST_BYSTANDER: u64 = 256;
-/// An oscillator may be in several pieces, which its trail over one of these times joins.
+/// An oscillator may be in several pieces, which its envelope over one of these times joins.
 const WINDOWS: [u64; 6] = [1, 2, 4, 8, 16, 32];
 
 /// An oscillator or ship that is near a line of growth, and has no effect on it.
@@ -56,12 +57,12 @@ impl Line {
     }
 }
 
-impl Pump {
-    /// The joint period of the engines, and their shift in it if they keep pace. A line's engine is
-    /// the end with the longer period: the gun and not the first glider, the puffer and not its
-    /// first block. `None` if both ends are busy, as in a slide gun, since then either may only be
-    /// answering the other.
-    pub fn engine(
+impl LinearGrowth {
+    /// The joint period of the sources, and their shift in it if they have one velocity. A line's
+    /// source is the end with the longer period: the gun and not the first glider, the puffer and
+    /// not its first block. `None` if both ends have long periods that do not divide, as in a slide
+    /// gun, since then either could be the source.
+    pub fn source(
         &self,
         timeline: &mut Timeline,
         budget: &Budget,
@@ -70,9 +71,14 @@ impl Pump {
             .at(self.generation - self.periods * self.period, budget)?
             .shape()?;
         let (lines, kernel) = (self.model.lines(), &timeline.kernel);
-        let islands_of = |shape: &Shape| {
-            Ok(shape.islands(&Tiles::within_limit(shape)?.trace(kernel, self.period, budget)?))
-        };
+        let islands_of =
+            |shape: &Shape| {
+                Ok(shape.islands(&Tiles::within_limit(shape)?.envelope(
+                    kernel,
+                    self.period,
+                    budget,
+                )?))
+            };
         let mut islands = islands_of(&start)?;
         let bystanders = budget.attempt(budget.left() / 2, |budget| {
             self.bystanders(&start, &islands, &lines, kernel, budget)
@@ -83,7 +89,7 @@ impl Pump {
         if !bystanders.is_empty() {
             islands = islands_of(&without(&start, &cells_of(&bystanders, 0, kernel, budget)?))?;
         }
-        let mut engines = Vec::new();
+        let mut sources = Vec::new();
         for line in &lines {
             let (joined, mut ends) = (line.surroundings(&islands), Vec::new());
             for shift in line.shifts {
@@ -98,14 +104,17 @@ impl Pump {
                 ends.push((period, shift != Cell::default(), shift));
             }
             ends.sort_unstable();
-            if ends[0].0 > LONGEST_IDLE_PERIOD && ends[1].0 % ends[0].0 != 0 {
+            if ends[0].0 > LONGEST_ASH_PERIOD && ends[1].0 % ends[0].0 != 0 {
                 return Ok(None);
             }
-            engines.push(ends[1]);
+            sources.push(ends[1]);
         }
-        let period = engines.iter().map(|engine| engine.0).fold(1, lcm);
-        let shift = (engines.first().map(|engine| engine.2))
-            .filter(|&shift| engines.iter().all(|engine| engine.2 == shift));
+        let period = sources
+            .iter()
+            .map(|source| source.0)
+            .fold(1, saturating_lcm);
+        let shift = (sources.first().map(|source| source.2))
+            .filter(|&shift| sources.iter().all(|source| source.2 == shift));
         let scaled = |length: i64| length * period as i64 / self.period as i64;
         Ok(Some((
             period,
@@ -122,7 +131,7 @@ impl Pump {
         kernel: &Kernel,
         budget: &Budget,
     ) -> Result<Vec<Bystander>, LimitExceeded> {
-        // A few cells of a bystander may fall in with a line by chance, but not all of them.
+        // A few cells of a bystander may lie on a line by chance, but not all of them.
         let is_on_a_line = |cell| lines.iter().any(|line| line.has(cell));
         let near = Shape::union(
             islands
@@ -134,7 +143,9 @@ impl Pump {
         let (mut rest, mut later) = (start.clone(), run(start, self.period, kernel, budget)?);
         let (mut found, mut tried) = (Vec::new(), Vec::new());
         for window in WINDOWS {
-            for cells in rest.islands(&Tiles::within_limit(&rest)?.trace(kernel, window, budget)?) {
+            for cells in
+                rest.islands(&Tiles::within_limit(&rest)?.envelope(kernel, window, budget)?)
+            {
                 if !cells.cells().all(|cell| near.contains(cell))
                     || cells.cells().all(is_on_a_line)
                     || tried.contains(&cells)

@@ -1,20 +1,21 @@
-//! Describing one period of a compact pattern on bitmaps, 256 cells an instruction.
+//! Measuring one period of a compact pattern on dense bitmaps.
 //!
-//! The pattern runs twice over, upright and with rows for columns. Every rule treats both alike,
-//! and a second step costs far less than turning each phase for its apgcode.
+//! The pattern and its transpose are run side by side. Rules are isotropic, so they stay each
+//! other's transpose, and a second step costs far less than transposing each phase for its apgcode.
+//! The size limits were chosen by hand; beyond them the tiles give the same answer.
 
 use fearless_simd::dispatch;
 
-use super::measure::Phases;
+use super::measure::CycleBuilder;
 use super::period::prime_factors;
 use super::{Cycle, Rotor};
 use crate::engine::Kernel;
 use crate::shape::{Bitmap, Shape};
 use crate::{Bounds, Cell};
 
-/// The room that is first left round the pattern. Each side that it reaches gets more.
+/// The initial margin around the pattern. The run restarts with more on any side that it reaches.
 const FIRST_MARGIN: i64 = 8;
-/// One phase may take this many words, and all together this many. Up to half of them are kept.
+/// The most words in one phase, and in all phases together. Up to half of those are stored.
 const MAX_FRAME: u64 = 1 << 20;
 const MAX_WORDS: u64 = 1 << 24;
 
@@ -32,7 +33,8 @@ pub(super) fn cycle(first: &Shape, period: u64, shift: Cell, kernel: &Kernel) ->
         if words[0].max(words[1]) > most {
             return None;
         }
-        match dispatch!(kernel.level, _simd => within(frame, first, period, shift, kernel)) {
+        match dispatch!(kernel.level, _simd => cycle_in_frame(frame, first, period, shift, kernel))
+        {
             Ok(cycle) => return Some(cycle),
             Err(reached) => frame = frame.join(reached?.plus(frame.first).grown(margin)),
         }
@@ -40,9 +42,10 @@ pub(super) fn cycle(first: &Shape, period: u64, shift: Cell, kernel: &Kernel) ->
     }
 }
 
-/// Fails with the box round the first phase that touches the edge of `frame`, from its corner.
+/// Measures within `frame`. If a phase touches its edge, fails with that phase's bounding box,
+/// relative to the frame's corner.
 #[inline(always)]
-fn within(
+fn cycle_in_frame(
     frame: Bounds,
     first: &Shape,
     period: u64,
@@ -51,10 +54,10 @@ fn within(
 ) -> Result<Cycle, Option<Bounds>> {
     let mut now = Bitmap::pair(first, frame);
     let (mut next, corner) = (now.clone(), frame.last.minus(frame.first));
-    let mut phases = Phases::new(first, period, shift);
+    let mut phases = CycleBuilder::new(first, period, shift);
     let is_oscillator = period > 1 && shift == Cell::default();
-    let mut roles = is_oscillator.then(|| Roles::new(now[0].words(), period));
-    let mut flips = 0;
+    let mut rotor = is_oscillator.then(|| RotorCounter::new(now[0].words(), period));
+    let mut changes = 0;
     for time in 0..period {
         let bounds = now[0].bounds().ok_or(None)?;
         if bounds.first.x.min(bounds.first.y) == 0
@@ -65,14 +68,14 @@ fn within(
         }
         phases.add(bounds, count(now[0].words().iter().copied()));
         if phases.is_new(time, || now[0].shape()) {
-            phases.speller.add_bitmaps(&now, bounds);
+            phases.encoder.add_bitmaps(&now, bounds);
             kernel.step(&now[1], &mut next[1]);
         }
-        if let Some(roles) = &mut roles {
-            roles.add(time as usize, now[0].words());
+        if let Some(rotor) = &mut rotor {
+            rotor.add(time as usize, now[0].words());
         }
         kernel.step(&now[0], &mut next[0]);
-        flips += count(
+        changes += count(
             now[0]
                 .words()
                 .iter()
@@ -81,7 +84,10 @@ fn within(
         );
         std::mem::swap(&mut now, &mut next);
     }
-    Ok(phases.finish(flips as f64 / period as f64, roles.map(Roles::finish)))
+    Ok(phases.finish(
+        changes as f64 / period as f64,
+        rotor.map(RotorCounter::finish),
+    ))
 }
 
 #[inline(always)]
@@ -93,18 +99,18 @@ fn count(words: impl Iterator<Item = u64>) -> u64 {
     count
 }
 
-/// How each cell takes part in an oscillator.
-struct Roles {
+/// Finds an oscillator's rotor, stator and cells of full period, from its phases in order.
+struct RotorCounter {
     ever: Vec<u64>,
     always: Vec<u64>,
-    /// The period over each of its primes, longest first, with the cells that do not repeat after
-    /// that. A cell has the full period if it repeats after none.
+    /// The period divided by each of its prime factors, longest first, with the cells that do not
+    /// repeat after that lag. A cell has the full period if it repeats after none of them.
     lags: Vec<(usize, Vec<u64>)>,
     /// The phases before the longest lag.
     early: Vec<u64>,
 }
 
-impl Roles {
+impl RotorCounter {
     fn new(first: &[u64], period: u64) -> Self {
         let mut lags = Vec::from_iter(prime_factors(period).map(|prime| (period / prime) as usize));
         lags.dedup();
@@ -171,7 +177,7 @@ fn bitmaps_and_tiles_measure_alike_on_both_instruction_sets() {
             continue;
         };
         let (settled, period) = (fate.settled.unwrap(), fate.period.unwrap().get().unwrap());
-        let (first, kernel) = (settled.board.shape().unwrap(), Kernel::new(settled.rule));
+        let (first, kernel) = (settled.snapshot.shape().unwrap(), Kernel::new(settled.rule));
         for kernel in [kernel.clone().portable(), kernel] {
             if let Some(found) = cycle(&first, period, fate.shift.unwrap(), &kernel) {
                 assert_eq!(found, expected);
