@@ -1,9 +1,15 @@
-//! Every connected figure of a given number of cells.
+//! Enumeration of free polyominoes, and of polyplets, whose cells may also join at corners.
+//!
+//! Each size is built from the one before by adding a cell in every possible place, and duplicates
+//! are removed by canonical form.
+
+use std::fmt;
+use std::str::FromStr;
 
 use rustc_hash::FxHashSet;
 
 use crate::cells::Orientation;
-use crate::{Bounds, Cell, Pattern, Rule};
+use crate::{Bounds, Cell, Pattern, Rule, UnknownName, names};
 
 /// Rows from the top of the figure's box, with its leftmost column in the highest bit.
 type Figure = [u16; 16];
@@ -11,14 +17,14 @@ type Figure = [u16; 16];
 /// How the cells of a figure hold together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Contact {
+pub enum Connectivity {
     /// By their edges, which makes polyominoes.
     Edges,
     /// By their edges or corners, as a king moves.
     Corners,
 }
 
-impl Contact {
+impl Connectivity {
     /// The most cells that [`polyominoes`] goes up to. That size has close to a million figures.
     pub fn max_size(self) -> usize {
         match self {
@@ -26,21 +32,57 @@ impl Contact {
             Self::Corners => 10,
         }
     }
+
+    /// Every connectivity.
+    pub const ALL: &[Self] = &[Self::Edges, Self::Corners];
+
+    /// The name in lower case, such as `edges`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Edges => "edges",
+            Self::Corners => "corners",
+        }
+    }
 }
 
-/// Every figure of one cell, then of two, and so on up to `size` or [`Contact::max_size`]. Each
-/// comes once, however it is turned or mirrored, and the order is fixed.
-pub fn polyominoes(size: usize, contact: Contact, rule: Rule) -> impl Iterator<Item = Pattern> {
+impl fmt::Display for Connectivity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Connectivity {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        names::parse(text, "a connectivity", Self::ALL, Self::name)
+    }
+}
+
+/// Every figure of one cell, then of two, and so on up to `size` or [`Connectivity::max_size`].
+/// Each comes once up to rotation and reflection, and the order is fixed.
+///
+/// ```
+/// use parlor_life::{Connectivity, Rule, polyominoes};
+///
+/// let figures = polyominoes(5, Connectivity::Edges, Rule::LIFE);
+/// assert_eq!(figures.filter(|figure| figure.population() == 5).count(), 12);
+/// ```
+pub fn polyominoes(
+    size: usize,
+    connectivity: Connectivity,
+    rule: Rule,
+) -> impl Iterator<Item = Pattern> {
     let mut figures = Vec::new();
-    let sizes = (0..size.min(contact.max_size())).flat_map(move |smaller| {
+    let sizes = (0..size.min(connectivity.max_size())).flat_map(move |smaller| {
         figures = match smaller {
             0 => vec![canonical(&[Cell::default()])],
-            _ => grow(&figures, contact),
+            _ => grow(&figures, connectivity),
         };
         figures.clone()
     });
     sizes.map(move |figure| {
-        Pattern::of_board(crate::shape::Shape::from_iter(cells(&figure)).into(), rule)
+        Pattern::from_snapshot(crate::shape::Shape::from_iter(cells(&figure)).into(), rule)
     })
 }
 
@@ -54,10 +96,10 @@ fn cells(figure: &Figure) -> Vec<Cell> {
     .collect()
 }
 
-/// The greatest of the figure's eight orientations.
+/// The canonical form: the lexicographically greatest of the figure's eight orientations.
 fn canonical(cells: &[Cell]) -> Figure {
     let bounds = Bounds::of(cells.iter().copied());
-    let turned = |orientation: Orientation| {
+    let oriented = |orientation: Orientation| {
         let mut figure = Figure::default();
         for &cell in cells {
             let cell = orientation.apply(cell, bounds?);
@@ -66,29 +108,30 @@ fn canonical(cells: &[Cell]) -> Figure {
         Some(figure)
     };
     Orientation::all()
-        .filter_map(turned)
+        .filter_map(oriented)
         .max()
         .unwrap_or_default()
 }
 
-fn grow(figures: &[Figure], contact: Contact) -> Vec<Figure> {
+/// The distinct figures that have one more cell than one of `figures`.
+fn grow(figures: &[Figure], connectivity: Connectivity) -> Vec<Figure> {
     let mut grown = FxHashSet::default();
     for mut cells in figures.iter().map(cells) {
         let touching = |&cell: &Cell| {
             let touches = move |near: &Cell| {
-                contact == Contact::Corners || near.x == cell.x || near.y == cell.y
+                connectivity == Connectivity::Corners || near.x == cell.x || near.y == cell.y
             };
             cell.neighbours().into_iter().filter(touches)
         };
-        let mut rim = Vec::from_iter(
+        let mut border = Vec::from_iter(
             cells
                 .iter()
                 .flat_map(touching)
                 .filter(|near| !cells.contains(near)),
         );
-        rim.sort_unstable();
-        rim.dedup();
-        for cell in rim {
+        border.sort_unstable();
+        border.dedup();
+        for cell in border {
             cells.push(cell);
             grown.insert(canonical(&cells));
             cells.pop();

@@ -1,11 +1,11 @@
-//! Limits on work and room.
+//! Limits on work and memory.
 
 use std::cell::Cell;
 
 /// A limit that a run has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum OutOfRoom {
+pub enum LimitExceeded {
     /// The pattern does not fit in the memory allowed.
     #[error("the pattern does not fit in the memory allowed")]
     Memory,
@@ -46,22 +46,22 @@ impl Budget {
         self.0.get()
     }
 
-    pub fn spend(&self, work: u64) -> Result<(), OutOfRoom> {
+    pub fn spend(&self, work: u64) -> Result<(), LimitExceeded> {
         self.0.set(self.left().saturating_sub(work));
         if self.left() == 0 {
-            Err(OutOfRoom::Work)
+            Err(LimitExceeded::Work)
         } else {
             Ok(())
         }
     }
 
-    /// Lets `attempt` spend at most `work`. Gives `None` if it reaches that or any other limit, and
-    /// fails only if the whole budget is gone.
+    /// Runs `attempt` with a sub-budget of at most `work`. Gives `None` if it reaches that or any
+    /// other limit, and fails only if the whole budget is used up.
     pub fn attempt<T>(
         &self,
         work: u64,
-        attempt: impl FnOnce(&Self) -> Result<T, OutOfRoom>,
-    ) -> Result<Option<T>, OutOfRoom> {
+        attempt: impl FnOnce(&Self) -> Result<T, LimitExceeded>,
+    ) -> Result<Option<T>, LimitExceeded> {
         let allowed = work.min(self.left());
         let share = Self::new(allowed);
         let outcome = attempt(&share).ok();
