@@ -1,0 +1,104 @@
+//! The game log: a header, then one game a line, in JSON. Every list is by seat.
+
+use std::io::{BufRead, Read};
+
+use parlor_spoof::Rules;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::{Cause, Error, Input, Place, ReadOptions};
+
+const FORMAT: &str = "parlor spoof log";
+const VERSION: u64 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct LoggedGame {
+    /// From 1, as is the table.
+    pub game: u64,
+    pub table: usize,
+    pub bots: Vec<String>,
+    pub rounds: Vec<LoggedRound>,
+    pub values: Vec<f64>,
+    pub forfeit: Option<Forfeit>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct LoggedRound {
+    pub tokens: Vec<u8>,
+    pub opener: usize,
+    pub hands: Vec<Option<u8>>,
+    pub calls: Vec<Option<u8>>,
+    pub winner: Option<usize>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Forfeit {
+    pub seat: usize,
+    pub cause: String,
+}
+
+/// The first line of a log.
+pub fn header(rules: &Rules) -> impl Serialize + use<> {
+    json!({
+        "format": FORMAT,
+        "version": VERSION,
+        "tokens": rules.start.tokens(),
+        "ending": rules.ending.name(),
+        "after_draw": rules.after_draw.name(),
+        "calls": rules.calls.name(),
+        "single_round": rules.single_round,
+    })
+}
+
+fn parse_game(line: &[u8]) -> Result<LoggedGame, Cause> {
+    let game: LoggedGame = serde_json::from_slice(line).map_err(Cause::invalid)?;
+    let seats = game.bots.len();
+    let fits = |round: &LoggedRound| {
+        [round.tokens.len(), round.hands.len(), round.calls.len()] == [seats; 3]
+            && round.opener.max(round.winner.unwrap_or(0)) < seats
+    };
+    let forfeit_fits = game.forfeit.as_ref().is_none_or(|it| it.seat < seats);
+    match game.values.len() == seats && game.rounds.iter().all(fits) && forfeit_fits {
+        true => Ok(game),
+        false => Err("the game's seats do not match its list of bots".into()),
+    }
+}
+
+fn check_header(line: &[u8]) -> Result<(), Cause> {
+    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let header: Value = serde_json::from_slice(line).unwrap_or_default();
+    match &header["version"] {
+        _ if header["format"] != FORMAT => {
+            Err("this is not a game log written by `parlor spoof tournament --log`".into())
+        }
+        version if version == VERSION => Ok(()),
+        other => Err(format!("the log has version {other}; this release reads {VERSION}").into()),
+    }
+}
+
+/// The games of a log, read a line at a time.
+pub fn read(
+    input: &Input,
+    options: ReadOptions,
+) -> Result<impl Iterator<Item = Result<LoggedGame, Error>> + use<>, Error> {
+    let (source, max_line) = (input.name().into_owned(), options.max_bytes());
+    let (mut file, _) = input.open(options).map_err(|it| it.in_file(&source))?;
+    let lines = std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let read = (&mut file).take(max_line).read_until(b'\n', &mut line);
+        (read
+            .map_err(Cause::from)
+            .map(|length| (length > 0).then_some(line)))
+        .transpose()
+    });
+    let is_blank = |line: &Vec<u8>| line.trim_ascii().is_empty();
+    let mut lines = (1..)
+        .zip(lines)
+        .filter(move |it| !it.1.as_ref().is_ok_and(is_blank));
+    let first = lines.next().map_or(Ok(Vec::new()), |(_, line)| line);
+    (first.and_then(|line| check_header(&line))).map_err(|cause| cause.in_file(&source))?;
+    Ok(lines.map(move |(number, line)| {
+        let game = line.and_then(|line| parse_game(&line));
+        game.map_err(|cause| cause.at(&source, Place::Line(number)))
+    }))
+}

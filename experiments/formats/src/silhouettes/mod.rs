@@ -1,0 +1,109 @@
+//! Silhouettes in every form that people bring. A file's kind is told by its contents.
+
+mod geojson;
+mod image;
+mod svg;
+mod vertices;
+mod wkt;
+
+use parlor_tangram::{Coordinate, PieceSet, Silhouette, catalogue};
+
+use crate::{Cause, Error, Found, Item, ReadOptions, Reader, Table, items_in, text};
+
+#[derive(Debug)]
+pub struct Silhouettes {
+    /// What the figures are made of, which sets the size of a speck in an image.
+    pub pieces: PieceSet,
+}
+
+#[derive(Debug)]
+pub enum RawFigure {
+    Wkt(String),
+    Polygons(Vec<Vec<Vec<[Coordinate; 2]>>>),
+    Svg(String),
+    Image(Vec<u8>),
+}
+
+#[derive(Debug)]
+pub struct Figure {
+    pub silhouette: Silhouette,
+    /// Whether its author saw it with y running down the page.
+    pub is_y_down: bool,
+}
+
+impl Reader for Silhouettes {
+    type Raw = RawFigure;
+    type Parsed = Figure;
+    const EXTENSIONS: &[&str] = &["csv", "tsv", "wkt", "geojson", "svg", "png", "jpg", "jpeg"];
+    const SCHEMAS: &[&[&str]] = &[&["wkt"], &["x", "y"]];
+
+    fn split(
+        &self,
+        source: &str,
+        bytes: Vec<u8>,
+        options: ReadOptions,
+    ) -> Result<Vec<Item<RawFigure>>, Cause> {
+        if image::is_image(&bytes)? {
+            return Ok(vec![Item::of_file(source, Ok(RawFigure::Image(bytes)))]);
+        }
+        let text = text::decode(&bytes, source, options)?;
+        drop(bytes);
+        if svg::is_svg(&text) {
+            return Ok(vec![Item::of_file(source, Ok(RawFigure::Svg(text)))]);
+        } else if geojson::is_geojson(&text) {
+            return geojson::items(source, &text);
+        }
+        match Table::find(&text, Self::SCHEMAS, options)? {
+            Some(table) => Ok(self.rows(source.to_owned(), table).collect()),
+            None if wkt::starts_geometry(&text) => Ok(wkt::items(source, &text)),
+            None if text.trim().is_empty() => Err("the file is empty".into()),
+            None => Err(Cause::from(
+                "this is not well-known text (POLYGON ...), GeoJSON, SVG, PNG or JPEG, \
+                 nor a table with a wkt column or x and y columns",
+            )),
+        }
+    }
+
+    fn rows(
+        &self,
+        source: String,
+        table: Table,
+    ) -> Box<dyn Iterator<Item = Item<RawFigure>> + Send> {
+        match table.column("wkt") {
+            Some(_) => Box::new(wkt::rows(source, table)),
+            None => Box::new(vertices::Figures::new(source, table)),
+        }
+    }
+
+    fn literal(&self, argument: &str) -> Option<RawFigure> {
+        catalogue::find(argument).map(|entry| RawFigure::Wkt(entry.wkt.to_owned()))
+    }
+
+    fn parse(&self, raw: RawFigure, _: &mut String) -> Result<Figure, Cause> {
+        let is_y_down = matches!(raw, RawFigure::Svg(_) | RawFigure::Image(_));
+        let silhouette = match raw {
+            RawFigure::Wkt(text) => Silhouette::from_wkt(&text),
+            RawFigure::Polygons(polygons) => Silhouette::from_coordinates(polygons),
+            RawFigure::Svg(text) => Silhouette::from_fills(&svg::fills(&text)?),
+            RawFigure::Image(bytes) => {
+                let pixels = image::decode(&bytes)?;
+                Silhouette::from_rgba_with_pieces(pixels.width() as usize, &pixels, &self.pieces)
+            }
+        }?;
+        Ok(Figure {
+            silhouette,
+            is_y_down,
+        })
+    }
+}
+
+/// The set called `name`, whose pieces are the silhouettes in `files`.
+pub fn piece_set(name: &str, files: Vec<Found>, options: ReadOptions) -> Result<PieceSet, Error> {
+    let pieces = PieceSet::tangram();
+    let (reader, mut pieces) = (Silhouettes { pieces }, Vec::new());
+    for item in items_in(&reader, files, options).flatten() {
+        let item = reader.parse_item(item);
+        pieces.push((item.name.clone(), item.into_value()?.silhouette));
+    }
+    PieceSet::new(pieces).map_err(|error| Cause::invalid(error).in_file(name))
+}
