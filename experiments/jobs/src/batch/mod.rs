@@ -1,0 +1,183 @@
+//! Answering one question about many items on all threads, with the records in input order.
+
+mod gallery;
+mod sink;
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use parlor_formats::records::{Fields, Record, printable};
+use parlor_formats::{Cause, Input, Item, Reader, items_in};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::checkpoint::{Checkpoint, Shard};
+use crate::ordered::in_order;
+use crate::store::Files;
+use crate::{Context, Result};
+pub use gallery::{Gallery, Subject};
+use sink::Entry;
+pub use sink::{Sink, Summary, merge};
+
+/// What a batch says of one item.
+pub trait Answer: Record + DeserializeOwned + Send {
+    /// For an item that could not be read or run.
+    fn failed(error: &str) -> Self;
+
+    fn is_decided(&self) -> bool;
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct ItemRecord<A> {
+    pub source: String,
+    pub name: String,
+    #[serde(flatten)]
+    pub answer: A,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl<A: Record> Record for ItemRecord<A> {
+    const TITLE: &str = A::TITLE;
+    const BRIEF: &str = A::BRIEF;
+
+    fn columns() -> Vec<String> {
+        let error = Some(String::new());
+        let fields = parlor_formats::records::fields(&Self {
+            error,
+            ..Self::default()
+        });
+        fields.into_iter().map(|field| field.0).collect()
+    }
+
+    fn summary(&self) -> Fields {
+        let mut fields = self.answer.summary();
+        fields.insert("name".into(), self.name.as_str().into());
+        fields.insert("error".into(), self.error.as_deref().into());
+        fields
+    }
+}
+
+pub(crate) trait Job: Sync {
+    type Reader: Reader;
+    type Answer: Answer;
+    /// What a picture of an item needs.
+    type Detail;
+
+    fn reader(&self) -> &Self::Reader;
+
+    fn answer(&self, subject: Parsed<Self>) -> Result<(Self::Answer, Self::Detail), Cause>;
+
+    /// Under a filter, whether this answer passes it.
+    fn keeps(&self, _: &Self::Answer) -> Option<bool> {
+        None
+    }
+}
+
+type Parsed<J> = <<J as Job>::Reader as Reader>::Parsed;
+pub(crate) type RawItem<J> = Item<<<J as Job>::Reader as Reader>::Raw>;
+
+/// With an output folder each result is kept as it comes, so the batch can be resumed or be a
+/// shard. The results depend on `other_files` too.
+pub(crate) fn run<J: Job>(
+    job: &J,
+    inputs: &[Input],
+    other_files: &[Input],
+    context: &Context,
+    sink: Sink<ItemRecord<J::Answer>, impl Gallery<J::Detail>>,
+) -> Result<Summary> {
+    let found = context.find::<J::Reader>(inputs);
+    let files = found.iter().map(|file| &file.input).chain(other_files);
+    let checkpoint = Checkpoint::begin(context, &Vec::from_iter(files.cloned()), |_| true)?;
+    let chunks = items_in(job.reader(), found, context.read);
+    run_chunks(job, chunks, checkpoint, context, sink)
+}
+
+/// The observer learns how many items there are a chunk at a time.
+pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
+    job: &J,
+    chunks: impl Iterator<Item = Vec<RawItem<J>>> + Send,
+    mut checkpoint: Option<Checkpoint>,
+    context: &Context,
+    mut sink: Sink<ItemRecord<J::Answer>, G>,
+) -> Result<Summary> {
+    let shard = (checkpoint.as_ref().and(context.shard)).unwrap_or(Shard::WHOLE);
+    let mut first_due = shard.number - 1;
+    if let Some(earlier) = checkpoint.as_mut().and_then(|it| it.earlier.as_mut()) {
+        while let Some(mut entry) = Entry::read(earlier, first_due)? {
+            sink.accept(&mut entry, context)?;
+            first_due += shard.count;
+        }
+    }
+    let mut journal = checkpoint.map(Checkpoint::into_journal).transpose()?;
+    let stage = context.stage(0);
+    let items = chunks.inspect(|chunk| stage.extend(chunk.len() as u64));
+    let items = items
+        .flatten()
+        .take_while(|_| !context.observer.is_cancelled());
+    let due = (0..).zip(items).filter(|&(index, _)| {
+        let is_due = index >= first_due && index % shard.count + 1 == shard.number;
+        stage.advance(u64::from(!is_due));
+        is_due
+    });
+    // How many earlier items a filter keeps is not known yet, so some are drawn in vain.
+    let has_room = AtomicBool::new(true);
+    let work = |(index, item)| {
+        let (record, detail) = answer(job, item);
+        let (kept, mut files) = (job.keeps(&record.answer), Files::new());
+        let with_picture = kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
+        let draw = || {
+            let subject = Subject {
+                stem: gallery::file_stem(index, &record.name),
+                name: &printable(&record.name),
+                detail: detail.as_ref().ok_or(record.error.as_deref().unwrap_or("")),
+                with_picture,
+            };
+            G::draw(&subject, &mut files)
+        };
+        let card = (context.out.is_some() && kept != Some(false))
+            .then(draw)
+            .flatten();
+        let answered = record.error.is_none() && record.answer.is_decided();
+        let entry = Entry {
+            item: index,
+            answered,
+            kept,
+            record,
+            card,
+        };
+        (entry, files)
+    };
+    in_order(due, work, |(entry, files)| {
+        stage.try_advance(1)?;
+        sink.save_files(entry, files, context)?;
+        // The item's files are written by now, so a resumed run need not draw it again.
+        journal.as_mut().map(|it| it.add(entry)).transpose()?;
+        sink.accept(entry, context)?;
+        has_room.store(sink.has_room_for_picture(), Relaxed);
+        Ok(())
+    })?;
+    context.check_cancelled()?;
+    journal.map(|journal| journal.finish()).transpose()?;
+    Ok(sink.into_summary())
+}
+
+pub(crate) fn answer<J: Job>(
+    job: &J,
+    item: RawItem<J>,
+) -> (ItemRecord<J::Answer>, Option<J::Detail>) {
+    let item = job.reader().parse_item(item);
+    let (answer, detail, error) = match item.value.and_then(|subject| job.answer(subject)) {
+        Ok((answer, detail)) => (answer, Some(detail), None),
+        Err(cause) => {
+            let error = cause.at(&item.source, item.place).to_string();
+            (J::Answer::failed(&error), None, Some(error))
+        }
+    };
+    let record = ItemRecord {
+        source: item.source,
+        name: item.name,
+        answer,
+        error,
+    };
+    (record, detail)
+}

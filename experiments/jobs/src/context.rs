@@ -1,0 +1,115 @@
+//! What every job is given besides its request, and how it reports to whoever runs it.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use parlor_formats::{Found, Input, Notes, ReadOptions, Reader, find_files};
+use parlor_strategies::Program;
+
+use crate::checkpoint::{Invocation, Shard};
+use crate::store::Folder;
+use crate::{Error, Result};
+
+/// Follows a job, and may cancel it. It is called often, from any thread.
+pub trait Observer: Notes {
+    /// `total` may grow, as when a batch finds more items.
+    fn progress(&self, _done: u64, _total: u64) {}
+
+    /// A few words on the present stage, such as the NashConv so far.
+    fn status(&self, _text: &str) {}
+
+    fn stage_ended(&self) {}
+
+    /// Once this is true, a solve returns its best policy so far, and other jobs
+    /// [`Error::Cancelled`]. What a checkpoint has kept can be resumed.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// An external bot is about to run. A front that may exit at once must shut it down first.
+    fn program_entered(&self, _: &Program) {}
+}
+
+impl Observer for () {}
+
+#[derive(Clone)]
+pub struct Context<'a> {
+    pub seed: u64,
+    pub read: ReadOptions<'a>,
+    pub observer: &'a dyn Observer,
+    /// Where checkpoints and a batch's pictures are kept.
+    pub out: Option<Folder>,
+    /// Do only this part of the work, and keep it in `out`.
+    pub shard: Option<Shard>,
+    /// Go on from the checkpoint in `out`.
+    pub resume: bool,
+    /// The request in words, by which a checkpoint knows its own run from another.
+    pub invocation: Invocation,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(observer: &'a dyn Observer) -> Self {
+        let mut read = ReadOptions::default();
+        read.notes = observer;
+        Self {
+            seed: 0,
+            read,
+            observer,
+            out: None,
+            shard: None,
+            resume: false,
+            invocation: Invocation::default(),
+        }
+    }
+
+    /// The files that `inputs` stand for. What an earlier run wrote among them is no input.
+    pub(crate) fn find<R: Reader>(&self, inputs: &[Input]) -> Vec<Found> {
+        let is_output = |path: &Path| self.out.as_ref().is_some_and(|out| out.is_output(path));
+        find_files(inputs, R::EXTENSIONS, is_output)
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        match self.observer.is_cancelled() {
+            true => Err(Error::Cancelled),
+            false => Ok(()),
+        }
+    }
+
+    pub(crate) fn stage(&self, total: u64) -> Stage<'a> {
+        Stage {
+            observer: self.observer,
+            done: AtomicU64::new(0),
+            total: AtomicU64::new(total),
+        }
+    }
+}
+
+/// Counts the steps of one stage of a job, which ends when this is dropped.
+pub(crate) struct Stage<'a> {
+    pub observer: &'a dyn Observer,
+    done: AtomicU64,
+    total: AtomicU64,
+}
+
+impl Stage<'_> {
+    pub fn extend(&self, steps: u64) {
+        self.total.fetch_add(steps, Relaxed);
+    }
+
+    /// Returns whether to go on.
+    pub fn advance(&self, steps: u64) -> bool {
+        let done = self.done.fetch_add(steps, Relaxed) + steps;
+        self.observer.progress(done, self.total.load(Relaxed));
+        !self.observer.is_cancelled()
+    }
+
+    pub fn try_advance(&self, steps: u64) -> Result<()> {
+        self.advance(steps).then_some(()).ok_or(Error::Cancelled)
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        self.observer.stage_ended();
+    }
+}

@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+// The manual describes the fields of records and requests, once.
+#![allow(missing_docs)]
+
+pub mod batch;
+pub mod checkpoint;
+mod context;
+mod error;
+pub mod life;
+mod ordered;
+pub mod report;
+pub mod spoof;
+pub mod store;
+pub mod tangram;
+
+pub use context::{Context, Observer};
+pub use error::{Error, Result};

@@ -1,0 +1,40 @@
+//! The jobs of Conway's Life.
+
+pub mod census;
+pub mod classify;
+pub mod enumerate;
+pub mod explain;
+pub mod run;
+
+use parlor_life::{Fate, Pattern};
+use serde::{Deserialize, Serialize};
+
+/// About how much memory each engine may use on one pattern, unless a request says otherwise.
+pub const DEFAULT_MEBIBYTES: u32 = 1024;
+
+fn memory_in_bytes(mebibytes: u32) -> crate::Result<usize> {
+    crate::error::require(mebibytes > 0, "--memory must be at least 1")?;
+    Ok((mebibytes as usize).saturating_mul(1 << 20))
+}
+
+/// What the pictures of a pattern are made from.
+pub enum Evolution {
+    Classified(Pattern, Box<Fate>),
+    /// For this many generations.
+    Run(Pattern, u128),
+}
+
+/// A whole number. Past 64 bits it is kept as its digits, since most readers of JSON would round it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum BigCount {
+    Number(u64),
+    Digits(String),
+}
+
+impl BigCount {
+    fn of(number: impl ToString) -> Self {
+        let digits = number.to_string();
+        digits.parse().map_or(Self::Digits(digits), Self::Number)
+    }
+}

@@ -1,0 +1,121 @@
+//! Running patterns for a number of generations.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use parlor_formats::patterns::{PatternWriter, Patterns};
+use parlor_formats::records::Record;
+use parlor_formats::{Cause, Input, items_in};
+use parlor_life::{Engine, Pattern, Rule, Universe};
+use serde::{Deserialize, Serialize};
+
+use super::{BigCount, Evolution, memory_in_bytes};
+use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
+use crate::error::require;
+use crate::store::AtomicFile;
+use crate::{Context, Error, Observer, Result};
+
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub input: Input,
+    pub rule: Option<Rule>,
+    pub generations: u128,
+    /// Where to write the last generation, in the format that the name asks for.
+    pub save: Option<PathBuf>,
+    pub engine: Engine,
+    pub mebibytes: u32,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RunRecord {
+    pub rule: Option<String>,
+    pub generation: Option<BigCount>,
+    pub population: Option<BigCount>,
+}
+
+impl Record for RunRecord {
+    const TITLE: &str = "A Life run";
+    const BRIEF: &str = "name rule generation population error";
+}
+
+impl Answer for RunRecord {
+    fn failed(_: &str) -> Self {
+        Self::default()
+    }
+
+    fn is_decided(&self) -> bool {
+        self.generation.is_some()
+    }
+}
+
+pub fn run(
+    request: &Request,
+    context: &Context,
+    sink: Sink<ItemRecord<RunRecord>, impl Gallery<Evolution>>,
+) -> Result<Summary> {
+    let job = Run {
+        request,
+        patterns: Patterns { rule: request.rule },
+        memory: memory_in_bytes(request.mebibytes)?,
+        observer: context.observer,
+        end: OnceLock::new(),
+    };
+    let mut destination = None;
+    if let Some(path) = &request.save {
+        let unknown = || Error::request("--save writes .rle, .cells and .mc files");
+        let writer = PatternWriter::for_name(path).ok_or_else(unknown)?;
+        destination = Some((path, writer, AtomicFile::begin(path)?));
+    }
+    let files = context.find::<Patterns>(std::slice::from_ref(&request.input));
+    let mut chunks = items_in(&job.patterns, files, context.read);
+    let first = Vec::from_iter(chunks.by_ref().take(2));
+    let is_single = first.iter().flatten().count() == 1;
+    let cause = "--save takes one pattern, and the input has several";
+    require(is_single || destination.is_none(), cause)?;
+    let summary = batch::run_chunks(&job, first.into_iter().chain(chunks), None, context, sink)?;
+    if let (Some((path, writer, file)), Some(end)) = (destination, job.end.get()) {
+        file.commit_with(&writer.bytes(end).map_err(|it| Error::write(path, it))?)?;
+    }
+    Ok(summary)
+}
+
+struct Run<'a> {
+    request: &'a Request,
+    patterns: Patterns,
+    memory: usize,
+    observer: &'a dyn Observer,
+    /// The last generation, if it is to be saved.
+    end: OnceLock<Pattern>,
+}
+
+impl Job for Run<'_> {
+    type Reader = Patterns;
+    type Answer = RunRecord;
+    type Detail = Evolution;
+
+    fn reader(&self) -> &Patterns {
+        &self.patterns
+    }
+
+    fn answer(&self, pattern: Pattern) -> Result<(RunRecord, Evolution), Cause> {
+        let (generations, engine) = (self.request.generations, self.request.engine);
+        let universe = Universe::new(&pattern).with_memory(self.memory);
+        let mut universe = universe.with_engine(engine);
+        let steps = |generation: u128| u64::try_from(generation).unwrap_or(u64::MAX);
+        let outcome = universe.advance_while(generations, |generation| {
+            self.observer
+                .progress(steps(generation), steps(generations));
+            !self.observer.is_cancelled()
+        });
+        outcome.map_err(|error| format!("after generation {}, {error}", universe.generation()))?;
+        if self.request.save.is_some() {
+            self.end.get_or_init(|| universe.to_pattern());
+        }
+        let record = RunRecord {
+            rule: Some(pattern.rule().to_string()),
+            generation: Some(BigCount::of(universe.generation())),
+            population: Some(BigCount::of(universe.population())),
+        };
+        Ok((record, Evolution::Run(pattern, generations)))
+    }
+}

@@ -1,0 +1,156 @@
+//! Bots as requests name them: entering them, listing the built-in ones, and checking a program.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use parlor_formats::policy::PolicyFile;
+use parlor_formats::records::{Fields, Record};
+use parlor_formats::{Input, has_extension, parse_decimal, settings};
+use parlor_spoof::Rules;
+use parlor_strategies::{BUILT_IN, Check, Entrant, Program};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use smart_default::SmartDefault;
+
+use super::RuleSettings;
+use crate::error::require;
+use crate::{Context, Error, Result};
+
+/// How bots that are files or programs are found and run.
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct BotSettings {
+    /// In seconds.
+    #[serde(deserialize_with = "decimal")]
+    #[default(Program::DEFAULT_MOVE_TIMEOUT.as_secs_f64())]
+    pub move_timeout: f64,
+    /// What the bots' paths are relative to, and where programs run.
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+fn decimal<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    parse_decimal(&settings::one::<D, String>(from)?).map_err(de::Error::custom)
+}
+
+/// A spec's label and its bot. With no label the spec is its own.
+pub fn split_label(spec: &str) -> (&str, &str) {
+    // In `monte-carlo:samples=50` the `=` belongs to a parameter, not to a label.
+    let labelled = spec.split_once('=').filter(|it| !it.0.contains(':'));
+    labelled.unwrap_or((spec, spec))
+}
+
+impl BotSettings {
+    pub fn move_timeout(&self) -> Result<Duration> {
+        let cause = "--move-timeout must be from 0.001 to 1000000 seconds";
+        require((1e-3..=1e6).contains(&self.move_timeout), cause)?;
+        Ok(Duration::from_secs_f64(self.move_timeout))
+    }
+
+    fn program(&self, command: &str, context: &Context) -> Result<Program> {
+        let mut program = Program::new(command).map_err(Error::request)?;
+        if !self.folder.as_os_str().is_empty() {
+            program = program.in_folder(&self.folder);
+        }
+        let program = program.with_move_timeout(self.move_timeout()?);
+        context.observer.program_entered(&program);
+        Ok(program)
+    }
+
+    pub(super) fn enter(&self, spec: &str, rules: &Rules, context: &Context) -> Result<Entrant> {
+        self.move_timeout()?;
+        let (label, bot) = split_label(spec);
+        if let Some(path) = bot.strip_prefix("policy:") {
+            let file = PolicyFile::read(&self.folder.join(path).into(), context.read)?;
+            let entrant = Entrant::from_policy(label, file.into_policy(rules)?, rules);
+            entrant.map_err(|error| Error::Failed(format!("{path}: {error}")))
+        } else if let Some(command) = bot.strip_prefix("exec:") {
+            Ok(Entrant::from_program(
+                label,
+                self.program(command, context)?,
+            ))
+        } else {
+            let entrant = Entrant::built_in(bot, rules).map_err(Error::request)?;
+            Ok(entrant.labelled(label))
+        }
+    }
+
+    /// The file that makes a bot what it is, as far as that can be told: its policy or its script.
+    pub(super) fn file_of(&self, spec: &str) -> Option<Input> {
+        const SCRIPTS: &[&str] = &["py", "js", "sh", "rb", "pl", "lua", "jar", "r", "jl", "php"];
+        let bot = split_label(spec).1;
+        let script = || {
+            let words = bot.strip_prefix("exec:")?.split_whitespace();
+            let mut words = words.map(|word| word.trim_matches(['"', '\'']));
+            let program = words.clone().next().filter(|word| word.starts_with('.'));
+            words.find(|word| has_extension(word, SCRIPTS)).or(program)
+        };
+        let path = self
+            .folder
+            .join(bot.strip_prefix("policy:").or_else(script)?);
+        path.is_file().then(|| path.into())
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct BuiltInRecord {
+    pub name: &'static str,
+    /// Each with its default.
+    pub parameters: Fields,
+    pub description: &'static str,
+}
+
+impl Record for BuiltInRecord {
+    const TITLE: &str = "The built-in Spoof bots";
+}
+
+pub fn list() -> impl Iterator<Item = BuiltInRecord> {
+    BUILT_IN.iter().map(|bot| BuiltInRecord {
+        name: bot.name,
+        parameters: (bot
+            .parameters
+            .iter()
+            .map(|it| (it.name.into(), it.default.into())))
+        .collect(),
+        description: bot.description,
+    })
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct CheckRecord {
+    pub check: &'static str,
+    pub passed: bool,
+    pub cause: Option<String>,
+    pub hint: Option<&'static str>,
+    pub transcript: Option<Vec<String>>,
+    pub standard_error: Option<String>,
+}
+
+impl Record for CheckRecord {
+    const TITLE: &str = "A bot, checked";
+    const BRIEF: &str = "check passed cause";
+}
+
+/// Walks a program through the protocol. `command` may be written as a spec.
+pub fn check(
+    command: &str,
+    bots: &BotSettings,
+    rules: &RuleSettings,
+    context: &Context,
+) -> Result<Vec<CheckRecord>> {
+    let (rules, spec) = (rules.resolve()?, split_label(command).1);
+    let program = bots.program(spec.strip_prefix("exec:").unwrap_or(command), context)?;
+    let record = |check: Check| {
+        let has_failed = check.fault.is_some();
+        CheckRecord {
+            check: check.requirement,
+            passed: !has_failed,
+            cause: check.fault.map(|fault| fault.to_string()),
+            hint: has_failed.then_some(check.hint),
+            transcript: has_failed.then_some(check.transcript),
+            standard_error: has_failed.then_some(check.standard_error),
+        }
+    };
+    Ok(Vec::from_iter(
+        program.check(&rules, context.seed).into_iter().map(record),
+    ))
+}

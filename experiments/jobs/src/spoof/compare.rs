@@ -1,0 +1,76 @@
+//! Whether one bot is better than another, by a sequential probability ratio test.
+
+use parlor_formats::records::Record;
+use parlor_strategies::{SequentialTest, Verdict};
+use serde::Serialize;
+
+use super::RuleSettings;
+use super::bots::BotSettings;
+use super::tournament::{ScoreRecord, Scoring};
+use crate::error::require;
+use crate::{Context, Result};
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The spec of the bot that may be better, and then its rival's.
+    pub specs: [String; 2],
+    /// Of its `trial`, the games and the schedule are used.
+    pub test: SequentialTest,
+    pub scoring: Scoring,
+    pub bots: BotSettings,
+    pub rules: RuleSettings,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct ComparisonRecord {
+    pub bot: String,
+    pub rival: String,
+    pub verdict: &'static str,
+    pub trials: u64,
+    pub games: u64,
+    #[serde(flatten)]
+    pub score: ScoreRecord,
+    pub llr: f64,
+    pub llr_bounds: [f64; 2],
+    pub forfeit_cause: Option<String>,
+    pub rival_forfeit_cause: Option<String>,
+}
+
+impl Record for ComparisonRecord {
+    const TITLE: &str = "Two Spoof bots, compared";
+}
+
+impl ComparisonRecord {
+    pub fn is_decided(&self) -> bool {
+        self.verdict != Verdict::Undecided.name()
+    }
+}
+
+pub fn run(request: &Request, context: &Context) -> Result<ComparisonRecord> {
+    let (rules, mut test) = (request.rules.resolve()?, request.test.clone());
+    require(test.max_trials > 0, "--max-trials must be at least 1")?;
+    test.trial = (request.scoring).options(test.trial.games, test.trial.schedule, context);
+    let enter = |index: usize| request.bots.enter(&request.specs[index], &rules, context);
+    let pair = [enter(0)?, enter(1)?];
+    let [bot, rival] = pair.each_ref().map(|it| it.label().to_owned());
+    let stage = context.stage(test.max_trials);
+    let result = test.run_while(rules, pair, |state| {
+        context.observer.progress(state.trials, test.max_trials);
+        context.observer.status(&format!("LLR {:.2}", state.llr));
+        !stage.observer.is_cancelled()
+    })?;
+    context.check_cancelled()?;
+    let [forfeit_cause, rival_forfeit_cause] = result.faults.map(|it| Some(it?.to_string()));
+    Ok(ComparisonRecord {
+        bot,
+        rival,
+        verdict: result.verdict.name(),
+        trials: result.trials,
+        games: result.games,
+        score: result.score.into(),
+        llr: result.llr,
+        llr_bounds: result.bounds,
+        forfeit_cause,
+        rival_forfeit_cause,
+    })
+}

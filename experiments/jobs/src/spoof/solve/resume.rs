@@ -1,0 +1,108 @@
+//! Keeping a solve on disk as it goes, and picking it up again.
+
+use std::path::{Path, PathBuf};
+
+use parlor_formats::policy::PolicyFile;
+use parlor_spoof::{ConvergencePoint, Progress, Solver};
+use serde::{Deserialize, Serialize};
+
+use crate::checkpoint::Checkpoint;
+use crate::error::require;
+use crate::store::AtomicFile;
+use crate::{Context, Error, Result};
+
+const BEST: &str = "best.policy";
+/// The solver checks the rules, and the target and limits may change when a solve goes on.
+const FIXED_SETTINGS: [&str; 3] = ["method", "cfr-variant", "seed"];
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    sweeps: u32,
+    methods: Vec<String>,
+    /// The iterations and the NashConv after each sweep.
+    history: Vec<[f64; 2]>,
+}
+
+/// Named after the sweeps, so that a kill never leaves a snapshot with another's policy.
+fn policy_name(sweeps: u32) -> String {
+    format!("checkpoint-{sweeps}.policy")
+}
+
+pub(super) struct Keeper {
+    /// Where the best policy is kept: in the output folder, then at the request's `save`.
+    best: Vec<PathBuf>,
+    checkpoint: Option<Checkpoint>,
+}
+
+impl Keeper {
+    /// Fails at once if a file could not be written.
+    pub fn new(save: Option<PathBuf>, context: &Context) -> Result<Self> {
+        let in_folder = context.out.as_ref().map(|it| it.claim(BEST)).transpose()?;
+        let best = Vec::from_iter(in_folder.into_iter().chain(save));
+        (best.iter()).try_for_each(|path| AtomicFile::begin(path).map(drop))?;
+        let checkpoint = Checkpoint::begin(context, &[], |name| FIXED_SETTINGS.contains(&name))?;
+        Ok(Self { best, checkpoint })
+    }
+
+    pub fn keep(&self, solver: &Solver, context: &Context) -> Result<()> {
+        if self.best.is_empty() {
+            return Ok(());
+        }
+        let (bytes, progress) = (solver.policy().to_bytes(), solver.progress());
+        (self.best.iter()).try_for_each(|path| AtomicFile::begin(path)?.commit_with(&bytes))?;
+        // Going on from half a sweep would not end as an unbroken solve does.
+        if let Some(checkpoint) = &self.checkpoint
+            && !context.observer.is_cancelled()
+        {
+            let (folder, name) = (&checkpoint.folder, policy_name(progress.sweeps));
+            folder.begin(&name)?.commit_with(&bytes)?;
+            let pair = |point: &ConvergencePoint| [point.iterations, point.nash_conv];
+            checkpoint.save(&Snapshot {
+                sweeps: progress.sweeps,
+                methods: progress.methods.iter().map(ToString::to_string).collect(),
+                history: progress.history.iter().map(pair).collect(),
+            })?;
+            folder.remove(|other| other.starts_with("checkpoint-") && other != name);
+        }
+        Ok(())
+    }
+
+    /// Goes on from the last whole sweep. A timed solve cannot be repeated exactly in any case, so
+    /// that goes on from the best policy.
+    pub fn resume(&mut self, solver: Solver, is_timed: bool, context: &Context) -> Result<Solver> {
+        let cause = "--resume needs the --out folder or the --save file of the earlier run";
+        require(!self.best.is_empty(), cause)?;
+        let best = self.best.iter().find(|path| path.exists());
+        let mut progress = Progress::default();
+        if let Some(checkpoint) = &mut self.checkpoint {
+            if let Some(snapshot) = checkpoint.snapshot::<Snapshot>()? {
+                let whole = checkpoint.folder.path(&policy_name(snapshot.sweeps));
+                let methods = Result::from_iter(snapshot.methods.iter().map(|name| name.parse()));
+                progress.methods = methods.map_err(Error::failed)?;
+                progress.sweeps = snapshot.sweeps;
+                for pair in snapshot.history {
+                    let mut point = ConvergencePoint::default();
+                    [point.iterations, point.nash_conv] = pair;
+                    progress.history.push(point);
+                }
+                let policy = best.filter(|_| is_timed).unwrap_or(&whole);
+                return go_on(solver, policy, progress, context);
+            } else if !is_timed && checkpoint.folder.path(BEST).exists() {
+                return Ok(solver);
+            }
+        } else if best.is_none() {
+            (context.observer).note("there is nothing to resume, so the solve starts afresh");
+        }
+        progress.sweeps = 1;
+        match best {
+            Some(best) => go_on(solver, best, progress, context),
+            None => Ok(solver),
+        }
+    }
+}
+
+fn go_on(solver: Solver, path: &Path, progress: Progress, context: &Context) -> Result<Solver> {
+    let policy = PolicyFile::read(&path.into(), context.read)?.into_saved()?;
+    let resumed = solver.resume(policy, progress);
+    resumed.map_err(|error| Error::Request(format!("{}: {error}", path.display())))
+}
