@@ -158,10 +158,19 @@ fn every_command_has_help_with_an_example() {
 fn encodings_are_detected_or_named() {
     let sandbox = Sandbox::new();
     let text = "name;rle\r\nкот;3o!\r\n";
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = |text: &str| Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let marked = format!("\u{feff}{text}");
     sandbox
-        .write("bom.csv", format!("\u{feff}{text}"))
-        .write("utf16.csv", utf16);
+        .write("bom.csv", &marked)
+        .write("utf16.csv", utf16(&marked));
+    let unmarked = |flag, status| {
+        sandbox.write("bare.csv", utf16(text));
+        sandbox
+            .json(&format!("life classify bare.csv {flag}"), status)
+            .remove(0)
+    };
+    assert!(unmarked("", 1)["error"].to_string().contains("--encoding"));
+    assert_eq!(unmarked("--encoding utf-16le", 0)["name"], "кот");
     sandbox.write("1251.csv", b"name;rle\n\xea\xee\xf2;3o!\n");
     assert_eq!(
         column(&sandbox.json("life classify bom.csv utf16.csv", 0), "name"),

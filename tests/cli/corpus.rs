@@ -31,10 +31,7 @@ fn real_silhouettes_are_solved() {
     let solved = solved
         .inspect(|(record, row)| assert_verifies(record, row))
         .count();
-    assert!(
-        records.len() > 1000 && solved * 1000 >= records.len() * 995,
-        "{solved} solved"
-    );
+    assert_eq!((solved, records.len()), (1009, 1009));
 }
 
 #[test]

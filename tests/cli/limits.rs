@@ -18,7 +18,7 @@ fn a_large_table_reads_as_a_small_one_does() {
             String::from_iter((0..rows).map(row))
         )
     };
-    let utf16: Vec<u8> = table(1500)
+    let utf16: Vec<u8> = format!("\u{feff}{}", table(1500))
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();

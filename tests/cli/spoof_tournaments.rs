@@ -45,7 +45,7 @@ fn an_experiment_file_means_what_its_flags_do() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "lab/flat.csv",
-        "tokens,seat,hand,calls,action,probability\n",
+        "tokens,seat,hand,calls,action,probability\n2-1-2,0,,,1,1\n",
     );
     sandbox.write(
         "lab/e.toml",
@@ -77,15 +77,15 @@ fn a_bad_experiment_file_is_refused_with_its_line() {
     let sandbox = Sandbox::new();
     for (text, message) in [
         ("\ngmaes = 3", "line 2: there is no setting \"gmaes\""),
-        ("games = 'many'", "line 1: invalid value 'many'"),
+        ("games = 'many'", "line 1: games: invalid value 'many'"),
         (
             "games = [1, 2]",
-            "line 1: the argument '--games <N>' cannot be used multiple",
+            "line 1: games: expected one value, not a list",
         ),
         ("players = 3\n[rules]\nplayers = 4", "is set twice"),
         (
             "single_round = 1",
-            "line 1: single-round must be true or false",
+            "line 1: single-round: invalid value '1'",
         ),
         ("bots = ['nash'\n\ngames = 3", "line 3: "),
     ] {

@@ -153,7 +153,7 @@ def lifewiki_files(corpus: Path, scratch: Path) -> list[Path]:
 def rows(scratch: Path) -> Iterator[Row]:
     yield from runs(scratch)
     yield census()
-    with open("data/life-objects.csv", newline="") as catalogue:
+    with open("solver/life/data/catalogue.csv", newline="") as catalogue:
         codes = [row["apgcode"] for row in csv.DictReader(catalogue) if row["apgcode"]]
     yield classify("objects of the catalogue", codes, scratch)
     if CORPUS:

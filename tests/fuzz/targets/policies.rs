@@ -1,7 +1,8 @@
 //! Saved policies and policy tables.
 #![no_main]
 
-use parlor_fuzz::input::{PolicyFile, Reading};
+use parlor_formats::Input;
+use parlor_formats::policy::PolicyFile;
 use parlor_spoof::{Policy, Rules, evaluate};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -14,12 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             _ = evaluate(policy.rules(), &policy);
         }
     }
-    let (file, rules) = (
-        tempfile::NamedTempFile::new().unwrap(),
-        Rules::new(&[1, 2]).unwrap(),
-    );
-    std::fs::write(&file, bytes).unwrap();
-    let read = PolicyFile::read(file.path(), Reading::default());
+    let rules = Rules::new(&[1, 2]).unwrap();
+    let read = PolicyFile::read(&Input::memory("input", bytes), Default::default());
     if let Ok(policy) = read.and_then(|file| file.into_policy(&rules)) {
         _ = evaluate(&rules, &policy);
     }

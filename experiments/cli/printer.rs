@@ -1,0 +1,158 @@
+//! Printing records as a table, CSV or JSON, and keeping a copy in `--out`.
+
+use std::borrow::Borrow;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::marker::PhantomData;
+use std::time::{Duration, Instant};
+
+use comfy_table::{Table, presets};
+use parlor_formats::records::{CsvWriter, Fields, Format, Grid, Record, fields, grids, write_json};
+use parlor_jobs::Result;
+use parlor_jobs::store::{AtomicFile, Folder};
+use parlor_plots::{Section, results_page};
+
+use crate::terminal;
+
+/// A table is aligned over this many rows at a time, so that memory stays bounded.
+const TABLE_ROWS: usize = 10_000;
+/// The page in `--out` lists this many records; the CSV beside it has all.
+const PAGE_ROWS: usize = 2_000;
+/// Output is held back no longer than this once a later record arrives.
+const FLUSH_EVERY: Duration = Duration::from_millis(200);
+
+enum Output {
+    Table(Vec<Fields>),
+    Csv(Box<CsvWriter<Stdout>>),
+    Json(BufWriter<Stdout>),
+}
+
+/// What is gathered for `--out`.
+struct Copy {
+    folder: Folder,
+    /// Begun with the first record, so that a refused request leaves nothing behind.
+    csv: Option<CsvWriter<AtomicFile>>,
+    listed: Vec<Fields>,
+    count: usize,
+    section: Section,
+}
+
+impl Copy {
+    fn take_csv(&mut self, columns: fn() -> Vec<String>) -> Result<CsvWriter<AtomicFile>> {
+        let begin = || Ok(CsvWriter::new(self.folder.begin("results.csv")?, columns()));
+        self.csv.take().map_or_else(begin, Ok)
+    }
+}
+
+pub struct Printer<R> {
+    output: Output,
+    flushed: Instant,
+    copy: Option<Copy>,
+    record: PhantomData<fn(R)>,
+}
+
+impl<R: Record> Printer<R> {
+    pub fn new(format: Format, folder: Option<Folder>) -> Result<Self> {
+        if let Some(folder) = &folder {
+            folder
+                .check("index.html")
+                .and(folder.check("results.csv"))?;
+        }
+        let output = match format {
+            Format::Table => Output::Table(Vec::new()),
+            Format::Csv => Output::Csv(Box::new(CsvWriter::new(io::stdout(), R::columns()))),
+            Format::Json => Output::Json(BufWriter::with_capacity(1 << 16, io::stdout())),
+        };
+        let copy = folder.map(|folder| Copy {
+            folder,
+            csv: None,
+            listed: Vec::new(),
+            count: 0,
+            section: Section::default(),
+        });
+        Ok(Self {
+            output,
+            flushed: Instant::now(),
+            copy,
+            record: PhantomData,
+        })
+    }
+
+    /// With `--out`, puts what `draw` makes on the page, above the table of records.
+    pub fn illustrate(&mut self, draw: impl FnOnce() -> Result<Section>) -> Result<()> {
+        if let Some(copy) = &mut self.copy {
+            copy.section = draw()?;
+            copy.folder.write_all(&copy.section.files)?;
+        }
+        Ok(())
+    }
+
+    pub fn print(&mut self, record: &R) -> Result<()> {
+        if let Some(copy) = &mut self.copy {
+            let csv = copy.take_csv(R::columns)?;
+            copy.csv.insert(csv).write(&fields(record))?;
+            copy.count += 1;
+            (copy.listed).extend((copy.count <= PAGE_ROWS).then(|| record.brief()));
+        }
+        match &mut self.output {
+            Output::Table(rows) => rows.push(record.brief()),
+            Output::Csv(writer) => writer.write(&fields(record))?,
+            Output::Json(writer) => write_json(writer, record)?,
+        }
+        let is_due = match &self.output {
+            Output::Table(rows) => rows.len() >= TABLE_ROWS,
+            _ => self.flushed.elapsed() > FLUSH_EVERY,
+        };
+        if is_due {
+            self.flushed = Instant::now();
+            self.output.flush()?;
+        }
+        Ok(())
+    }
+
+    pub fn print_all(mut self, records: impl IntoIterator<Item: Borrow<R>>) -> Result<()> {
+        (records.into_iter()).try_for_each(|record| self.print(record.borrow()))?;
+        self.finish()
+    }
+
+    pub fn print_one(self, record: &R) -> Result<()> {
+        self.print_all([record])
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        // The files come first, so that a closed pipe does not cost them.
+        if let Some(mut copy) = self.copy {
+            copy.take_csv(R::columns)?.finish()?.commit()?;
+            let page = results_page(R::TITLE, &copy.section.html, &copy.listed, copy.count);
+            copy.folder.write("index.html", &page)?;
+        }
+        Ok(self.output.flush()?)
+    }
+}
+
+impl Output {
+    fn flush(&mut self) -> io::Result<()> {
+        // A bar would get mixed up with the records.
+        if io::stdout().is_terminal() {
+            terminal::hide_progress();
+        }
+        match self {
+            Self::Table(rows) if rows.is_empty() => Ok(()),
+            Self::Table(rows) => {
+                let tables = Vec::from_iter(grids(&std::mem::take(rows)).into_iter().map(aligned));
+                io::stdout().write_all(tables.join("\n").as_bytes())
+            }
+            Self::Csv(writer) => writer.flush(),
+            Self::Json(writer) => writer.flush(),
+        }
+    }
+}
+
+fn aligned(grid: Grid) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(grid.header.into_iter().chain(grid.rows));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt() + "\n"
+}

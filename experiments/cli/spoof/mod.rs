@@ -1,0 +1,58 @@
+//! `parlor spoof`.
+
+mod contests;
+mod flags;
+mod person;
+mod play;
+mod policies;
+
+use clap::Subcommand;
+use parlor_jobs::Result;
+use parlor_jobs::spoof::bots::{self, BuiltInRecord};
+
+use crate::session::{Session, Status};
+pub use contests::{print_standings, tournament};
+
+#[derive(Subcommand)]
+pub enum Command {
+    Solve(policies::Solve),
+    Export(policies::Export),
+    Evaluate(policies::Evaluate),
+    Advise(policies::Advise),
+    Efg(policies::Efg),
+    Chart(policies::Chart),
+    Tournament(contests::Tournament),
+    Replay(contests::Replay),
+    Compare(contests::Compare),
+    Strength(contests::Strength),
+    Play(play::Play),
+    CheckBot(contests::CheckBot),
+    /// List the built-in bots
+    #[command(after_help = "Example:\n  parlor spoof bots")]
+    Bots,
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<Status> {
+        match self {
+            Self::Solve(flags) => flags.run(session),
+            Self::Export(flags) => flags.run(session),
+            Self::Evaluate(flags) => flags.run(session),
+            Self::Advise(flags) => flags.run(session),
+            Self::Efg(flags) => flags.run(session),
+            Self::Chart(flags) => flags.run(session),
+            Self::Tournament(flags) => tournament(&flags.into(), session),
+            Self::Replay(flags) => flags.run(session),
+            Self::Compare(flags) => flags.run(session),
+            Self::Strength(flags) => flags.run(session),
+            Self::Play(flags) => flags.run(session),
+            Self::CheckBot(flags) => flags.run(session),
+            Self::Bots => {
+                session
+                    .printer::<BuiltInRecord>()?
+                    .print_all(bots::list())?;
+                Ok(Status::Answered)
+            }
+        }
+    }
+}

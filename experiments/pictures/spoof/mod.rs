@@ -1,6 +1,0 @@
-//! Spoof's charts.
-
-pub mod crib_sheet;
-pub mod solving;
-pub mod strategy;
-pub mod tournament;
