@@ -20,11 +20,12 @@ pub(crate) const MAX_COORDINATE: i64 = 1 << 48;
 /// assert_eq!(glider.write(Format::Rle)?, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub(crate) snapshot: Snapshot,
     pub(crate) rule: Rule,
     pub(crate) name: Option<String>,
+    pub(crate) warning: Option<Box<ParseError>>,
 }
 
 /// What one generation does to each cell. Each list is in reading order.
@@ -59,6 +60,7 @@ impl Pattern {
             snapshot,
             rule,
             name: None,
+            warning: None,
         }
     }
 
@@ -102,6 +104,12 @@ impl Pattern {
         self.name.as_deref()
     }
 
+    /// Something in a valid text that was not read and that its user should hear of: a second
+    /// pattern after RLE's end mark, where the format allows any comment.
+    pub fn warning(&self) -> Option<&ParseError> {
+        self.warning.as_deref()
+    }
+
     /// The bounding box of the live cells, or `None` if there are none.
     pub fn bounds(&self) -> Result<Option<Bounds>, LimitExceeded> {
         self.snapshot.bounds()
@@ -143,6 +151,14 @@ impl Pattern {
         formats::write(self, format)
     }
 }
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rule, &self.name, &self.snapshot) == (other.rule, &other.name, &other.snapshot)
+    }
+}
+
+impl Eq for Pattern {}
 
 /// RLE, or macrocell if the pattern is too large for that.
 impl fmt::Display for Pattern {

@@ -12,7 +12,7 @@ pub enum LimitExceeded {
     /// There are too many cells to list one by one.
     #[error("the pattern has too many cells to list; only macrocell can hold it")]
     Cells,
-    /// The box round the cells is too large to write one character a cell.
+    /// The bounding box is too large to write one character a cell, or too wide for Golly to read.
     #[error("the pattern is too spread out for plaintext; RLE or macrocell can hold it")]
     Area,
     /// A cell is too far out.

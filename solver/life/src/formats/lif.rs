@@ -1,5 +1,6 @@
 //! Life 1.05, which places blocks of rows, and Life 1.06, which lists cells.
 
+use super::plaintext::RowReader;
 use super::{Contents, Line, Lines, MAX_WORDS, ParseError, plaintext};
 use crate::Cell;
 use crate::pattern::MAX_COORDINATE;
@@ -9,9 +10,9 @@ const TOO_MANY: &str = "the pattern has too many live cells for this format; use
 
 /// Whether the line is one that only Life 1.05 has among rows of cells.
 pub(super) fn is_mark(line: Line) -> bool {
-    ["#Life", "#P ", "#P\t", "#R "]
-        .iter()
-        .any(|mark| line.after(mark).is_some())
+    let is_version = |rest: &str| rest.is_empty() || rest.starts_with('1');
+    line.after("#Life").is_some_and(is_version)
+        || line.argument("#P").or(line.argument("#R")).is_some()
 }
 
 pub(super) fn is_pair(line: Line) -> bool {
@@ -37,7 +38,7 @@ fn read_pair(line: Line, text: &str) -> Result<Cell, ParseError> {
 }
 
 fn read_comment(line: Line, contents: &mut Contents) -> Result<(), ParseError> {
-    match line.after("#R ") {
+    match line.rule() {
         Some(rule) => contents.read_rule(line, rule),
         None => Ok(()),
     }
@@ -49,7 +50,9 @@ pub(super) fn read_pairs<'a>(
 ) -> Result<(), ParseError> {
     let mut cells = Vec::new();
     for line in lines {
-        if !line.is_body() {
+        if !cells.is_empty() && line.argument("#P").is_some() {
+            return Err(line.error(0, "#P moves to another block, which Life 1.06 cannot do"));
+        } else if !line.is_body() {
             read_comment(line, contents)?;
         } else if cells.len() < MAX_WORDS {
             cells.push(read_pair(line, line.text)?);
@@ -66,10 +69,11 @@ pub(super) fn read_blocks<'a>(
     contents: &mut Contents,
 ) -> Result<(), ParseError> {
     let (mut words, mut count, mut at) = (Vec::new(), 0, Cell::default());
-    let mut row = Shape::default();
+    let (mut row, mut reader, mut empty_block) = (Shape::default(), RowReader::default(), None);
     for line in lines {
         if line.is_body() {
-            plaintext::read_row(line, at, |run| {
+            empty_block = None;
+            reader.read(line, at, |run| {
                 count += run.length as usize;
                 (count <= MAX_WORDS)
                     .then(|| row.push_run(run))
@@ -77,12 +81,20 @@ pub(super) fn read_blocks<'a>(
             })?;
             words.extend(row.drain());
             at.y += 1;
-        } else if let Some(place) = line.after("#P ").or(line.after("#P\t")) {
-            at = read_pair(line, place)?;
+        } else if let Some(place) = line.argument("#P") {
+            (at, empty_block) = (read_pair(line, place)?, Some(line));
+        } else if plaintext::may_be_hash_row(line)
+            && (count > 0 || empty_block.is_some())
+            && line.content() != "#"
+        {
+            return Err(line.error(0, "this could be a row or a comment; use * for cells"));
         } else {
             // An empty row is a dot here, and Golly too passes over an empty line.
             read_comment(line, contents)?;
         }
+    }
+    if let Some(line) = empty_block {
+        return Err(line.error_at_end("the pattern is cut short: this block has no rows"));
     }
     contents.snapshot = Shape::union(words).into();
     Ok(())

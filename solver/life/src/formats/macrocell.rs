@@ -15,43 +15,66 @@ use crate::snapshot::Snapshot;
 const FILE_LEAF_LEVEL: u8 = 3;
 const MAX_NODES: usize = 1 << 23;
 
-/// A line of the file: its level, and its cells by rows if it is a patch, or else our node.
+/// A line of the file: its level, and then its cells, a byte a row, if it is at most 8 by 8, or
+/// else the id of its node.
 type Entry = (u8, u64);
 
 pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result<(), ParseError> {
     let (mut tree, mut entries) = (Quadtree::new(), Vec::new());
     let mut lines = lines.filter(|line| !line.text.is_empty());
-    let Some(mut last) = lines.next() else {
-        return Ok(());
-    };
-    // The lines that no later one has used, each of which should be the root.
+    let top = lines.next().unwrap_or(Line::START);
+    // Whether each entry is not yet part of a later one, or of a timeline. Only the root may be.
     let mut is_unused = Vec::new();
+    let (mut last, mut has_rule, mut missing_frames) = (top, false, 0_usize);
     for line in lines {
-        if let Some(rule) = line.after("#R ") {
+        last = line;
+        if let Some(rule) = line.rule() {
             contents.read_rule(line, rule)?;
-        } else if let Some(name) = line.after("#N ") {
+            has_rule = true;
+        } else if let Some(name) = line.argument("#N") {
             contents.offer_name(name);
-        } else if entries.len() == MAX_NODES {
-            return Err(line.error(0, "the tree has more than 2^23 nodes"));
+        } else if let Some(timeline) = line.argument("#FRAMES") {
+            missing_frames = nth_number(line, timeline, 0)?;
+        } else if let Some(frame) = line.argument("#FRAME") {
+            // A timeline's frames are other generations of the pattern, each with its own root.
+            if let Some(index) = nth_number(line, frame, 1)?.checked_sub(1) {
+                let unknown = || line.error_at(frame, "a frame must be 0 or an earlier node");
+                *is_unused.get_mut(index).ok_or_else(unknown)? = false;
+            }
+            missing_frames = missing_frames.saturating_sub(1);
         } else if !line.is_comment() {
-            let entry = match line.text.trim_start().starts_with(['.', '*', '$']) {
+            if entries.len() == MAX_NODES {
+                return Err(line.error(0, "the tree has more than 2^23 nodes"));
+            }
+            let entry = match line.content().starts_with(['.', '*', '$']) {
                 true => (FILE_LEAF_LEVEL, read_leaf(line)?),
                 false => read_node(line, &entries, &mut is_unused, &mut tree)?,
             };
             entries.push(entry);
             is_unused.push(true);
-            last = line;
         }
     }
-    if is_unused.iter().filter(|&&unused| unused).count() > 1 {
-        return Err(last.error(
-            0,
-            "this last node does not hold all the others, so the file is cut short",
-        ));
+    // A program that signs the first line also ends every line, and always writes the rule.
+    let is_signed = top.after("[M2]").is_some_and(|rest| !rest.is_empty());
+    let sign_of_cut = match entries.last() {
+        _ if is_unused.iter().rev().skip(1).any(|&unused| unused) => {
+            Some("the last node does not hold all the others")
+        }
+        _ if missing_frames > 0 => Some("the timeline lacks some of its frames"),
+        None if !has_rule || contents.ends_within(last) => Some("there are no nodes"),
+        Some(&(..=FILE_LEAF_LEVEL, _))
+            if contents.ends_within(last) && (is_signed || last.text.ends_with(['.', '*'])) =>
+        {
+            Some("there is only part of a leaf")
+        }
+        _ => None,
+    };
+    if let Some(sign) = sign_of_cut {
+        return Err(last.error(0, format!("{sign}, so the file is cut short")));
     }
     match entries.last() {
         None => {}
-        Some(&(FILE_LEAF_LEVEL, bits)) => {
+        Some(&(..=FILE_LEAF_LEVEL, bits)) => {
             let root = tree.leaf(join_file_leaves([bits, 0, 0, 0]));
             tree.set_root(root, LEAF_LEVEL);
         }
@@ -62,6 +85,16 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
         .map_err(|error| last.error(0, error))?;
     contents.snapshot = Snapshot::from_tree(&tree, population);
     Ok(())
+}
+
+/// The whole number that is word `index` of `text`, a slice of `line`.
+fn nth_number(line: Line, text: &str, index: usize) -> Result<usize, ParseError> {
+    let word = text
+        .split_whitespace()
+        .nth(index)
+        .unwrap_or(&text[text.len()..]);
+    word.parse()
+        .map_err(|_| line.error_at(word, "expected a whole number"))
 }
 
 fn read_leaf(line: Line) -> Result<u64, ParseError> {
@@ -96,18 +129,23 @@ fn read_node(
     let words: Vec<&str> = line.text.split_whitespace().take(6).collect();
     let [level, children @ ..]: [&str; 5] = (words.try_into())
         .map_err(|_| line.error(0, "a node is five numbers: its level and its four children"))?;
-    let level = match level.parse() {
-        Ok(level @ LEAF_LEVEL..MAX_LEVEL) => level,
-        Ok(1) => return Err(line.error(0, "the pattern has more than two states")),
-        _ => {
-            return Err(line.error(
-                0,
-                format!("a node's level must be from 4 to {}", MAX_LEVEL - 1),
-            ));
-        }
+    let Ok(level @ 1..MAX_LEVEL) = level.parse() else {
+        return Err(line.error(
+            0,
+            format!("a node's level must be from 1 to {}", MAX_LEVEL - 1),
+        ));
     };
     let mut found = [0; 4];
     for (child, word) in found.iter_mut().zip(children) {
+        // Golly's multi-state engines write no leaves, but nodes whose children are cell states.
+        if level == 1 {
+            *child = match word.parse() {
+                Ok(state @ 0..=1) => state,
+                Ok(_) => return Err(line.error_at(word, "the pattern has more than two states")),
+                Err(_) => return Err(line.error_at(word, "a cell's state must be 0 or 1")),
+            };
+            continue;
+        }
         let number = word
             .parse::<usize>()
             .ok()
@@ -123,6 +161,10 @@ fn read_node(
         (*child, is_unused[index]) = (entries[index].1, false);
     }
     let node = match level {
+        ..=FILE_LEAF_LEVEL => {
+            let ([nw, ne, sw, se], half) = (found, 1 << (level - 1));
+            return Ok((level, nw | ne << half | (sw | se << half) << (8 * half)));
+        }
         LEAF_LEVEL => tree.leaf(join_file_leaves(found)),
         _ => tree.node(found.map(|child| child as u32)),
     };

@@ -1,10 +1,15 @@
 //! Pattern files, recognised by what they hold and not by their names.
+//!
+//! Every byte is used, known to be a comment, or reported. Text that has two plausible readings is
+//! refused, and so is text that shows signs of having been cut short.
 
 mod code;
 mod lif;
+mod line;
 mod macrocell;
 mod plaintext;
 mod rle;
+mod rle_header;
 
 use std::fmt;
 use std::str::FromStr;
@@ -14,11 +19,14 @@ pub(crate) use macrocell::write as write_macrocell;
 use crate::shape::{Run, Shape};
 use crate::snapshot::Snapshot;
 use crate::{Cell, LimitExceeded, Pattern, Rule, UnknownName, names};
+use line::{Line, Lines};
 
 /// A list of cells is read up to this many cells, and this many words. Either engine can load that
 /// within its memory.
 const MAX_CELLS: i64 = 1 << 26;
 const MAX_WORDS: usize = 1 << 22;
+
+const NO_PATTERN: &str = "there is no pattern here";
 
 /// A format that patterns can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,64 +81,38 @@ pub struct ParseError {
     pub cause: String,
 }
 
-/// One line of a file, without trailing white space.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    number: usize,
-    text: &'a str,
-}
-
-impl<'a> Line<'a> {
-    fn error(self, offset: usize, cause: impl ToString) -> ParseError {
-        let column = self.text[..offset].chars().count() + 1;
-        ParseError {
-            line: self.number,
-            column,
-            cause: cause.to_string(),
-        }
-    }
-
-    /// An error at `part`, which is a slice of this line.
-    fn error_at(self, part: &str, cause: impl ToString) -> ParseError {
-        self.error(part.as_ptr().addr() - self.text.as_ptr().addr(), cause)
-    }
-
-    fn is_comment(self) -> bool {
-        self.text.trim_start().starts_with(['#', '!'])
-    }
-
-    fn is_body(self) -> bool {
-        !self.text.is_empty() && !self.is_comment()
-    }
-
-    /// What follows `mark`, in any letter case, if the line starts with it.
-    fn after(self, mark: &str) -> Option<&'a str> {
-        let (start, rest) = self.text.trim_start().split_at_checked(mark.len())?;
-        start.eq_ignore_ascii_case(mark).then(|| rest.trim_start())
-    }
-}
-
-trait Lines<'a>: Iterator<Item = Line<'a>> + Clone {}
-
-impl<'a, I: Iterator<Item = Line<'a>> + Clone> Lines<'a> for I {}
-
 /// What a format's reader has found.
 #[derive(Default)]
 struct Contents {
     snapshot: Snapshot,
     /// Replaces any rule that the text names, even one that cannot be run.
     forced_rule: Option<Rule>,
-    rule: Rule,
+    rule: Option<Rule>,
     name: Option<String>,
+    warning: Option<ParseError>,
+    /// The address just past the end of the text.
+    end: usize,
 }
 
 impl Contents {
-    /// `rule` is a slice of `line`.
-    fn read_rule(&mut self, line: Line, rule: &str) -> Result<(), ParseError> {
-        if self.forced_rule.is_none() {
-            self.rule = rule.parse().map_err(|error| line.error_at(rule, error))?;
+    /// `text` is a slice of `line`.
+    fn read_rule(&mut self, line: Line, text: &str) -> Result<(), ParseError> {
+        if self.forced_rule.is_some() {
+            return Ok(());
         }
-        Ok(())
+        let rule = text.parse().map_err(|error| line.error_at(text, error))?;
+        match self.rule.replace(rule) {
+            Some(earlier) if earlier != rule => Err(line.error_at(
+                text,
+                format!("the rule is {rule} here, but {earlier} earlier in the file"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the text stops right after `line`, with no line break, as one that was cut does.
+    fn ends_within(&self, line: Line) -> bool {
+        line.text.as_bytes().as_ptr_range().end.addr() == self.end
     }
 
     fn offer_name(&mut self, name: &str) {
@@ -173,42 +155,35 @@ impl CellList {
 
 pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, ParseError> {
     let text = text.trim_start_matches('\u{feff}');
-    let separator = if text.contains('\n') { '\n' } else { '\r' };
-    let lines = (1..).zip(text.split(separator)).map(|(number, text)| Line {
-        number,
-        text: text.trim_end(),
-    });
+    let lines = line::split(text);
     let mut contents = Contents {
         forced_rule,
+        end: text.as_bytes().as_ptr_range().end.addr(),
         ..Contents::default()
     };
-    let start = Line {
-        number: 1,
-        text: "",
-    };
-    let top = lines
-        .clone()
-        .find(|line| !line.text.is_empty())
-        .unwrap_or(start);
-    match lines.clone().find(|line| line.is_body()) {
+    let top = (lines.clone().find(|line| !line.text.is_empty())).unwrap_or(Line::START);
+    let mut body = lines.clone().filter(|line| line.is_body());
+    match body.next() {
         None if text.trim() == "!" => {}
-        None => return Err(start.error(0, "there is no pattern here")),
         Some(_) if top.after("[M2]").is_some() => macrocell::read(lines, &mut contents)?,
         Some(first) if Pattern::is_apgcode(text.trim()) => code::read(first, &mut contents)?,
         Some(first)
-            if lif::is_pair(first) && !text.contains(['$', '!'])
-                || top.after("#Life 1.06").is_some() =>
+            if lif::is_pair(first) && !body.any(|line| line.text.contains(['$', '!']))
+                || top
+                    .after("#Life")
+                    .is_some_and(|rest| rest.starts_with("1.06")) =>
         {
             lif::read_pairs(lines, &mut contents)?;
         }
-        Some(_) if !plaintext::is_plaintext(lines.clone()) => rle::read(lines, &mut contents)?,
+        _ if !plaintext::is_plaintext(lines.clone()) => rle::read(lines, &mut contents)?,
         Some(_) if lines.clone().any(lif::is_mark) => lif::read_blocks(lines, &mut contents)?,
-        Some(_) => plaintext::read(lines, &mut contents)?,
+        _ => plaintext::read(lines, &mut contents)?,
     }
     Ok(Pattern {
         snapshot: contents.snapshot,
-        rule: forced_rule.unwrap_or(contents.rule),
+        rule: forced_rule.or(contents.rule).unwrap_or_default(),
         name: contents.name,
+        warning: contents.warning.map(Box::new),
     })
 }
 

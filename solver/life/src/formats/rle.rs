@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{CellList, Contents, Line, Lines, ParseError};
+use super::line::looks_like_rule;
+use super::rle_header::{Header, starts_header};
+use super::{CellList, Contents, Line, Lines, NO_PATTERN, ParseError};
 use crate::pattern::MAX_COORDINATE;
 use crate::shape::{Run, Shape};
 use crate::{Cell, LimitExceeded, Rule};
@@ -11,43 +13,86 @@ const LINE_WIDTH: usize = 70;
 const TOO_FAR: &str = "the pattern is more than 2^48 cells across";
 
 pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result<(), ParseError> {
-    let mut body = Body::default();
-    let (mut last, mut in_body) = (
-        Line {
-            number: 1,
-            text: "",
-        },
-        false,
-    );
-    for line in lines.filter(|line| !line.text.is_empty()) {
-        let text = line.text.trim_start();
-        let rule = if in_body && text.starts_with("#P ") {
-            return Err(line.error(0, "#P moves to another block, which RLE cannot do"));
-        } else if text.starts_with('#') {
-            contents.offer_name(text.strip_prefix("#N ").unwrap_or_default().trim());
-            // `#R` gives a position in some files, and a rule in others.
-            let is_rule = |rule: &&str| text.starts_with("#r") || rule.parse::<Rule>().is_ok();
-            line.after("#r ").filter(is_rule)
-        } else if !in_body && text.contains('=') && !text.contains(['$', '!']) {
-            last = line;
-            body.read_header(line)?
-        } else {
-            (last, in_body) = (line, true);
-            if body.read_line(line)? {
-                contents.snapshot = body.cells.shape.into();
-                return Ok(());
-            }
-            None
+    let mut lines = lines.filter(|line| !line.text.is_empty());
+    let (mut body, mut last, mut has_header) = (Body::default(), Line::START, false);
+    let (mut body_lines, mut has_counts, mut has_end) = (0, false, false);
+    while let Some(line) = lines.next() {
+        let text = line.content();
+        // Before the body, `!` starts a comment as in plaintext, unless it ends an empty pattern.
+        let is_end = || {
+            let next = lines.clone().find(|line| line.is_body());
+            has_header && text == "!" && !next.is_some_and(|next| is_runs(next.text))
         };
+        let rule =
+            if text.starts_with('#') || (text.starts_with('!') && body_lines == 0 && !is_end()) {
+                if body_lines > 0 && line.argument("#P").is_some() {
+                    return Err(line.error(0, "#P moves to another block, which RLE cannot do"));
+                }
+                let name = line.argument("#N").filter(|_| text.starts_with("#N"));
+                contents.offer_name(name.or(line.after("!Name:")).unwrap_or_default());
+                // `#R` gives a position in some files, and a rule in others.
+                (line.rule()).filter(|rule| !text.starts_with("#R") || looks_like_rule(rule))
+            } else if body_lines == 0 && text.contains('=') && !text.contains(['$', '!']) {
+                (last, has_header) = (line, true);
+                body.header.read(line)?
+            } else {
+                (last, body_lines) = (line, body_lines + 1);
+                has_counts = has_counts || text.contains(|symbol: char| symbol.is_ascii_digit());
+                if let Some(end) = body.read_line(line)? {
+                    let rest = &line.text[end..];
+                    let next = lines.clone().find(|line| line.is_body());
+                    if text.starts_with('!')
+                        && !rest.is_empty()
+                        && next.is_some_and(|next| is_runs(next.text))
+                    {
+                        return Err(line.error(
+                            0,
+                            "this could be a comment or the end; use # for comments in RLE",
+                        ));
+                    }
+                    contents.warning = second_pattern(line, rest)
+                        .or_else(|| lines.find_map(|line| second_pattern(line, line.text)));
+                    has_end = true;
+                    break;
+                }
+                None
+            };
         if let Some(rule) = rule {
-            body.has_history = rule.to_ascii_lowercase().contains("history");
+            body.has_history |= rule.to_ascii_lowercase().contains("history");
             contents.read_rule(line, rule)?;
         }
     }
-    body.check_unmarked_end()
-        .map_err(|cause| last.error(last.text.len(), cause))?;
+    if !has_end {
+        (body.check_unmarked_end(body_lines > 0)).map_err(|cause| last.error_at_end(cause))?;
+    }
+    // RLE ignores line breaks, so a picture such as `bob`, `bbo`, `ooo` would become one row.
+    if !has_header && body_lines > 1 && body.at.y == 0 && !(has_end && has_counts) {
+        return Err(last.error(
+            0,
+            "these lines are neither RLE, whose rows end in $, nor plaintext of . and O",
+        ));
+    }
     contents.snapshot = body.cells.shape.into();
     Ok(())
+}
+
+/// Whether `text` has only the symbols of a body.
+fn is_runs(text: &str) -> bool {
+    let runs = text.split('!').next().unwrap_or_default();
+    (runs.chars()).all(|symbol| symbol.is_ascii_digit() || "bo$.ABCDE \t".contains(symbol))
+}
+
+/// Text after the end mark is a comment, and some of Golly's own files quote a pattern there. But
+/// it may also be a pattern that the user wanted, so it earns a warning. `text` is a slice of `line`.
+fn second_pattern(line: Line, text: &str) -> Option<ParseError> {
+    let runs = text.split('!').next().unwrap_or_default();
+    let has_end = runs.len() < text.len();
+    let has_cells = is_runs(runs)
+        && runs.contains(['o', 'A'])
+        && (runs.contains('$')
+            || (has_end && runs.contains(|symbol: char| symbol.is_ascii_digit())));
+    let cause = "a second pattern starts here, after the first one's !, and is not read";
+    (has_cells || starts_header(text)).then(|| line.error_at(text, cause))
 }
 
 /// A look-up table entry for one byte, for the branch-free reader of short runs.
@@ -105,50 +150,23 @@ static SYMBOLS: [Symbol; 256] = {
 struct Body {
     cells: CellList,
     at: Cell,
+    /// The length of the longest finished row.
+    widest: i64,
     /// A count may be broken across lines.
     count: Option<i64>,
-    /// The height in the header. It is only a hint, unless the end mark is missing.
-    height: Option<u64>,
+    header: Header,
     /// LifeHistory marks cells with further states, of which the odd ones are alive.
     has_history: bool,
 }
 
 impl Body {
-    /// Reads `x = 3, y = 3, rule = B3/S23`, and returns the rule.
-    fn read_header<'a>(&mut self, line: Line<'a>) -> Result<Option<&'a str>, ParseError> {
-        let mut rest = line.text.trim_start();
-        while !rest.is_empty() {
-            let (key, value) = rest.split_once('=').unwrap_or(("", rest));
-            let (key, value) = (key.trim().to_ascii_lowercase(), value.trim_start());
-            if key == "rule" || key == "rules" {
-                // It takes the rest of the line, since a bounded grid's size holds a comma.
-                return Ok(Some(value.trim_end_matches([',', ';'])));
-            } else if key != "x" && key != "y" {
-                return Err(line.error_at(
-                    rest,
-                    "this is not an RLE header such as x = 3, y = 3, rule = B3/S23",
-                ));
-            }
-            rest = value.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-            let size = value[..value.len() - rest.len()].parse();
-            let size = size.map_err(|_| {
-                line.error_at(value, format!("{key} must be a whole number of cells"))
-            })?;
-            if key == "y" {
-                self.height = Some(size);
-            }
-            rest = rest.trim_start_matches([' ', '\t', ',', ';']);
-        }
-        Ok(None)
-    }
-
-    /// Returns whether the line held the end mark.
-    fn read_line(&mut self, line: Line) -> Result<bool, ParseError> {
+    /// Returns the offset after the end mark, if the line holds one.
+    fn read_line(&mut self, line: Line) -> Result<Option<usize>, ParseError> {
         let mut next = 0;
         loop {
             next += self.read_short_runs(&line.text.as_bytes()[next..]);
             let Some(symbol) = line.text[next..].chars().next() else {
-                return Ok(false);
+                return Ok(None);
             };
             let offset = next;
             next += symbol.len_utf8();
@@ -167,15 +185,16 @@ impl Body {
                 ('b' | '.', _) | ('B' | 'D', true) => false,
                 ('o' | 'A', _) | ('C' | 'E', true) => true,
                 // Older files use these to highlight live cells.
-                ('x' | 'y' | 'z', _) if self.height.is_some() => true,
+                ('x' | 'y' | 'z', _) if self.header.height.is_some() => true,
                 ('$', _) if length == 0 => {
                     return Err(line.error(offset, "0$ would write over the row just read"));
                 }
                 ('$', _) => {
+                    self.widest = self.widest.max(self.at.x);
                     self.at = Cell::new(-length, self.at.y + length);
                     false
                 }
-                ('!', _) => return Ok(true),
+                ('!', _) => return Ok(Some(next)),
                 ('F', true) => {
                     return Err(line.error(
                         offset,
@@ -226,14 +245,22 @@ impl Body {
 
     /// The end mark is optional, but without it nothing else may suggest that the file is cut
     /// short.
-    fn check_unmarked_end(&self) -> Result<(), String> {
-        let rows = self.at.y as u64 + u64::from(self.at.x > 0);
-        match self.height {
+    fn check_unmarked_end(&self, has_body: bool) -> Result<(), String> {
+        let (Header { width, height }, Cell { y, x }) = (&self.header, self.at);
+        let (width, rows) = (width.unwrap_or(0), y as u64 + u64::from(x > 0));
+        let columns = self.widest.max(x) as u64;
+        // Dead cells at the end of a row are either left out or written up to the full width.
+        let ends_in_a_gap =
+            (1..width).contains(&(x as u64)) && !self.cells.shape.contains(Cell::new(x - 1, y));
+        let cut = |sign: String| Err(format!("the pattern is cut short: it has no ! and {sign}"));
+        match *height {
             _ if self.count.is_some() => Err("the pattern ends in the middle of a run".to_owned()),
-            Some(height) if rows < height => Err(format!(
-                "the pattern is cut short: it has no ! and only {rows} of its {height} rows"
-            )),
-            None if self.cells.count == 0 => Err("there is no pattern here".to_owned()),
+            Some(height) if rows < height => cut(format!("only {rows} of its {height} rows")),
+            _ if self.cells.count == 0 && (has_body || height.is_none()) => {
+                Err(NO_PATTERN.to_owned())
+            }
+            _ if columns < width => cut(format!("only {columns} of its {width} columns")),
+            _ if ends_in_a_gap => cut("its last row stops after dead cells".to_owned()),
             _ => Ok(()),
         }
     }

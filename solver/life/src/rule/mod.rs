@@ -12,7 +12,7 @@ const BAD_LETTER: &str = "has a Hensel letter that its count of neighbours lacks
 
 /// The neighbourhoods in which a dead cell is born and a live one survives.
 ///
-/// Reads `B3/S23` and Hensel's `B2-a/S12` in any letter case and order, `23/3` (survival first),
+/// Reads `B3/S23` and Hensel's `B2-a/S12` in any letter case and order, `B3/23`, `23/3` (survival first),
 /// and `Life`.
 ///
 /// ```
@@ -82,14 +82,21 @@ impl Rule {
             }
             _ => {}
         }
-        let second_letter = || text.rfind(['b', 's']).map(|place| text.split_at(place));
+        let second_letter = || {
+            let place = text.rfind(['b', 's']).filter(|&place| place > 0)?;
+            text.starts_with(['b', 's']).then(|| text.split_at(place))
+        };
         let (first, second) = text
             .split_once(['/', '_'])
             .or_else(second_letter)
             .ok_or(UNKNOWN)?;
-        let (birth, survival) = (strip_letters(first, second)
-            .or_else(|| strip_letters(second, first)))
-        .unwrap_or((second, first));
+        // One letter is enough to tell the halves apart. With none, survival comes first.
+        let (birth, survival) = match first.starts_with('b') || second.starts_with('s') {
+            true => (first, second),
+            false => (second, first),
+        };
+        let birth = birth.strip_prefix('b').unwrap_or(birth);
+        let survival = survival.strip_prefix('s').unwrap_or(survival);
         let rule = Self {
             birth: read_conditions(birth)?,
             survival: read_conditions(survival)?,
@@ -99,10 +106,6 @@ impl Rule {
             false => Ok(rule),
         }
     }
-}
-
-fn strip_letters<'a>(birth: &'a str, survival: &'a str) -> Option<(&'a str, &'a str)> {
-    Some((birth.strip_prefix('b')?, survival.strip_prefix('s')?))
 }
 
 /// Reads the birth or survival conditions of a rulestring, such as `2-i34q`.
@@ -193,6 +196,10 @@ mod tests {
             "S23/B36",
             "23/36",
             "b36s23",
+            "B36/23",
+            "36/S23",
+            "S23/36",
+            "23/B36",
             " B36 / S23 ",
             "HighLife",
         ] {
@@ -234,7 +241,9 @@ mod tests {
             ("B3/S2-", "letter"),
             ("B39/S23", "not a Life-like"),
             ("B2/S34H", "not a Life-like"),
-            ("B3/23", "not a Life-like"),
+            ("B3/B23", "not a Life-like"),
+            ("S3/S23", "not a Life-like"),
+            ("S23", "not a Life-like"),
             ("WireWorld", "not a Life-like"),
             ("Turmite_1n0", "not a Life-like"),
             ("B", "not a Life-like"),

@@ -4,6 +4,7 @@ mod census;
 mod engine;
 mod formats;
 mod growing;
+mod misreading;
 mod parts;
 mod plain;
 mod repeating;
