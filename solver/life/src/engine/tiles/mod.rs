@@ -25,6 +25,10 @@ use grid::{Grid, SENTINEL, TileSet};
 pub(super) const BYTES_PER_TILE: usize = 512;
 /// The fewest tiles at which empty ones are collected. Chosen by hand.
 const MIN_COLLECTION: usize = 256;
+/// This many tiles take about 2 MB, the size of a core's own cache. Beyond that, fetching a tile is
+/// charged as one tile step. The charge was fitted on the 0hd Demonoid, whose 20,000 tiles make a
+/// step several times slower than one in the cache.
+const CACHED_TILES: u64 = 1 << 13;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tiles {
@@ -119,9 +123,17 @@ impl Tiles {
                 self.collect_garbage();
             }
             taken = if self.is_asleep() { steps } else { taken + 1 };
-            done += self.awake * cost + 1 + self.count() as u64 / 512;
+            done += self.awake * cost + self.cache_misses() + 1 + self.count() as u64 / 512;
         });
         (taken, done)
+    }
+
+    /// About how many tiles the last step had to fetch from beyond the cache. Each one stepped
+    /// reads its eight neighbours, which in a sparse pattern no other tile has just read.
+    #[inline(always)]
+    fn cache_misses(&self) -> u64 {
+        let read = (9 * self.awake).min(self.count() as u64);
+        if read > CACHED_TILES { read } else { 0 }
     }
 
     #[cold]
@@ -261,4 +273,16 @@ impl Tiles {
         let blocks = self.grid.places.iter().copied().zip(&self.grid.cells);
         blocks.filter(|(_, block)| !block.is_empty())
     }
+}
+
+#[test]
+fn tiles_beyond_the_cache_are_charged_for() {
+    let work_per_blinker = |side: i64| {
+        // Each lies near a corner of its tile, so that the tiles around it exist too.
+        let corner = |index| Cell::new(index % side, index / side).times(3 * CORE);
+        let blinker = |index| (0..3).map(move |x| corner(index).plus(Cell::new(x, 1)));
+        let mut tiles = Tiles::new(&(0..side * side).flat_map(blinker).collect());
+        tiles.step(&Kernel::new(crate::Rule::LIFE), false) as f64 / (side * side) as f64
+    };
+    assert!(work_per_blinker(100) > 1.9 * work_per_blinker(30));
 }
