@@ -2,20 +2,46 @@
 
 use std::sync::Arc;
 
-use parlor_spoof::{Policy, PolicyError, Rules};
+use parlor_spoof::{Calls, Policy, PolicyError, Rules};
 
 use crate::bots::{self, PolicyBot, Random};
 use crate::external::ExternalBot;
 use crate::planning::Equilibrium;
-use crate::{Bot, Program, SpecError};
+use crate::{Bot, Program, SpecError, TournamentError};
+
+/// What a bot assumes of the rules, from those that it was entered under.
+#[derive(Clone, Copy)]
+pub(crate) enum Assumption {
+    Nothing,
+    CallRule(Calls),
+    /// Every option of these rules, with any tokens at the start.
+    Options(Rules),
+    Game(Rules),
+}
 
 /// A competitor: a name, and a way to seat a fresh copy of its bot at a table.
+///
+/// A built-in bot that depends on the rules remembers those that it was entered under, and a
+/// tournament under others refuses it with [`TournamentError::OtherRules`]. So does one whose game
+/// an entrant's policy cannot play.
+///
+/// ```
+/// use parlor_spoof::Rules;
+/// use parlor_strategies::{Entrant, Table};
+///
+/// let rules = Rules::new(&[2, 2])?;
+/// let pair = [Entrant::built_in("nash", &rules)?, Entrant::built_in("level-k:k=1", &rules)?];
+/// assert_eq!(Table::new(rules, &pair, 0)?.play().values.iter().sum::<f64>(), 1.0);
+/// assert!(Table::new(Rules::new(&[3, 3])?, &pair, 0).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Entrant {
     pub(crate) label: String,
     pub(crate) make: Arc<dyn Fn() -> Box<dyn Bot> + Send + Sync>,
     pub(crate) is_memoryless: bool,
     pub(crate) is_random: bool,
+    assumption: Assumption,
     policy: Option<Arc<Policy>>,
     /// Held so that the bots which enter later can share it.
     equilibrium: Option<Arc<Equilibrium>>,
@@ -32,6 +58,7 @@ impl Entrant {
             make: Arc::new(move || Box::new(make())),
             is_memoryless: false,
             is_random: false,
+            assumption: Assumption::Nothing,
             policy: None,
             equilibrium: None,
         }
@@ -57,6 +84,7 @@ impl Entrant {
 
     pub(crate) fn from_equilibrium(equilibrium: Arc<Equilibrium>) -> Self {
         Self {
+            assumption: Assumption::Game(*equilibrium.rules()),
             equilibrium: Some(Arc::clone(&equilibrium)),
             ..Self::following(Arc::clone(&equilibrium.policy))
         }
@@ -66,6 +94,36 @@ impl Entrant {
         Self {
             policy: Some(Arc::clone(&policy)),
             ..Self::new("", move || PolicyBot(Arc::clone(&policy))).memoryless()
+        }
+    }
+
+    pub(crate) fn assuming(self, assumption: Assumption) -> Self {
+        Self { assumption, ..self }
+    }
+
+    /// Checks that the bot can play under `rules`.
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), TournamentError> {
+        let refusal = |cause| TournamentError::OtherRules {
+            bot: self.label.clone(),
+            cause,
+        };
+        let mut assumed = *rules;
+        match self.assumption {
+            Assumption::Nothing => {}
+            Assumption::CallRule(calls) => assumed.calls = calls,
+            Assumption::Options(options) => (assumed, assumed.start) = (options, rules.start),
+            Assumption::Game(game) => assumed = game,
+        }
+        if assumed != *rules {
+            return Err(refusal(format!(
+                "it was entered for {assumed}, not {rules}"
+            )));
+        }
+        match self.policy().filter(|policy| policy.rules() != rules) {
+            Some(policy) => policy
+                .check(rules)
+                .map_err(|error| refusal(error.to_string())),
+            None => Ok(()),
         }
     }
 

@@ -27,7 +27,7 @@ mod tournament;
 
 pub use bot::{Bot, Fault, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
-pub use empirical::{EmpiricalPolicy, Tell};
+pub use empirical::{EmpiricalPolicy, EmpiricalPolicyError, Tell};
 pub use entrant::Entrant;
 pub use external::{Check, CommandError, Program};
 pub use rating::Estimate;

@@ -44,7 +44,9 @@ pub use game::TooLarge;
 pub use policy::{
     Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,
 };
-pub use rules::{AfterDraw, Calls, Ending, Rules, SeatOutcome, Transition, UnknownName};
+pub use rules::{
+    AfterDraw, Calls, Ending, ParseRulesError, Rules, SeatOutcome, Transition, UnknownName,
+};
 pub use solve::{
     CfrVariant, ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver,
     SolveOptions, Solver, estimate_memory, solve,

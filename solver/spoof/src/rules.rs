@@ -1,5 +1,8 @@
 //! The rules of the game: which calls are legal, and what follows a round.
 
+use std::fmt;
+use std::str::FromStr;
+
 use crate::{CallSet, MAX_PLAYERS, State, StateError};
 
 /// A word that names none of a setting's choices.
@@ -91,16 +94,15 @@ named_choices! {
 impl Calls {
     /// What `seat` may call holding `hand`, once the totals in `taken` are gone.
     ///
-    /// Never empty: the others hold a token each, so more totals are possible than there are
-    /// earlier callers.
-    ///
-    /// # Panics
-    /// If `seat` is not at the table or cannot hold `hand`.
+    /// The set is empty if `seat` is not at the table or cannot hold `hand`. In a real round it
+    /// never is: the others hold a token each, so more totals are possible than there are earlier
+    /// callers.
     #[inline]
     pub fn legal(self, state: State, seat: usize, hand: u8, taken: CallSet) -> CallSet {
-        let kept_back = state.tokens()[seat]
-            .checked_sub(hand)
-            .expect("a hand is at most the seat's tokens");
+        let tokens = state.tokens().get(seat);
+        let Some(kept_back) = tokens.and_then(|tokens| tokens.checked_sub(hand)) else {
+            return CallSet::default();
+        };
         let allowed = match self {
             Self::Any => CallSet::between(0, state.total()),
             Self::Possible => CallSet::between(hand, state.total() - kept_back),
@@ -110,6 +112,19 @@ impl Calls {
 }
 
 /// A starting table and the rule options. Every value of this type is a playable game.
+///
+/// As text it is the state and then the options' names, in any order. Those left out take their
+/// defaults.
+///
+/// ```
+/// use parlor_spoof::{Ending, Rules};
+///
+/// let mut rules = Rules::new(&[3, 2, 3])?;
+/// rules.ending = Ending::LastLoses;
+/// assert_eq!(rules.to_string(), "3-2-3 last-loses same any");
+/// assert_eq!("3-2-3 last-loses".parse(), Ok(rules));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rules {
@@ -123,6 +138,66 @@ pub struct Rules {
     pub calls: Calls,
     /// Play one round only: the right call pays 1, and a draw is shared equally.
     pub single_round: bool,
+}
+
+const SINGLE_ROUND: &str = "single-round";
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} {} {} {}",
+            self.start, self.ending, self.after_draw, self.calls
+        )?;
+        if self.single_round {
+            write!(f, " {SINGLE_ROUND}")?;
+        }
+        Ok(())
+    }
+}
+
+/// Why text is not [`Rules`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseRulesError {
+    /// The first word is not a state.
+    #[error(transparent)]
+    State(#[from] StateError),
+    /// A later word is not an option's name, or sets an option for the second time.
+    #[error("{0:?} is not a rule option, or that option is already set")]
+    Option(String),
+}
+
+impl FromStr for Rules {
+    type Err = ParseRulesError;
+
+    fn from_str(text: &str) -> Result<Self, ParseRulesError> {
+        let mut words = text.split_whitespace();
+        let start = words.next().unwrap_or_default().parse()?;
+        let (mut ending, mut after_draw, mut calls, mut single_round) = (None, None, None, false);
+        for word in words {
+            let is_new = if let Ok(named) = word.parse() {
+                ending.replace(named).is_none()
+            } else if let Ok(named) = word.parse() {
+                after_draw.replace(named).is_none()
+            } else if let Ok(named) = word.parse() {
+                calls.replace(named).is_none()
+            } else {
+                word.eq_ignore_ascii_case(SINGLE_ROUND)
+                    && !std::mem::replace(&mut single_round, true)
+            };
+            if !is_new {
+                return Err(ParseRulesError::Option(word.to_owned()));
+            }
+        }
+        Ok(Self {
+            start,
+            ending: ending.unwrap_or_default(),
+            after_draw: after_draw.unwrap_or_default(),
+            calls: calls.unwrap_or_default(),
+            single_round,
+        })
+    }
 }
 
 /// What a round's result means for one player. There can be no third case, so a match needs no
@@ -139,8 +214,11 @@ pub enum SeatOutcome {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transition {
     next: Option<State>,
+    players: usize,
     outcomes: [SeatOutcome; MAX_PLAYERS],
 }
+
+const NOTHING: SeatOutcome = SeatOutcome::Done(0.0);
 
 impl Transition {
     /// The next round's state, unless the game is over.
@@ -149,16 +227,28 @@ impl Transition {
         self.next
     }
 
-    /// What becomes of the player who had `seat` in the round just played.
+    /// What becomes of the player who had `seat` in the round just played, or `None` if the round
+    /// had no such seat.
     #[inline]
-    pub fn fate(&self, seat: usize) -> SeatOutcome {
-        self.outcomes[seat]
+    pub fn outcome(&self, seat: usize) -> Option<SeatOutcome> {
+        (seat < self.players).then(|| self.fate(seat))
     }
 
-    fn game_over(value: impl Fn(usize) -> f64) -> Self {
+    /// Like [`outcome`](Self::outcome), but a seat that was not in the round wins nothing: it gets
+    /// `Done(0.0)`.
+    #[inline]
+    pub fn fate(&self, seat: usize) -> SeatOutcome {
+        *self.outcomes.get(seat).unwrap_or(&NOTHING)
+    }
+
+    fn game_over(players: usize, value: impl Fn(usize) -> f64) -> Self {
         Self {
             next: None,
-            outcomes: std::array::from_fn(|seat| SeatOutcome::Done(value(seat))),
+            players,
+            outcomes: std::array::from_fn(|seat| match seat < players {
+                true => SeatOutcome::Done(value(seat)),
+                false => NOTHING,
+            }),
         }
     }
 }
@@ -189,14 +279,14 @@ impl Rules {
         let players = state.players();
         let Some(winner) = winner else {
             return match self.after_draw {
-                _ if self.single_round => Transition::game_over(|_| 1.0 / players as f64),
+                _ if self.single_round => Transition::game_over(players, |_| 1.0 / players as f64),
                 AfterDraw::Same => reseat(state, None, 0),
                 AfterDraw::Next => reseat(state, None, 1),
             };
         };
         let runs_out = state.tokens()[winner] == 1;
         if self.single_round || (runs_out && (self.ending == Ending::FirstOut || players == 2)) {
-            return Transition::game_over(|seat| f64::from(seat == winner));
+            return Transition::game_over(players, |seat| f64::from(seat == winner));
         }
         reseat(state, Some(winner), 1)
     }
@@ -206,18 +296,20 @@ impl Rules {
 #[inline]
 fn reseat(state: State, winner: Option<usize>, first: usize) -> Transition {
     let players = state.players();
-    let (mut outcomes, mut counts, mut seated) =
-        ([SeatOutcome::Done(1.0); MAX_PLAYERS], [0; MAX_PLAYERS], 0);
+    let (mut outcomes, mut counts, mut seated) = ([NOTHING; MAX_PLAYERS], [0; MAX_PLAYERS], 0);
     for step in first..first + players {
         let seat = if step < players { step } else { step - players };
         let left = state.tokens()[seat] - u8::from(winner == Some(seat));
         if left > 0 {
             (outcomes[seat], counts[seated]) = (SeatOutcome::Seat(seated), left);
             seated += 1;
+        } else {
+            outcomes[seat] = SeatOutcome::Done(1.0);
         }
     }
     Transition {
         next: Some(State::from_counts(counts, seated)),
+        players,
         outcomes,
     }
 }
@@ -261,6 +353,26 @@ mod tests {
                 SeatOutcome::Seat(0)
             ]
         );
+    }
+
+    #[test]
+    fn a_seat_that_is_not_at_the_table_has_no_outcome_and_no_calls() {
+        let mut rules = Rules::new(&[2, 1]).unwrap();
+        for single_round in [false, true] {
+            rules.single_round = single_round;
+            for winner in [None, Some(0), Some(1)] {
+                let transition = rules.after_round(rules.start, winner);
+                assert_eq!(transition.outcome(1), Some(transition.fate(1)));
+                for seat in [2, 5, 6, usize::MAX] {
+                    assert_eq!(transition.outcome(seat), None);
+                    assert_eq!(transition.fate(seat), SeatOutcome::Done(0.0));
+                }
+            }
+        }
+        for (seat, hand) in [(2, 0), (9, 0), (1, 2)] {
+            let legal = Calls::Any.legal(rules.start, seat, hand, CallSet::default());
+            assert!(legal.is_empty());
+        }
     }
 
     #[test]

@@ -14,6 +14,7 @@ use super::level_k::LevelK;
 use super::monte_carlo::MonteCarlo;
 use super::regret_matching::RegretMatching;
 use super::restricted_nash::RestrictedNash;
+use crate::entrant::Assumption;
 use crate::planning::Equilibrium;
 use crate::{Bot, Entrant};
 
@@ -140,7 +141,11 @@ pub const BUILT_IN: &[BuiltIn] = &[
         description: "Learns each rival's fists and honesty, infers the fists from the calls, \
             and calls the likeliest total",
         parameters: &[],
-        enter: |&rules, _| learner(move || Bayes::new(rules.calls)),
+        enter: |&rules, _| {
+            learner(Assumption::CallRule(rules.calls), move || {
+                Bayes::new(rules.calls)
+            })
+        },
     },
     BuiltIn {
         name: "level-k",
@@ -148,7 +153,9 @@ pub const BUILT_IN: &[BuiltIn] = &[
         parameters: &[parameter("k", 2, 0..=4)],
         enter: |&rules, values| {
             let level = values[0];
-            memoryless(move || LevelK::new(level, rules.calls))
+            memoryless(Assumption::CallRule(rules.calls), move || {
+                LevelK::new(level, rules.calls)
+            })
         },
     },
     BuiltIn {
@@ -158,7 +165,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         parameters: &[parameter("samples", 200, SAMPLES)],
         enter: |_, values| {
             let samples = values[0];
-            memoryless(move || MonteCarlo { samples })
+            memoryless(Assumption::Nothing, move || MonteCarlo { samples })
         },
     },
     BuiltIn {
@@ -168,7 +175,9 @@ pub const BUILT_IN: &[BuiltIn] = &[
         parameters: &[parameter("iterations", 300, SAMPLES)],
         enter: |&rules, values| {
             let iterations = values[0];
-            memoryless(move || Ismcts::new(iterations, rules.calls))
+            memoryless(Assumption::CallRule(rules.calls), move || {
+                Ismcts::new(iterations, rules.calls)
+            })
         },
     },
     BuiltIn {
@@ -182,13 +191,21 @@ pub const BUILT_IN: &[BuiltIn] = &[
         name: "regret-matching",
         description: "Plays each fist and call in proportion to its regret for not having done so",
         parameters: &[],
-        enter: |&rules, _| learner(move || RegretMatching::new(rules.calls)),
+        enter: |&rules, _| {
+            learner(Assumption::CallRule(rules.calls), move || {
+                RegretMatching::new(rules.calls)
+            })
+        },
     },
     BuiltIn {
         name: "fictitious-play",
         description: "A best response to how often each rival has made each move",
         parameters: &[],
-        enter: |&rules, _| learner(move || FictitiousPlay::new(rules)),
+        enter: |&rules, _| {
+            learner(Assumption::Options(rules), move || {
+                FictitiousPlay::new(rules)
+            })
+        },
     },
     BuiltIn {
         name: "restricted-nash",
@@ -197,7 +214,9 @@ pub const BUILT_IN: &[BuiltIn] = &[
         parameters: &[parameter("percent", 70, 0..=100)],
         enter: |rules, values| {
             let (equilibrium, share) = (Equilibrium::shared(rules)?, f64::from(values[0]) / 100.0);
-            learner(move || RestrictedNash::new(Arc::clone(&equilibrium), share))
+            learner(Assumption::Game(*rules), move || {
+                RestrictedNash::new(Arc::clone(&equilibrium), share)
+            })
         },
     },
     BuiltIn {
@@ -207,23 +226,31 @@ pub const BUILT_IN: &[BuiltIn] = &[
         parameters: &[],
         enter: |rules, _| {
             let equilibrium = Equilibrium::shared(rules)?;
-            learner(move || Champion::new(Arc::clone(&equilibrium)))
+            learner(Assumption::Game(*rules), move || {
+                Champion::new(Arc::clone(&equilibrium))
+            })
         },
     },
 ];
 
-fn learner<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Entered {
-    Ok(Entrant::new("", make))
+fn learner<B: Bot + 'static>(
+    assumption: Assumption,
+    make: impl Fn() -> B + Send + Sync + 'static,
+) -> Entered {
+    Ok(Entrant::new("", make).assuming(assumption))
 }
 
-fn memoryless<B: Bot + 'static>(make: impl Fn() -> B + Send + Sync + 'static) -> Entered {
-    Ok(Entrant::new("", make).memoryless())
+fn memoryless<B: Bot + 'static>(
+    assumption: Assumption,
+    make: impl Fn() -> B + Send + Sync + 'static,
+) -> Entered {
+    Ok(Entrant::new("", make).assuming(assumption).memoryless())
 }
 
 fn habit(hiding: Hiding, calling: Calling) -> Entered {
     let habit = Habit::new(hiding, calling);
     match habit.is_memoryless() {
-        true => memoryless(move || habit.clone()),
-        false => learner(move || habit.clone()),
+        true => memoryless(Assumption::Nothing, move || habit.clone()),
+        false => learner(Assumption::Nothing, move || habit.clone()),
     }
 }

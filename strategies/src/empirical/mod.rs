@@ -23,6 +23,18 @@ pub struct EmpiricalPolicy {
     rounds: u64,
 }
 
+/// Why the moves watched do not make a policy.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EmpiricalPolicyError {
+    /// The game is too large for a policy.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+    /// A move was made in this state that the rules do not allow, or they never reach the state.
+    #[error("a move watched in the state {0} belongs to a game under other rules")]
+    OtherRules(State),
+}
+
 impl EmpiricalPolicy {
     /// For games under `rules`.
     pub fn new(rules: Rules) -> Self {
@@ -64,26 +76,58 @@ impl EmpiricalPolicy {
 
     /// The frequencies seen, as a policy. It is uniform in situations that never arose, and leaves
     /// out what depends on earlier rounds, which [`tells`](Self::tells) looks for.
+    ///
+    /// It is an error if any move watched is impossible under the rules given to
+    /// [`new`](Self::new).
+    pub fn try_policy(&self) -> Result<Policy, EmpiricalPolicyError> {
+        match self.estimate()? {
+            (policy, None) => Ok(policy),
+            (_, Some(state)) => Err(EmpiricalPolicyError::OtherRules(state)),
+        }
+    }
+
+    /// Like [`try_policy`](Self::try_policy), but moves that are impossible under the rules are
+    /// left out, and the frequencies are those of the other moves.
     pub fn policy(&self) -> Result<Policy, TooLarge> {
-        let mut builder = PolicyBuilder::new(&self.rules)?;
-        for ((state, position, known), counts) in &self.counts {
-            let decision = (known.as_ref()).map_or(Decision::Fist, |(hand, calls)| {
-                Decision::Call { hand: *hand, calls }
-            });
-            let sum: u64 = counts.values().sum();
-            for (&action, &count) in counts {
-                let row = Row::new(
-                    *state,
-                    *position,
-                    decision,
-                    action,
-                    count as f64 / sum as f64,
-                );
-                // Only a game under other rules can have a row that is refused. It is left out.
-                _ = builder.add(0, row);
+        Ok(self.estimate()?.0)
+    }
+
+    /// The frequencies of the possible moves, and the state of the first impossible one.
+    fn estimate(&self) -> Result<(Policy, Option<State>), TooLarge> {
+        let uniform = Policy::uniform(&self.rules)?;
+        let (mut builder, mut has_rows, mut impossible) =
+            (PolicyBuilder::new(&self.rules)?, false, None);
+        for (&(state, position, ref known), counts) in &self.counts {
+            let (decision, legal) = match *known {
+                None => (Decision::Fist, (0..=state.tokens()[position]).collect()),
+                Some((hand, ref calls)) => (
+                    Decision::Call { hand, calls },
+                    self.rules
+                        .calls
+                        .legal(state, position, hand, calls.iter().copied().collect()),
+                ),
+            };
+            let mut possible = counts.clone();
+            possible.retain(|&action, _| uniform.round(state).is_some() && legal.contains(action));
+            if possible.len() < counts.len() {
+                impossible.get_or_insert(state);
+            }
+            let sum: u64 = possible.values().sum();
+            for (action, count) in possible {
+                let row = Row::new(state, position, decision, action, count as f64 / sum as f64);
+                builder
+                    .add(0, row)
+                    .expect("the move is legal, and has one row");
+                has_rows = true;
             }
         }
-        builder.finish().or_else(|_| Policy::uniform(&self.rules))
+        let policy = match has_rows {
+            true => builder
+                .finish()
+                .expect("the frequencies sum to 1, in reachable states"),
+            false => uniform,
+        };
+        Ok((policy, impossible))
     }
 
     /// The habits that were seen too often to be chance, the most significant first.

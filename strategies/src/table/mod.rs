@@ -29,6 +29,9 @@ impl Table {
                 bots: entrants.len(),
             });
         }
+        entrants
+            .iter()
+            .try_for_each(|entrant| entrant.check(&rules))?;
         Ok(Self::seat(rules, entrants.iter(), [seed, 0, 0, 0]))
     }
 

@@ -98,6 +98,15 @@ pub enum TournamentError {
     /// Stored [`Totals`] do not fit each other, or the tournament.
     #[error("the stored totals are damaged, unfinished, or not each shard of one tournament once")]
     Parts,
+    /// An entrant was made for other rules, and cannot play properly under these.
+    #[error("{bot} cannot play this game: {cause}")]
+    #[non_exhaustive]
+    OtherRules {
+        /// The entrant's label.
+        bot: String,
+        /// What does not fit.
+        cause: String,
+    },
 }
 
 impl Tournament {
@@ -135,6 +144,7 @@ impl Tournament {
             let mut choices = std::iter::once(entrant.label.clone()).chain(numbered);
             let label = choices.find(|label| labels.insert(label.clone()));
             entrant.label = label.unwrap_or_default();
+            entrant.check(&rules)?;
         }
         let (count, players) = (entrants.len(), rules.start.players());
         Ok(Self {

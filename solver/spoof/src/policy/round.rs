@@ -111,6 +111,8 @@ impl Node {
 /// since a processor would mispredict that branch.
 #[inline]
 fn pick(chances: impl Iterator<Item = (u8, f64)>, variate: f64) -> u8 {
+    // A negative or NaN variate would match no action, and give 0 even if that is illegal.
+    let variate = variate.max(0.0);
     let (mut picked, mut below) = (0, 0.0);
     for (action, chance) in chances {
         picked =
@@ -139,16 +141,15 @@ impl RoundPolicy {
         self.state
     }
 
-    /// The chance that `seat` hides 0, 1, 2, ... tokens.
-    ///
-    /// # Panics
-    /// If `seat` is not at the table.
+    /// The probability that `seat` hides 0, 1, 2, ... tokens. Empty if `seat` is not at the table.
     pub fn fist_chances(&self, seat: usize) -> &[f64] {
-        &self.fists[seat]
+        self.fists.get(seat).map_or(&[], Vec::as_slice)
     }
 
-    /// Each call that the next seat may make holding `hand` after `calls`, with its chance.
-    /// `None` means that every legal call is equally likely.
+    /// Each call that the next seat may make holding `hand` after `calls`, with its probability.
+    ///
+    /// `None` means that the policy stores nothing there, and plays uniformly over
+    /// [`Calls::legal`]. A hand that the seat cannot hold has no calls either way.
     pub fn call_chances(&self, hand: u8, calls: &[u8]) -> Option<impl Iterator<Item = (u8, f64)>> {
         Some(
             self.node(calls)?
@@ -169,11 +170,15 @@ impl RoundPolicy {
         pick((0..).zip(self.fists[seat].iter().copied()), variate)
     }
 
-    /// The same for the call of [`call_chances`](Self::call_chances).
+    /// Samples from [`call_chances`](Self::call_chances). `variate` is uniformly random from 0 up
+    /// to 1. `None` if the policy stores nothing there, or if the seat cannot hold `hand`.
     #[inline]
     pub fn pick_call(&self, hand: u8, calls: &[u8], variate: f64) -> Option<u8> {
         let (node, hands) = (self.node(calls)?, self.state.hands(calls.len()));
-        let chances = node.chances.get(usize::from(hand)..)?.iter().step_by(hands);
+        if usize::from(hand) >= hands {
+            return None;
+        }
+        let chances = node.chances[usize::from(hand)..].iter().step_by(hands);
         Some(pick(node.calls.iter().zip(chances.copied()), variate))
     }
 

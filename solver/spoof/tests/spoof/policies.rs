@@ -98,3 +98,26 @@ fn picks_fall_as_the_chances_say() {
     };
     assert_eq!(policy.for_each_row(check), Ok(()));
 }
+
+#[test]
+fn nothing_is_picked_for_an_impossible_hand_and_no_variate_picks_an_unused_call() {
+    let rules = Rules::new(&[1, 1]).unwrap();
+    let mut builder = PolicyBuilder::new(&rules).unwrap();
+    let opening = Decision::Call {
+        hand: 1,
+        calls: &[],
+    };
+    builder
+        .add(1, Row::new(rules.start, 0, opening, 2, 1.0))
+        .unwrap();
+    let policy = builder.finish().unwrap();
+    let round = policy.round(rules.start).unwrap();
+    for hand in 2..=u8::MAX {
+        assert_eq!(round.pick_call(hand, &[], 0.5), None);
+        assert_eq!(round.call_chances(hand, &[]).unwrap().count(), 0);
+    }
+    for variate in [-1.0, f64::NAN, 0.0, 1.0, f64::INFINITY] {
+        assert_eq!(round.pick_call(1, &[], variate), Some(2));
+    }
+    assert!(round.fist_chances(2).is_empty());
+}
