@@ -8,8 +8,9 @@ use parlor_spoof::{CallSet, Rules, State};
 use crate::{BotRng, Round};
 
 /// Why a bot could not move. It forfeits the game.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[error("{0}")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fault(pub(crate) String);
 
 impl Fault {
@@ -20,7 +21,8 @@ impl Fault {
 }
 
 /// The start of a game.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct GameStart<'a> {
     /// The rules.
@@ -35,7 +37,8 @@ pub struct GameStart<'a> {
 }
 
 /// The table as a round begins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct View<'a> {
     /// The bot's seat.
@@ -52,11 +55,13 @@ pub struct View<'a> {
 
 impl View<'_> {
     /// The bot's own tokens, which is the most that it can hide.
+    #[inline]
     pub fn own_tokens(&self) -> u8 {
         self.tokens[self.seat]
     }
 
     /// The seats still in, in calling order.
+    #[inline]
     pub fn order(&self) -> impl Iterator<Item = usize> {
         let seats = (self.opener..self.tokens.len()).chain(0..self.opener);
         seats.filter(|&seat| self.tokens[seat] > 0)
@@ -64,7 +69,8 @@ impl View<'_> {
 }
 
 /// The bot's turn to call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// The table.
@@ -78,6 +84,25 @@ pub struct Turn<'a> {
 }
 
 /// A player of Spoof.
+///
+/// ```
+/// use parlor_strategies::{Bot, BotRng, Entrant, Fault, Turn, View};
+///
+/// /// Hides nothing, and calls at random.
+/// struct Miser;
+///
+/// impl Bot for Miser {
+///     fn hide(&mut self, _: &View, _: &mut BotRng) -> Result<u8, Fault> {
+///         Ok(0)
+///     }
+///
+///     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
+///         Ok(rng.one_of(turn.legal))
+///     }
+/// }
+///
+/// let entrant = Entrant::new("miser", || Miser).memoryless();
+/// ```
 pub trait Bot {
     /// How many tokens to hide, from 0 to all that the bot has.
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault>;

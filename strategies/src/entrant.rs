@@ -1,5 +1,6 @@
 //! Named sources of bots.
 
+use std::fmt;
 use std::sync::Arc;
 
 use parlor_spoof::{Calls, Policy, PolicyError, Rules};
@@ -45,6 +46,15 @@ pub struct Entrant {
     policy: Option<Arc<Policy>>,
     /// Held so that the bots which enter later can share it.
     equilibrium: Option<Arc<Equilibrium>>,
+}
+
+impl fmt::Debug for Entrant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entrant")
+            .field("label", &self.label)
+            .field("is_memoryless", &self.is_memoryless)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Entrant {

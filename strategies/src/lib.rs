@@ -13,6 +13,9 @@
 //! assert!(results.standings[0].score.low > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The terms *fist*, *hand* and *call* are those of [`parlor_spoof`]. Here a *seat* is a fixed
+//! place at the table, and a *position* is a place in one round's calling order.
 
 mod bot;
 mod bots;
@@ -40,3 +43,7 @@ pub use tournament::{
 
 /// Another name for [`EmpiricalPolicy`].
 pub use EmpiricalPolicy as Portrait;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

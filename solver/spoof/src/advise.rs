@@ -9,7 +9,9 @@ use crate::sums::{chance_of_total, convolve_into, dot, later_sums, normalise};
 use crate::{CallSet, Decision, Policy, PolicyError, RoundPolicy, Row, Rules};
 
 /// A choice that a player faces in a game's first round.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Question<'a> {
     /// How many tokens this seat should hide.
@@ -28,6 +30,7 @@ pub enum Question<'a> {
 
 /// The result of [`advise`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Advice {
     /// Who is choosing.
@@ -40,6 +43,7 @@ pub struct Advice {
 
 /// One fist or call.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ActionAdvice {
     /// The tokens hidden or the total called.
@@ -55,6 +59,7 @@ pub struct ActionAdvice {
 
 /// The prior and posterior probabilities that an earlier caller's hand is 0, 1, 2, ...
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Belief {
     /// The caller.
@@ -95,6 +100,17 @@ impl Question<'_> {
 }
 
 /// How `policy` answers `question` in the state `rules.start`.
+///
+/// ```
+/// use parlor_spoof::{Policy, Question, Rules, advise};
+///
+/// let rules = Rules::new(&[1, 1])?;
+/// let question = Question::Call { hand: 0, calls: &[] };
+/// let advice = advise(&rules, &Policy::uniform(&rules)?, question)?;
+/// let hits: Vec<_> = advice.actions.iter().filter_map(|call| call.hit).collect();
+/// assert_eq!(hits, [0.5, 0.5, 0.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn advise(rules: &Rules, policy: &Policy, question: Question) -> Result<Advice, AdviceError> {
     let seat = question.check(rules)?;
     let (payoffs, after_draw) = first_round_payoffs(rules, policy)?;

@@ -15,6 +15,7 @@ const MAX_PLAYS: f64 = 1e7;
 ///
 /// Player 1 is the opener. The fists are chosen in seat order, unseen. An information set is named
 /// `fist`, or like `hand 2 after 4-5`, and an action by its number.
+#[derive(Clone, Debug)]
 pub struct Efg {
     rules: Rules,
     payoffs: Payoffs,

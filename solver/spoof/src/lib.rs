@@ -32,6 +32,8 @@ mod evaluate;
 mod game;
 mod policy;
 mod rules;
+#[cfg(feature = "serde")]
+mod serde_impls;
 mod solve;
 mod state;
 mod sums;
@@ -59,3 +61,7 @@ pub use ConvergencePoint as Milestone;
 pub use SeatOutcome as Fate;
 /// Another name for [`SolveObserver`].
 pub use SolveObserver as Watcher;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

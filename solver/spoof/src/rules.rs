@@ -125,7 +125,8 @@ impl Calls {
 /// assert_eq!("3-2-3 last-loses".parse(), Ok(rules));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Rules {
     /// The tokens at the start, opener first.
@@ -203,6 +204,8 @@ impl FromStr for Rules {
 /// What a round's result means for one player. There can be no third case, so a match needs no
 /// wildcard.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum SeatOutcome {
     /// The player's game is over, with this value.
     Done(f64),
@@ -266,6 +269,7 @@ impl Rules {
     }
 
     /// Whether a game has one prize to share. Otherwise it has one loser.
+    #[inline]
     pub fn has_one_winner(&self) -> bool {
         self.ending == Ending::FirstOut || self.single_round
     }

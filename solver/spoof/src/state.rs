@@ -57,6 +57,7 @@ impl State {
     }
 
     /// For counts that come from a valid state by losing tokens or players, padded with 0.
+    #[inline]
     pub(crate) fn from_counts(tokens: [u8; MAX_PLAYERS], players: usize) -> Self {
         Self {
             players: players as u8,
@@ -71,6 +72,7 @@ impl State {
     }
 
     /// How many players are still in.
+    #[inline]
     pub fn players(&self) -> usize {
         self.players.into()
     }
@@ -82,6 +84,7 @@ impl State {
     }
 
     /// How many different hands `seat` can hold.
+    #[inline]
     pub(crate) fn hands(&self, seat: usize) -> usize {
         usize::from(self.tokens[seat]) + 1
     }

@@ -21,6 +21,8 @@ use crate::{Bot, Entrant};
 type Entered = Result<Entrant, SolveError>;
 
 /// A bot that can be entered by name.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct BuiltIn {
     /// The name.
@@ -30,10 +32,13 @@ pub struct BuiltIn {
     /// What can be set after the name and a colon.
     pub parameters: &'static [Parameter],
     /// Takes the parameters' values, in order.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) enter: fn(&Rules, &[u32]) -> Entered,
 }
 
 /// A whole number that tunes a built-in bot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Parameter {
     /// The name.

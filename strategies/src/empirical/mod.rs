@@ -14,7 +14,7 @@ use tells::Tells;
 type Situation = (State, usize, Option<(u8, Vec<u8>)>);
 
 /// Counts one player's moves over some games, to estimate its policy and find its habits.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct EmpiricalPolicy {
     rules: Rules,
     /// How often each action was taken.

@@ -13,6 +13,7 @@ const MIN_Z_SCORE: f64 = 2.8;
 
 /// A habit, with the evidence for it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Tell {
     /// What the player does, such as "keeps its fist after winning a round".
@@ -35,7 +36,7 @@ struct Observation {
     honest_fists: CallSet,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct LastRound {
     fist: u8,
     neighbours_fist: u8,
@@ -117,7 +118,7 @@ const HABITS: [(&str, Prediction); 19] = [
     }),
 ];
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Count {
     chances: u64,
     times: u64,
@@ -125,7 +126,7 @@ struct Count {
     variance: f64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Tells {
     counts: [Count; HABITS.len()],
     last: Option<LastRound>,

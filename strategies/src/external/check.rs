@@ -13,6 +13,7 @@ use crate::{Bot, Fault, Tournament};
 
 /// One step of [`Program::check`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Check {
     /// What the program should do.

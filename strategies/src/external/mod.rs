@@ -5,7 +5,9 @@ mod bot;
 mod check;
 mod process;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,6 +27,24 @@ pub struct Program {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a command: it is empty or has an unclosed quote")]
 pub struct CommandError(String);
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program")
+            .field("words", &self.words)
+            .field("folder", &self.folder)
+            .field("move_timeout", &self.move_timeout)
+            .finish_non_exhaustive()
+    }
+}
+
+impl FromStr for Program {
+    type Err = CommandError;
+
+    fn from_str(command: &str) -> Result<Self, CommandError> {
+        Self::new(command)
+    }
+}
 
 impl Program {
     /// How long a move may take, unless set otherwise.

@@ -3,6 +3,8 @@
 //! They are score intervals (Wilson, 1927, "Probable Inference, the Law of Succession, and
 //! Statistical Inference"), widened by the method of batch means.
 
+use std::fmt;
+
 /// The normal distribution's 97.5th percentile.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
@@ -16,6 +18,7 @@ pub(super) fn student(batches: usize) -> f64 {
 
 /// A measured number with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The number.
@@ -24,6 +27,14 @@ pub struct Estimate {
     pub low: f64,
     /// The upper end.
     pub high: f64,
+}
+
+/// Like `0.531 (0.500 to 0.562)`. The format's precision applies to all three numbers.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { value, low, high }, digits) = (self, f.precision().unwrap_or(3));
+        write!(f, "{value:.digits$} ({low:.digits$} to {high:.digits$})")
+    }
 }
 
 /// The sum and number of some values between 0 and 1.
@@ -89,6 +100,7 @@ mod tests {
         // The means 0.2, 0.4, 0.6 and 0.8 have a standard error of 0.1291.
         let batched = estimate(&[5.0, 10.0, 15.0, 20.0], false);
         assert!((batched.high - 0.5 - 3.182 * 0.1291).abs() < 1e-4);
+        assert_eq!(format!("{wilson:.2}"), "0.50 (0.40 to 0.60)");
         assert_eq!(estimate(&[0.0], false).low, 0.0);
     }
 }

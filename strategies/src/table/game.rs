@@ -5,7 +5,7 @@ use parlor_spoof::{MAX_PLAYERS, State};
 use crate::Fault;
 
 /// A finished round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Round {
     pub(crate) state: State,
     /// The seats at the table, counting those that are out.
@@ -17,36 +17,43 @@ pub struct Round {
 
 impl Round {
     /// The tokens as the round began, in calling order.
+    #[inline]
     pub fn state(&self) -> State {
         self.state
     }
 
     /// The seats that played, in calling order.
+    #[inline]
     pub fn seats(&self) -> &[usize] {
         &self.seats[..self.state.players()]
     }
 
     /// The hands, in calling order.
+    #[inline]
     pub fn hands(&self) -> &[u8] {
         &self.hands[..self.state.players()]
     }
 
     /// The calls, in calling order.
+    #[inline]
     pub fn calls(&self) -> &[u8] {
         &self.calls[..self.state.players()]
     }
 
     /// The sum of the hands.
+    #[inline]
     pub fn total(&self) -> u8 {
         self.hands.iter().sum()
     }
 
     /// The seat that called the total, if any did.
+    #[inline]
     pub fn winner(&self) -> Option<usize> {
         self.winning_position().map(|position| self.seats[position])
     }
 
     /// Where `seat` came in the calling order, unless it was out.
+    #[inline]
     pub fn position(&self, seat: usize) -> Option<usize> {
         self.seats().iter().position(|&other| other == seat)
     }
@@ -58,6 +65,7 @@ impl Round {
             .collect()
     }
 
+    #[inline]
     pub(crate) fn winning_position(&self) -> Option<usize> {
         let total = self.total();
         // Branch-free, since a processor cannot predict who wins.
@@ -68,8 +76,23 @@ impl Round {
     }
 }
 
+/// As its state, and its seats, hands and calls in calling order.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Round {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let mut fields = serializer.serialize_struct("Round", 4)?;
+        fields.serialize_field("state", &self.state)?;
+        fields.serialize_field("seats", self.seats())?;
+        fields.serialize_field("hands", self.hands())?;
+        fields.serialize_field("calls", self.calls())?;
+        fields.end()
+    }
+}
+
 /// A finished game.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Game {
     /// The table's number in its tournament, from 0.

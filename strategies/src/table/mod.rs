@@ -4,6 +4,8 @@ mod game;
 mod policy_simulator;
 pub(crate) mod referee;
 
+use std::fmt;
+
 use parlor_spoof::Rules;
 
 use crate::{Entrant, Tournament, TournamentError};
@@ -18,6 +20,15 @@ pub struct Table {
     pub(crate) players: Vec<Player>,
     pub(crate) max_rounds: u64,
     games: usize,
+}
+
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("rules", &self.rules)
+            .field("games", &self.games)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Table {

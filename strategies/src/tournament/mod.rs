@@ -33,7 +33,7 @@ const MAX_REPEATS: u64 = 100;
 const MAX_POINTS: u64 = 10_000;
 
 /// Entrants at their tables, with seats and openings balanced.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Tournament {
     rules: Rules,
     entrants: Vec<Entrant>,
@@ -42,7 +42,9 @@ pub struct Tournament {
 }
 
 /// Settings of a [`Tournament`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct TournamentOptions {
     /// The games at each table, or with `match_to` the matches; 1,000 by default.

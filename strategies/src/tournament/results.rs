@@ -11,6 +11,7 @@ use crate::{Estimate, Fault};
 
 /// The outcome of a tournament.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Results {
     /// One for each entrant, the highest score first.
@@ -21,6 +22,7 @@ pub struct Results {
 
 /// How one entrant did. In a tournament of matches, scores and ratings are of matches.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Standing {
     /// The entrant's label.

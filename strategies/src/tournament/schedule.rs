@@ -9,6 +9,8 @@ use crate::BotRng;
 
 /// Which tables a tournament has. With fewer entrants than seats, some always take several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Schedule {
     /// Every choice of different entrants.
@@ -27,7 +29,7 @@ variant_names!(Schedule {
 });
 
 /// The tables that are played.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Tables {
     /// The entrants at each, in rising order.
     pub chosen: Vec<Vec<usize>>,

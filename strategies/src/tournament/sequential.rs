@@ -25,8 +25,21 @@ const MIN_TRIALS: u64 = 12;
 /// While a trial is being played, the caller is asked this often whether to go on.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// Settings of the test.
-#[derive(Clone, Debug)]
+/// A test of whether one bot is better than another, and its settings.
+///
+/// ```
+/// use parlor_spoof::Rules;
+/// use parlor_strategies::{Entrant, SequentialTest, Verdict};
+///
+/// let rules = Rules::new(&[3, 3])?;
+/// let pair = [Entrant::built_in("honest", &rules)?, Entrant::built_in("random", &rules)?];
+/// let comparison = SequentialTest::default().run(rules, pair, |_| {})?;
+/// assert_eq!(comparison.verdict, Verdict::Better);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SequentialTest {
     /// The lead in Elo that counts as not better; 0 by default.
@@ -61,6 +74,8 @@ impl Default for SequentialTest {
 
 /// What the test says of the first bot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Verdict {
     /// Its lead is nearer `elo1`, or beyond.
@@ -79,6 +94,7 @@ variant_names!(Verdict {
 
 /// The state of a [`SequentialTest`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Comparison {
     /// The answer.

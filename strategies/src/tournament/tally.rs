@@ -12,7 +12,7 @@ pub(super) fn shares(value: f64) -> u64 {
 }
 
 /// How one entrant did in the contests that it shared with another. A contest is a game or a match.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[u64; 3]", into = "[u64; 3]")]
 pub(super) struct PairTotals {
     pub contests: u64,
@@ -46,7 +46,7 @@ impl PairTotals {
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct EntrantTotals {
     pub games: u64,
     pub forfeits: u64,
@@ -55,7 +55,7 @@ pub(super) struct EntrantTotals {
 }
 
 /// Totals by entrant, or within one work unit by place at the table.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Tally {
     pub accounts: Vec<EntrantTotals>,
     /// By batch, entrant and rival. With itself as the rival, an entrant's own totals.

@@ -10,7 +10,7 @@ use super::tally::Tally;
 use super::{Results, TournamentError};
 
 /// One of several equal parts of some work, written like `2/5`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
     number: u64,
@@ -102,7 +102,7 @@ pub(super) struct Setup {
 }
 
 /// What has been played of one shard of a tournament. It can be stored with serde.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     pub(super) field: Setup,
     pub(super) shard: Shard,

@@ -3,6 +3,7 @@
 mod bots;
 mod cancelling;
 mod champion;
+mod conversions;
 mod other_rules;
 mod statistics;
 mod tournaments;

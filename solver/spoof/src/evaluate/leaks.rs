@@ -11,6 +11,7 @@ use crate::{Policy, PolicyError, Rules, State};
 
 /// One state's part of a policy's NashConv. The gains of all states add up to it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Leak {
     /// The tokens.

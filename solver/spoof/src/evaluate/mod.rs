@@ -19,6 +19,7 @@ use round::RoundEvaluator;
 
 /// A policy's values, and how exploitable it is.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Evaluation {
     /// Each seat's value when everyone follows the policy, opener first.
@@ -42,6 +43,7 @@ impl Evaluation {
 
 /// The values from one state onwards, in calling order.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct StateValues {
     /// The tokens.

@@ -71,6 +71,7 @@ impl Node {
     }
 
     /// Each stored call with its chances by hand and its reply.
+    #[inline]
     pub fn branches(&self) -> impl Iterator<Item = (u8, &[f64], Option<&Node>)> {
         let by_call = self
             .chances
@@ -85,6 +86,7 @@ impl Node {
         self.reply_by_rank(self.calls.rank(call)?)
     }
 
+    #[inline]
     fn reply_by_rank(&self, rank: usize) -> Option<&Node> {
         self.next.get(rank)?.as_ref()
     }
@@ -137,11 +139,13 @@ impl RoundPolicy {
     }
 
     /// The state that this is the play for.
+    #[inline]
     pub fn state(&self) -> State {
         self.state
     }
 
     /// The probability that `seat` hides 0, 1, 2, ... tokens. Empty if `seat` is not at the table.
+    #[inline]
     pub fn fist_chances(&self, seat: usize) -> &[f64] {
         self.fists.get(seat).map_or(&[], Vec::as_slice)
     }
@@ -150,6 +154,7 @@ impl RoundPolicy {
     ///
     /// `None` means that the policy stores nothing there, and plays uniformly over
     /// [`Calls::legal`]. A hand that the seat cannot hold has no calls either way.
+    #[inline]
     pub fn call_chances(&self, hand: u8, calls: &[u8]) -> Option<impl Iterator<Item = (u8, f64)>> {
         Some(
             self.node(calls)?

@@ -10,7 +10,9 @@ use crate::{CallSet, Calls, Rules, State, TooLarge};
 const ROUNDING: f64 = 1.001e-3;
 
 /// The choice that a row is about.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 #[non_exhaustive]
 pub enum Decision<'a> {
     /// How many tokens to hide.
@@ -44,6 +46,7 @@ impl<'a> Decision<'a> {
 
 /// The chance of one action in one situation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Row<'a> {
     /// The tokens in calling order.
@@ -169,7 +172,7 @@ impl Policy {
 }
 
 /// The rows of one information set.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 struct InfosetRows {
     first_row: u64,
     actions: Vec<(u8, f64)>,
@@ -217,7 +220,7 @@ impl InfosetRows {
 }
 
 /// The rows of one call sequence and of all that extend it.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 struct NodeRows {
     by_hand: Vec<InfosetRows>,
     next: BTreeMap<u8, NodeRows>,
@@ -244,13 +247,25 @@ impl NodeRows {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 struct RoundRows {
     fists: [InfosetRows; crate::MAX_PLAYERS],
     opening: Option<NodeRows>,
 }
 
 /// Builds a [`Policy`] from rows in any order. A situation with no rows is played uniformly.
+///
+/// ```
+/// use parlor_spoof::{Decision, PolicyBuilder, Row, Rules};
+///
+/// let rules = Rules::new(&[1, 1])?;
+/// let mut builder = PolicyBuilder::new(&rules)?;
+/// builder.add(1, Row::new(rules.start, 0, Decision::Fist, 1, 1.0))?;
+/// let policy = builder.finish()?;
+/// assert_eq!(policy.round(rules.start).unwrap().fist_chances(0), [0.0, 1.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct PolicyBuilder {
     uniform: Policy,
     rounds_read: BTreeMap<State, RoundRows>,

@@ -21,7 +21,8 @@ pub use solver::Solver;
 use crate::{Evaluation, Policy, Rules, State, TooLarge};
 
 /// A policy with its exact evaluation, which certifies its exploitability.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Solution {
     /// The best policy found.
@@ -36,6 +37,7 @@ pub struct Solution {
 
 /// What a [`Solver`] has done.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Progress {
     /// The sweeps completed. Each works harder than the one before.
@@ -48,6 +50,7 @@ pub struct Progress {
 
 /// The state of a solve after one sweep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ConvergencePoint {
     /// The iterations so far for each state, on average: linear programs, Newton systems, CFR

@@ -33,7 +33,9 @@ named_choices! {
 }
 
 /// Settings for [`solve`](crate::solve) and [`Solver`](crate::Solver).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct SolveOptions {
     /// How rounds are solved.

@@ -1,5 +1,6 @@
 //! A solve in progress.
 
+use std::fmt;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -27,6 +28,18 @@ const ROUGH_TARGET: f64 = 1e-2;
 const ROUGH_SWEEPS: u32 = 4;
 
 /// A solve that its caller runs sweep by sweep, so as to watch it, stop it or save it on the way.
+///
+/// ```
+/// use parlor_spoof::{Rules, SolveOptions, Solver};
+///
+/// let mut solver = Solver::new(&Rules::new(&[1, 2, 1])?, &SolveOptions::default())?;
+/// while !solver.is_finished() {
+///     solver.sweep(&())?;
+///     println!("NashConv {:?}", solver.nash_conv());
+/// }
+/// assert!(solver.into_solution().evaluation.nash_conv <= 1e-5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Solver {
     game: GameGraph,
     options: SolveOptions,
@@ -36,6 +49,16 @@ pub struct Solver {
     evaluation: Option<Evaluation>,
     progress: Progress,
     was_stopped: bool,
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("rules", &self.game.rules)
+            .field("options", &self.options)
+            .field("progress", &self.progress)
+            .finish_non_exhaustive()
+    }
 }
 
 /// The result of one sweep for one cycle.

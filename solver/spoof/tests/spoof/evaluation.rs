@@ -9,6 +9,7 @@ fn uniform_play_has_the_known_best_responses() {
     let rules = Rules::new(&[3, 3]).unwrap();
     let evaluation = evaluate(&rules, &Policy::uniform(&rules).unwrap()).unwrap();
     assert_close(&evaluation.values, &[0.5, 0.5], 1e-12);
+    assert_close(&[evaluation.exploitability()], &[0.257698921495], 1e-11);
     assert_close(
         &evaluation.best_response_values,
         &[0.766809439825, 0.748588403164],

@@ -2,6 +2,7 @@
 
 mod advice;
 mod brute_force;
+mod conversions;
 mod evaluation;
 mod methods;
 mod policies;
