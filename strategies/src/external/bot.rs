@@ -4,13 +4,12 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use rand::RngExt;
-use serde_json::{Value, json};
 
 use super::Program;
+use super::message::Message;
 use super::process::{NoAnswer, Process, lock};
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
-const PROTOCOL: u32 = 1;
 /// A program that fails is started afresh for the next game, until it has failed this many games in
 /// a row. Then it forfeits the rest of the table at once.
 const MAX_FAILURES: u32 = 24;
@@ -81,26 +80,27 @@ impl ExternalBot {
         fault
     }
 
-    fn tell(&mut self, mut message: Value) {
+    fn tell(&mut self, message: Message) {
         let Ok(process) = &self.process else { return };
-        if self
+        let line = if self
             .probe
             .as_deref()
             .is_some_and(|probe| lock(probe).adds_unknowns)
         {
-            let unknown = json!({ "type": "weather", "outlook": "fine" }).to_string();
+            let unknown = Message::UNKNOWN.to_line();
             self.record_line('>', &unknown);
             process.send(unknown);
-            message["postscript"] = json!({ "ignore": ["me"] });
-        }
-        let line = message.to_string();
+            message.to_line_with_unknown_field()
+        } else {
+            message.to_line()
+        };
         self.record_line('>', &line);
         if !process.send(line) {
             self.fail("does not read its input".to_owned(), 1);
         }
     }
 
-    fn ask(&mut self, question: &str, message: Value) -> Result<u8, Fault> {
+    fn ask(&mut self, question: &str, message: Message) -> Result<u8, Fault> {
         // A line that nobody asked for would be taken for the answer, and every later one too.
         if let Some(line) = self.process.as_ref().ok().and_then(Process::waiting_line) {
             self.record_line('<', &line);
@@ -167,64 +167,27 @@ impl Bot for ExternalBot {
                 }
             }
         }
-        let rules = start.rules;
-        self.tell(json!({
-            "type": "start",
-            "protocol": PROTOCOL,
-            "seat": start.seat,
-            "players": start.tokens.len(),
-            "tokens": start.tokens,
-            "identities": start.identities,
-            "seed": seed,
-            "rules": {
-                "ending": rules.ending.name(),
-                "after_draw": rules.after_draw.name(),
-                "calls": rules.calls.name(),
-                "single_round": rules.single_round,
-            },
-        }));
+        self.tell(Message::start(start, seed));
     }
 
     fn hide(&mut self, view: &View, _: &mut BotRng) -> Result<u8, Fault> {
-        self.ask("hide", question("hide", view))
+        self.ask("hide", Message::hide(view))
     }
 
     fn call(&mut self, turn: &Turn, _: &mut BotRng) -> Result<u8, Fault> {
-        let mut message = question("call", &turn.view);
-        message["hand"] = turn.hand.into();
-        message["calls"] = turn.calls.into();
-        message["legal"] = turn.legal.iter().collect();
-        self.ask("call", message)
+        self.ask("call", Message::call(turn))
     }
 
     fn reveal(&mut self, round: &Round) {
-        self.tell(json!({
-            "type": "reveal",
-            "hands": round.by_seat(round.hands()),
-            "calls": round.by_seat(round.calls()),
-            "opener": round.seats()[0],
-            "winner": round.winner(),
-        }));
+        self.tell(Message::reveal(round));
     }
 
     fn end(&mut self, values: &[f64]) {
-        // Whole values are written as integers, which every reader of numbers takes.
-        let number = |&value: &f64| {
-            if value.fract() == 0.0 {
-                json!(value as u8)
-            } else {
-                json!(value)
-            }
-        };
-        self.tell(json!({ "type": "end", "values": values.iter().map(number).collect::<Value>() }));
+        self.tell(Message::end(values));
         if self.process.is_ok() {
             self.failures = 0;
         }
     }
-}
-
-fn question(kind: &str, view: &View) -> Value {
-    json!({ "type": kind, "seat": view.seat, "tokens": view.tokens, "opener": view.opener })
 }
 
 impl Drop for ExternalBot {

@@ -3,6 +3,7 @@
 
 mod bot;
 mod check;
+mod message;
 mod process;
 
 use std::fmt;

@@ -5,15 +5,20 @@
 
 use std::fmt;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The normal distribution's 97.5th percentile.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
-/// Student's 97.5th percentile for a mean of 2 to 12 batches.
+/// The 97.5th percentile of Student's t for a mean of two or more batches.
+///
+/// It is rounded to three decimals, so that intervals do not depend on the last bits of the
+/// platform's logarithm or of the library's root finding.
 pub(super) fn student(batches: usize) -> f64 {
-    const T: [f64; 11] = [
-        12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201,
-    ];
-    T[batches.clamp(2, 12) - 2]
+    let degrees_of_freedom = (batches.max(2) - 1) as f64;
+    let distribution =
+        StudentsT::new(0.0, 1.0, degrees_of_freedom).expect("the parameters are positive");
+    (distribution.inverse_cdf(0.975) * 1e3).round() / 1e3
 }
 
 /// A measured number with its 95% interval.
@@ -91,6 +96,14 @@ mod tests {
     fn estimate(sums: &[f64], is_independent: bool) -> Estimate {
         let batches = sums.iter().map(|&sum| Sample { sum, count: 25.0 });
         Estimate::of_mean(batches, is_independent).unwrap()
+    }
+
+    #[test]
+    fn percentiles_match_the_printed_table() {
+        let table = [
+            12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201,
+        ];
+        assert_eq!((2..=12).map(student).collect::<Vec<_>>(), table);
     }
 
     #[test]
