@@ -5,6 +5,8 @@ mod bot;
 mod check;
 mod message;
 mod process;
+#[cfg(unix)]
+mod watchdog;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -51,9 +53,10 @@ impl Program {
     /// How long a move may take, unless set otherwise.
     pub const DEFAULT_MOVE_TIMEOUT: Duration = Duration::from_secs(5);
 
-    /// `command` is split into words as a shell would, but no shell runs.
+    /// `command` is split into words as a shell would, but no shell runs it. On Windows a backslash
+    /// is an ordinary character, since paths are written with it.
     pub fn new(command: &str) -> Result<Self, CommandError> {
-        let words = shlex::split(command).filter(|words| !words.is_empty());
+        let words = split(command, cfg!(windows)).filter(|words| !words.is_empty());
         Ok(Self {
             words: words.ok_or_else(|| CommandError(command.to_owned()))?,
             folder: None,
@@ -80,9 +83,56 @@ impl Program {
         }
     }
 
+    /// The program and then its arguments, as they are passed to it. There is at least one.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// The folder that the program runs in, and that paths among its words are relative to. `None`
+    /// means the current one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
     /// Kills every process of this program and its clones, and lets no more start. They are killed
     /// anyway as their tables end, so this is for a caller that is about to exit early.
     pub fn shut_down(&self) {
         self.running.shut_down();
+    }
+}
+
+/// Splits by the POSIX shell's rules for quotes. `None` if one is not closed.
+fn split(command: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    if !keeps_backslashes {
+        return shlex::split(command);
+    }
+    // No command can hold a NUL, so that hides the backslashes from `shlex`.
+    let hidden = (!command.contains('\0')).then(|| command.replace('\\', "\0"))?;
+    let restore = |word: &String| word.replace('\0', "\\");
+    Some(shlex::split(&hidden)?.iter().map(restore).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_commands_keep_their_backslashes() {
+        for (command, words) in [
+            (r"bots\mine.exe", &[r"bots\mine.exe"][..]),
+            (r"py \\host\a.py .\", &["py", r"\\host\a.py", r".\"]),
+            (r#""C:\My bots\a" "d\" x"#, &[r"C:\My bots\a", r"d\", "x"]),
+            (r#"py 'my bots\a.py' '"'"#, &["py", r"my bots\a.py", "\""]),
+        ] {
+            assert_eq!(split(command, true).unwrap(), words);
+        }
+        assert_eq!(split(r#""bots\mine.exe"#, true), None);
+        assert_eq!(split("bots\0mine.exe", true), None);
+    }
+
+    #[test]
+    fn elsewhere_a_backslash_escapes() {
+        let words = split(r#"my\ bot "a\"b""#, false).unwrap();
+        assert_eq!(words, ["my bot", "a\"b"]);
     }
 }

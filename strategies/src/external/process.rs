@@ -4,12 +4,15 @@
 //! thread holds a bounded amount.
 
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::Program;
+#[cfg(unix)]
+use super::watchdog::Watchdog;
 
 const MAX_LINE: u64 = 1024;
 /// A program that leaves this many messages unread is not reading at all.
@@ -67,12 +70,22 @@ pub(super) struct Process {
     error_tail: Arc<Mutex<Vec<u8>>>,
     /// Disconnects once standard error has ended.
     errors_ended: Receiver<()>,
+    /// `None` if it could not start, as on a system with no shell. The bot can still play.
+    #[cfg(unix)]
+    _watchdog: Option<Watchdog>,
 }
 
 impl Process {
     pub fn start(program: &Program) -> std::io::Result<Self> {
         let Program { words, running, .. } = program;
-        let mut command = Command::new(&words[0]);
+        let name = Path::new(&words[0]);
+        let mut command = match &program.folder {
+            // Windows would look for a relative path in our folder, and not in the child's.
+            Some(folder) if cfg!(windows) && name.components().count() > 1 => {
+                Command::new(folder.join(name))
+            }
+            _ => Command::new(name),
+        };
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }
@@ -83,11 +96,16 @@ impl Process {
             .stderr(Stdio::piped());
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // Started first, so that the bot is unwatched only for the time of one write.
+        #[cfg(unix)]
+        let watchdog = Watchdog::start();
         let mut running = lock(&running.0);
         let running = running
             .as_mut()
             .ok_or_else(|| std::io::Error::other("it has been shut down"))?;
         let mut child = command.spawn()?;
+        #[cfg(unix)]
+        let watchdog = watchdog.and_then(|watchdog| watchdog.watch(&child));
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
             unreachable!("all three pipes were asked for");
@@ -106,6 +124,8 @@ impl Process {
             output,
             error_tail: Arc::default(),
             errors_ended,
+            #[cfg(unix)]
+            _watchdog: watchdog.ok(),
         };
         let tail = Arc::clone(&process.error_tail);
         let thread = std::thread::Builder::new;

@@ -5,6 +5,8 @@ mod cancelling;
 mod champion;
 mod conversions;
 mod other_rules;
+#[cfg(unix)]
+mod programs;
 mod statistics;
 mod tournaments;
 
