@@ -11,10 +11,21 @@ use crate::{CallSet, Policy, PolicyError, Rules};
 /// The most terminal histories to write. Four players with three tokens each have 4.4 million.
 const MAX_PLAYS: f64 = 1e7;
 
+/// Payoffs are written with at most this many decimals.
+const DECIMALS: usize = 30;
+/// A payoff of 1, in units of the last decimal.
+const ONE: i128 = 10i128.pow(DECIMALS as u32);
+/// Sums of payoffs that are within 1e-12 of each other differ only by rounding.
+const ROUNDING: i128 = ONE / 1_000_000_000_000;
+
 /// A game's first round, ready to be written.
 ///
 /// Player 1 is the opener. The fists are chosen in seat order, unseen. An information set is named
 /// `fist`, or like `hand 2 after 4-5`, and an action by its number.
+///
+/// Gambit reads decimals exactly, so where the game is constant-sum the written payoffs add up to
+/// exactly that constant. It is not if the policy may go on for ever, which pays nobody, and is
+/// likelier to do so after one result than after another.
 #[derive(Clone, Debug)]
 pub struct Efg {
     rules: Rules,
@@ -72,15 +83,8 @@ impl Efg {
             "EFG 2 R \"A round of Spoof in {state}\" {{ {names}}}\n\"calls: {}\"\n",
             self.rules.calls
         )?;
-        let leaf = |winner: usize| {
-            let payoff = |seat: usize| {
-                if winner < players {
-                    self.payoffs[seat][winner]
-                } else {
-                    self.after_draw[seat]
-                }
-            };
-            let payoffs: Vec<String> = (0..players).map(|seat| payoff(seat).to_string()).collect();
+        let leaf = |(winner, payoffs): (usize, &Vec<i128>)| {
+            let payoffs: Vec<String> = payoffs.iter().map(|&payoff| decimal(payoff)).collect();
             let name = if winner < players {
                 format!("seat {winner} is right")
             } else {
@@ -94,12 +98,63 @@ impl Efg {
         };
         let mut writer = TreeWriter {
             rules: &self.rules,
-            leaves: (0..=players).map(leaf).collect(),
+            leaves: self.exact_payoffs().iter().enumerate().map(leaf).collect(),
             numbers: vec![HashMap::new(); players],
             out,
         };
         writer.node(&mut Vec::new())?;
         writer.out.flush()
+    }
+
+    /// The seats' payoffs for each winner, and last for a draw, in fixed point. Sums that are equal
+    /// up to rounding are made exactly equal.
+    fn exact_payoffs(&self) -> Vec<Vec<i128>> {
+        let players = self.rules.start.players();
+        let prizes = match self.rules.has_one_winner() {
+            true => 1,
+            false => players as i128 - 1,
+        };
+        let mut sums = vec![prizes * ONE];
+        let of_result = |winner: usize| {
+            let payoff = |seat: usize| match winner < players {
+                true => self.payoffs[seat][winner],
+                false => self.after_draw[seat],
+            };
+            let mut payoffs: Vec<i128> = (0..players).map(payoff).map(fixed_point).collect();
+            let sum: i128 = payoffs.iter().sum();
+            match sums.iter().find(|&known| (known - sum).abs() <= ROUNDING) {
+                Some(known) => absorb(&mut payoffs, known - sum),
+                None => sums.push(sum),
+            }
+            payoffs
+        };
+        (0..=players).map(of_result).collect()
+    }
+}
+
+/// The shortest decimal that reads back as `payoff`, cut to `DECIMALS` places.
+fn fixed_point(payoff: f64) -> i128 {
+    let text = payoff.clamp(0.0, 1.0).to_string();
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    format!("{whole}{fraction:0<DECIMALS$.DECIMALS$}")
+        .parse()
+        .expect("a payoff is a number")
+}
+
+fn decimal(payoff: i128) -> String {
+    let text = format!("{}.{:0DECIMALS$}", payoff / ONE, payoff % ONE);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// Adds `error` to the sum of `payoffs`, keeping each from 0 to 1. It goes to the largest, whose
+/// relative change is least, but a sure win or loss is changed last.
+fn absorb(payoffs: &mut [i128], mut error: i128) {
+    let mut in_order: Vec<&mut i128> = payoffs.iter_mut().collect();
+    in_order.sort_by_key(|payoff| (**payoff % ONE == 0, -**payoff));
+    for payoff in in_order {
+        let change = error.clamp(-*payoff, ONE - *payoff);
+        *payoff += change;
+        error -= change;
     }
 }
 

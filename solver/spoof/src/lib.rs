@@ -44,7 +44,8 @@ pub use efg::{Efg, EfgError};
 pub use evaluate::{Evaluation, Leak, StateValues, evaluate, leaks};
 pub use game::TooLarge;
 pub use policy::{
-    Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,
+    Coverage, Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row,
+    RowError, TableError,
 };
 pub use rules::{
     AfterDraw, Calls, Ending, ParseRulesError, Rules, SeatOutcome, Transition, UnknownName,

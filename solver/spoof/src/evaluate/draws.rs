@@ -28,7 +28,7 @@ pub(crate) struct Expectation {
 
 impl Expectation {
     /// This round, followed by `later` if it is drawn.
-    fn then(self, later: Self) -> Self {
+    pub fn then(self, later: Self) -> Self {
         Self {
             payoff: self.value(later.payoff),
             decided: self.decided + (1.0 - self.decided) * later.decided,
@@ -40,7 +40,7 @@ impl Expectation {
     }
 
     /// The value of repeating this until it is decided. A game that never ends is worth 0.
-    fn repeated(self) -> f64 {
+    pub fn repeated(self) -> f64 {
         if self.decided > 0.0 {
             self.payoff / self.decided
         } else {

@@ -1,15 +1,19 @@
 //! Policies: how every seat plays in every state.
 
+mod builder;
+mod coverage;
 mod file;
 mod round;
 mod table;
 
 use rustc_hash::FxHashMap;
 
+pub use builder::{PolicyBuilder, TableError};
+pub use coverage::Coverage;
 pub use file::PolicyFileError;
 pub(crate) use round::Node;
 pub use round::RoundPolicy;
-pub use table::{Decision, PolicyBuilder, Row, RowError};
+pub use table::{Decision, Row, RowError};
 
 use crate::game::GameGraph;
 use crate::{Calls, Rules, State, TooLarge};

@@ -1,5 +1,5 @@
 use parlor_spoof::{
-    Decision, Efg, PolicyBuilder, Question, Row, Rules, SolveOptions, advise, evaluate, solve,
+    Decision, PolicyBuilder, Question, Row, Rules, SolveOptions, advise, evaluate, solve,
 };
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -101,28 +101,4 @@ fn a_call_reveals_what_the_policy_ties_to_it() {
     );
     let surprise = &hearing(1).beliefs[0];
     assert!(!surprise.is_expected && surprise.after == surprise.before);
-}
-
-#[test]
-fn the_game_tree_has_every_play_and_information_set() {
-    let mut text = Vec::new();
-    Efg::new(&Rules::new(&[3, 3]).unwrap(), None)
-        .unwrap()
-        .write_to(&mut text)
-        .unwrap();
-    let text = String::from_utf8(text).unwrap();
-    let sets: std::collections::BTreeSet<&str> =
-        text.lines().filter(|line| line.starts_with("p ")).collect();
-    assert_eq!(
-        (
-            text.lines().filter(|line| line.starts_with("t ")).count(),
-            sets.len()
-        ),
-        (672, 34)
-    );
-    // Both hands are 0 on the first branch, so the opener's call of 0 is right.
-    assert_eq!(
-        text.lines().find(|line| line.starts_with("t ")),
-        Some("t \"\" 1 \"seat 0 is right\" { 1 0 }")
-    );
 }

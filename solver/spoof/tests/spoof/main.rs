@@ -3,7 +3,9 @@
 mod advice;
 mod brute_force;
 mod conversions;
+mod coverage;
 mod evaluation;
+mod game_trees;
 mod methods;
 mod policies;
 mod two_players;
