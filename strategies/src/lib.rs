@@ -13,6 +13,9 @@
 //! assert!(results.standings[0].score.low > 0.5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The terms *fist*, *hand* and *call* are those of [`parlor_spoof`]. Here a *seat* is a fixed
+//! place at the table, and a *position* is a place in one round's calling order.
 
 mod bot;
 mod bots;
@@ -27,7 +30,7 @@ mod tournament;
 
 pub use bot::{Bot, Fault, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
-pub use empirical::{EmpiricalPolicy, Tell};
+pub use empirical::{EmpiricalPolicy, EmpiricalPolicyError, Tell};
 pub use entrant::Entrant;
 pub use external::{Check, CommandError, Program};
 pub use rating::Estimate;
@@ -40,3 +43,7 @@ pub use tournament::{
 
 /// Another name for [`EmpiricalPolicy`].
 pub use EmpiricalPolicy as Portrait;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -32,6 +32,8 @@ mod evaluate;
 mod game;
 mod policy;
 mod rules;
+#[cfg(feature = "serde")]
+mod serde_impls;
 mod solve;
 mod state;
 mod sums;
@@ -42,9 +44,12 @@ pub use efg::{Efg, EfgError};
 pub use evaluate::{Evaluation, Leak, StateValues, evaluate, leaks};
 pub use game::TooLarge;
 pub use policy::{
-    Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row, RowError,
+    Coverage, Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row,
+    RowError, TableError,
 };
-pub use rules::{AfterDraw, Calls, Ending, Rules, SeatOutcome, Transition, UnknownName};
+pub use rules::{
+    AfterDraw, Calls, Ending, ParseRulesError, Rules, SeatOutcome, Transition, UnknownName,
+};
 pub use solve::{
     CfrVariant, ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver,
     SolveOptions, Solver, estimate_memory, solve,
@@ -57,3 +62,7 @@ pub use ConvergencePoint as Milestone;
 pub use SeatOutcome as Fate;
 /// Another name for [`SolveObserver`].
 pub use SolveObserver as Watcher;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

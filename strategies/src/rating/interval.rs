@@ -3,19 +3,27 @@
 //! They are score intervals (Wilson, 1927, "Probable Inference, the Law of Succession, and
 //! Statistical Inference"), widened by the method of batch means.
 
+use std::fmt;
+
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The normal distribution's 97.5th percentile.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
-/// Student's 97.5th percentile for a mean of 2 to 12 batches.
+/// The 97.5th percentile of Student's t for a mean of two or more batches.
+///
+/// It is rounded to three decimals, so that intervals do not depend on the last bits of the
+/// platform's logarithm or of the library's root finding.
 pub(super) fn student(batches: usize) -> f64 {
-    const T: [f64; 11] = [
-        12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201,
-    ];
-    T[batches.clamp(2, 12) - 2]
+    let degrees_of_freedom = (batches.max(2) - 1) as f64;
+    let distribution =
+        StudentsT::new(0.0, 1.0, degrees_of_freedom).expect("the parameters are positive");
+    (distribution.inverse_cdf(0.975) * 1e3).round() / 1e3
 }
 
 /// A measured number with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Estimate {
     /// The number.
@@ -24,6 +32,14 @@ pub struct Estimate {
     pub low: f64,
     /// The upper end.
     pub high: f64,
+}
+
+/// Like `0.531 (0.500 to 0.562)`. The format's precision applies to all three numbers.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { value, low, high }, digits) = (self, f.precision().unwrap_or(3));
+        write!(f, "{value:.digits$} ({low:.digits$} to {high:.digits$})")
+    }
 }
 
 /// The sum and number of some values between 0 and 1.
@@ -83,12 +99,21 @@ mod tests {
     }
 
     #[test]
+    fn percentiles_match_the_printed_table() {
+        let table = [
+            12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201,
+        ];
+        assert_eq!((2..=12).map(student).collect::<Vec<_>>(), table);
+    }
+
+    #[test]
     fn intervals_match_textbook_values() {
         let wilson = estimate(&[5.0, 10.0, 15.0, 20.0], true);
         assert!((wilson.low - 0.4038).abs() < 1e-4 && (wilson.high - 0.5962).abs() < 1e-4);
         // The means 0.2, 0.4, 0.6 and 0.8 have a standard error of 0.1291.
         let batched = estimate(&[5.0, 10.0, 15.0, 20.0], false);
         assert!((batched.high - 0.5 - 3.182 * 0.1291).abs() < 1e-4);
+        assert_eq!(format!("{wilson:.2}"), "0.50 (0.40 to 0.60)");
         assert_eq!(estimate(&[0.0], false).low, 0.0);
     }
 }

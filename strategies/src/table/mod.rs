@@ -4,6 +4,8 @@ mod game;
 mod policy_simulator;
 pub(crate) mod referee;
 
+use std::fmt;
+
 use parlor_spoof::Rules;
 
 use crate::{Entrant, Tournament, TournamentError};
@@ -20,6 +22,15 @@ pub struct Table {
     games: usize,
 }
 
+impl fmt::Debug for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table")
+            .field("rules", &self.rules)
+            .field("games", &self.games)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Table {
     /// Seats a fresh bot of each entrant, in order. There must be one for each seat.
     pub fn new(rules: Rules, entrants: &[Entrant], seed: u64) -> Result<Self, TournamentError> {
@@ -29,6 +40,9 @@ impl Table {
                 bots: entrants.len(),
             });
         }
+        entrants
+            .iter()
+            .try_for_each(|entrant| entrant.check(&rules))?;
         Ok(Self::seat(rules, entrants.iter(), [seed, 0, 0, 0]))
     }
 

@@ -33,7 +33,7 @@ const MAX_REPEATS: u64 = 100;
 const MAX_POINTS: u64 = 10_000;
 
 /// Entrants at their tables, with seats and openings balanced.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Tournament {
     rules: Rules,
     entrants: Vec<Entrant>,
@@ -42,7 +42,9 @@ pub struct Tournament {
 }
 
 /// Settings of a [`Tournament`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct TournamentOptions {
     /// The games at each table, or with `match_to` the matches; 1,000 by default.
@@ -98,6 +100,15 @@ pub enum TournamentError {
     /// Stored [`Totals`] do not fit each other, or the tournament.
     #[error("the stored totals are damaged, unfinished, or not each shard of one tournament once")]
     Parts,
+    /// An entrant was made for other rules, and cannot play properly under these.
+    #[error("{bot} cannot play this game: {cause}")]
+    #[non_exhaustive]
+    OtherRules {
+        /// The entrant's label.
+        bot: String,
+        /// What does not fit.
+        cause: String,
+    },
 }
 
 impl Tournament {
@@ -135,6 +146,7 @@ impl Tournament {
             let mut choices = std::iter::once(entrant.label.clone()).chain(numbered);
             let label = choices.find(|label| labels.insert(label.clone()));
             entrant.label = label.unwrap_or_default();
+            entrant.check(&rules)?;
         }
         let (count, players) = (entrants.len(), rules.start.players());
         Ok(Self {

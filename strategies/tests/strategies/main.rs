@@ -3,6 +3,10 @@
 mod bots;
 mod cancelling;
 mod champion;
+mod conversions;
+mod other_rules;
+#[cfg(unix)]
+mod programs;
 mod statistics;
 mod tournaments;
 
