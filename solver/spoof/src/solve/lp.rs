@@ -3,6 +3,10 @@
 //!
 //! A round is a zero-sum game once the value of a draw is fixed. That value is itself the value of
 //! a round, so it is found as a fixed point, by Newton's method safeguarded with bisection.
+//!
+//! The work is counted: a cycle gets a fixed list of attempts, an attempt a fixed number of
+//! programs, and an interior-point program a fixed number of iterations. The simplex library takes
+//! no limit on its pivots, so it is given only small rounds.
 
 use good_lp::{
     DualValues, Expression, ProblemVariables, ResolutionError, Solution, SolutionWithDual, Solver,
@@ -18,45 +22,81 @@ use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
 
 /// A cycle is finished once its NashConv is at most this.
 const SOLVED: f64 = 1e-13;
-/// Above this NashConv the other back end is tried too.
-const ACCEPTABLE: f64 = 1e-11;
-/// Bisection alone would reach the last bit in this many steps.
-const MAX_STEPS: usize = 60;
 /// Up to this size (seven tokens each) the simplex method is fast enough to go first.
-const SIMPLEX_SIZE: f64 = 2_000.0;
+const SIMPLEX_FIRST_SIZE: f64 = 2_000.0;
+/// Up to this size (twelve tokens each) it takes seconds, and is the second attempt.
+const MAX_SIMPLEX_SIZE: f64 = 8_200.0;
+/// How far towards the boundary an interior-point step goes, in each attempt. On these degenerate
+/// programs the method now and then ends with poor duals, and other steps take it elsewhere. Chosen
+/// on the rounds of two players with 20 tokens each.
+const STEP_FRACTIONS: [f64; 8] = [0.99, 0.9, 0.95, 0.8, 0.85, 0.7, 0.75, 0.6];
+const MAX_INTERIOR_ITERATIONS: u32 = 200;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Backend {
     /// Returns a sparse vertex, usually exact up to rounding.
     Simplex,
     /// Much faster on large rounds, but leaves tiny probabilities on unused actions.
-    InteriorPoint,
+    InteriorPoint { step_fraction: f64 },
 }
 
-/// Returns the equilibrium, and the number of linear programs solved for each state. Either back
-/// end can report an inexact optimum, so each answer is checked with exact best responses.
-pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
-    let mut programs = 0;
-    let cycle = subgame.cycle;
-    let mut backends = [Backend::Simplex, Backend::InteriorPoint];
-    if call_probabilities(cycle[0]) > SIMPLEX_SIZE {
-        backends.reverse();
+/// The work allowed for one cycle.
+struct Budget {
+    attempts: Vec<Backend>,
+    /// The values of a draw that one attempt may try.
+    max_steps: usize,
+    /// No further attempt is made once the NashConv is at most this.
+    acceptable: f64,
+}
+
+impl Budget {
+    fn for_round(state: State) -> Self {
+        let size = call_probabilities(state);
+        let interior = STEP_FRACTIONS.map(|step_fraction| Backend::InteriorPoint { step_fraction });
+        if size > MAX_SIMPLEX_SIZE {
+            // Newton's method takes about five steps, and an interior point is good to about 1e-10.
+            return Self {
+                attempts: interior.to_vec(),
+                max_steps: 10,
+                acceptable: 2e-10,
+            };
+        }
+        Self {
+            attempts: match size > SIMPLEX_FIRST_SIZE {
+                true => vec![interior[0], Backend::Simplex],
+                false => vec![Backend::Simplex, interior[0]],
+            },
+            // Bisection alone would reach the last bit in this many.
+            max_steps: 60,
+            acceptable: 1e-11,
+        }
     }
-    let first = find_draw_value(subgame, backends[0], &mut programs);
-    let best = match first {
-        Ok(first) if first.gain <= ACCEPTABLE => Ok(first),
-        _ => match (first, find_draw_value(subgame, backends[1], &mut programs)) {
-            (Ok(first), Ok(second)) if first.gain <= second.gain => Ok(first),
-            (first, second) => second.or(first),
-        },
-    };
+}
+
+/// Returns the least exploitable strategy found, and the number of linear programs solved for each
+/// state. Either back end can report an inexact optimum, so each answer is checked with exact best
+/// responses.
+pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
+    let budget = Budget::for_round(subgame.cycle[0]);
+    let (mut best, mut failure, mut programs) = (None, None, 0);
+    for &backend in &budget.attempts {
+        match find_draw_value(subgame, backend, budget.max_steps, &mut programs) {
+            Ok(candidate) => {
+                if candidate.keep_if_best(&mut best) <= budget.acceptable {
+                    break;
+                }
+            }
+            Err(error) => _ = failure.get_or_insert(error.to_string()),
+        }
+    }
     best.map(|best| (best, programs))
-        .map_err(|error| SolveError::Lp(cycle[0], error.to_string()))
+        .ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))
 }
 
 fn find_draw_value(
     subgame: &Subgame,
     backend: Backend,
+    max_steps: usize,
     programs: &mut u64,
 ) -> Result<Candidate, ResolutionError> {
     let Subgame {
@@ -69,7 +109,7 @@ fn find_draw_value(
     let (mut low, mut high) = (0.0, 1.0);
     let mut guess = (payoffs[0][0][0] + payoffs[0][0][1]) / 2.0;
     let mut best: Option<Candidate> = None;
-    for _ in 0..MAX_STEPS {
+    for _ in 0..max_steps {
         *programs += 1;
         let mut rounds = Vec::new();
         let mut next_value = guess;
@@ -82,8 +122,9 @@ fn find_draw_value(
             let gains = [payoffs[0][0] - after_draw, payoffs[0][1] - after_draw];
             let (round, gain) = match backend {
                 Backend::Simplex => solve_round(state, game.rules.calls, gains, good_lp::microlp),
-                Backend::InteriorPoint => {
-                    solve_round(state, game.rules.calls, gains, precise_clarabel)
+                Backend::InteriorPoint { step_fraction } => {
+                    let solver = move |problem| precise_clarabel(problem, step_fraction);
+                    solve_round(state, game.rules.calls, gains, solver)
                 }
             }?;
             rounds.insert(0, round);
@@ -112,10 +153,13 @@ fn find_draw_value(
 
 fn precise_clarabel(
     problem: good_lp::variable::UnsolvedProblem,
+    step_fraction: f64,
 ) -> good_lp::solvers::clarabel::ClarabelProblem {
     let mut model = good_lp::clarabel(problem);
     model
         .settings()
+        .max_iter(MAX_INTERIOR_ITERATIONS)
+        .max_step_fraction(step_fraction)
         .tol_gap_abs(1e-13)
         .tol_gap_rel(1e-13)
         .tol_feas(1e-13);
@@ -267,4 +311,22 @@ fn node(
         let by_hand: Vec<f64> = weights.iter().map(|row| row[usize::from(call)]).collect();
         (call, by_hand, reply)
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rules, SolveOptions};
+
+    #[test]
+    fn large_rounds_are_solved_without_the_simplex_method() {
+        let uses_simplex = |state: &str| {
+            let budget = Budget::for_round(state.parse().unwrap());
+            budget.attempts.contains(&Backend::Simplex)
+        };
+        assert!(uses_simplex("12-12") && !uses_simplex("13-13") && !uses_simplex("2-19"));
+        // The first attempt at this game's first round is far from exact.
+        let solution = crate::solve(&Rules::new(&[2, 19]).unwrap(), &SolveOptions::default());
+        assert!(solution.unwrap().evaluation.nash_conv <= 1e-9);
+    }
 }
