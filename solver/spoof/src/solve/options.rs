@@ -54,10 +54,13 @@ pub struct SolveOptions {
     pub seed: u64,
 }
 
+pub(super) fn default_target(players: usize) -> f64 {
+    [1e-9, 1e-5, 1e-2, 2e-2, 1e-1][players - 2]
+}
+
 impl SolveOptions {
     pub(super) fn target(&self, players: usize) -> f64 {
-        self.target
-            .unwrap_or([1e-9, 1e-5, 1e-2, 2e-2, 1e-1][players - 2])
+        self.target.unwrap_or(default_target(players))
     }
 
     pub(super) fn max_sweeps(&self) -> u32 {

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::options::default_target;
 use super::subgame::{Candidate, Subgame};
 use super::{
     ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver, SolveOptions, cfr,
@@ -23,7 +24,8 @@ const QUICK_PATH_SIZE: f64 = 4_000.0;
 const PATH_SIZE: f64 = 80_000.0;
 /// CFR seldom gets a round's NashConv below this.
 const CFR_FLOOR: f64 = 4e-4;
-/// With four or more players, `auto` first aims at this NashConv, for up to `ROUGH_SWEEPS` sweeps.
+/// A NashConv that CFR mostly reaches in a few hundred iterations. With four or more players,
+/// `auto` first aims at it, for up to `ROUGH_SWEEPS` sweeps.
 const ROUGH_TARGET: f64 = 1e-2;
 const ROUGH_SWEEPS: u32 = 4;
 
@@ -284,6 +286,16 @@ impl Solver {
         }
     }
 
+    /// A caller who asks for less accuracy than the default can often have it from one sweep,
+    /// which is far quicker than going on to path following.
+    fn cfr_run(&self, subgame: &Subgame) -> cfr::Run {
+        let is_loose = self.target() > default_target(self.game.rules.start.players());
+        match is_loose && subgame.sweep == 0 && subgame.target >= ROUGH_TARGET {
+            true => cfr::Run::Rough,
+            false => cfr::Run::Staged,
+        }
+    }
+
     fn improve(&self, subgame: &Subgame) -> Result<CycleResult, SolveError> {
         let old: Vec<&RoundPolicy> = subgame
             .cycle
@@ -313,7 +325,12 @@ impl Solver {
                 Method::Lp => lp::solve(subgame)?,
                 Method::Path => path::solve(subgame),
                 Method::Mccfr => cfr::solve_sampled(subgame),
-                Method::Cfr | Method::Auto => cfr::solve(subgame, self.options.cfr_variant, &start),
+                Method::Cfr | Method::Auto => cfr::solve(
+                    subgame,
+                    self.options.cfr_variant,
+                    self.cfr_run(subgame),
+                    &start,
+                ),
             };
             result.methods.push(method);
             result.iterations += iterations;

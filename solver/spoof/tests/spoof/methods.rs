@@ -187,12 +187,17 @@ fn a_tight_target_does_not_delay_the_first_rough_policies() {
 }
 
 #[test]
-fn a_rough_answer_for_three_needs_no_path() {
+fn a_rough_answer_needs_no_path() {
     for tokens in [[3, 3, 3], [1, 3, 3], [4, 2, 3]] {
         let mut rules = Rules::new(&tokens).unwrap();
         rules.single_round = true;
         let solution = certified(&rules, &options(Method::Auto, 0.025));
         assert!(solution.evaluation.nash_conv <= 0.025, "{rules:?}");
         assert_eq!(solution.methods, [Method::Cfr], "{rules:?}");
+    }
+    for (rules, target) in [("3-3-3", 0.1), ("2-2-2-2", 0.1), ("1-1-1-1", 0.03)] {
+        let solution = certified(&rules.parse().unwrap(), &options(Method::Auto, target));
+        assert!(solution.evaluation.nash_conv <= target, "{rules}");
+        assert_eq!(solution.methods, [Method::Cfr], "{rules}");
     }
 }

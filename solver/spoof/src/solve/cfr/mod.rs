@@ -20,24 +20,28 @@ use update::{Parameters, Update};
 
 /// The iterations between measurements of the current strategy, each of which costs a traversal.
 const MEASURE_EVERY: u64 = 10;
-/// Three players mostly reach this gain in one run of at most `SPRINT` iterations, which is far
-/// quicker than following the path.
-const ROUGH_GAIN: f64 = 1e-2;
-const SPRINT: u64 = 400;
+/// The iterations of a [`Run::Rough`]. Tuned with `Parameters::LIGHT`.
+const ROUGH_ITERATIONS: u64 = 400;
+
+/// What a run is for, which decides its length and its regularisation.
+#[derive(Clone, Copy)]
+pub(super) enum Run {
+    /// One of a series that get longer and closer with each sweep.
+    Staged,
+    /// Meeting a loose target at once.
+    Rough,
+}
 
 /// Runs CFR from the strategy `start`. Returns the best strategy seen, and the iterations taken.
 pub(super) fn solve(
     subgame: &Subgame,
     variant: CfrVariant,
+    run: Run,
     start: &[&RoundPolicy],
 ) -> (Candidate, u64) {
-    let is_sprint = variant == CfrVariant::Predictive
-        && subgame.game.rules.start.players() == 3
-        && subgame.sweep == 0
-        && subgame.target >= ROUGH_GAIN;
-    let (budget, parameters) = match is_sprint {
-        true => (SPRINT, Parameters::LIGHT),
-        false => (
+    let (budget, parameters) = match (run, variant) {
+        (Run::Rough, CfrVariant::Predictive) => (ROUGH_ITERATIONS, Parameters::LIGHT),
+        _ => (
             subgame.iteration_budget(20),
             Parameters::for_sweep(subgame.sweep),
         ),

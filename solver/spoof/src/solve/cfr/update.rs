@@ -36,8 +36,8 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    /// Three players circle little until they are close, so for a rough answer only the fists need
-    /// holding. Tuned on rounds of 6 to 9 tokens under both rules for calls.
+    /// Far from an equilibrium the iterates cycle little, so for a loose target only the fists need
+    /// damping. Tuned on three-player rounds of 6 to 9 tokens, under both rules for calls.
     pub const LIGHT: Self = Self {
         regularisation: 0.036,
         reference_rate: 0.07,
