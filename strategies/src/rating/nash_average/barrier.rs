@@ -17,6 +17,8 @@ const LAST_STAGE: i32 = 13;
 const MAX_STEPS: usize = 30;
 /// Added to the Hessian's diagonal, as a fraction of it, so that rounding leaves it definite.
 const RIDGE: f64 = 1e-13;
+/// Only a share below this can be taken for a trace that the barrier left.
+const MAX_TRACE: f64 = 1e-8;
 
 /// `None` if the steps run out before a mix is certified.
 pub(super) fn solve(leads: &DMatrix<f64>) -> Option<DVector<f64>> {
@@ -41,7 +43,14 @@ pub(super) fn solve_within(leads: &DMatrix<f64>, max_steps: usize) -> Option<DVe
         }
         let mix = softmax(&point.logits);
         let against = &leads * &mix;
-        if against.max() < MAX_LEAD && -against.dot(&point.multipliers) < ENTROPY_GAP {
+        let gap = -against.dot(&point.multipliers);
+        // An entrant that trails an equilibrium has no share in it. The barrier leaves it a trace.
+        let is_trace = |share: f64, lead: f64| share < MAX_TRACE.min(-lead);
+        let mix = mix.zip_map(&against, |share, lead| {
+            share * f64::from(!is_trace(share, lead))
+        });
+        let mix = &mix / mix.sum();
+        if (&leads * &mix).max() < MAX_LEAD && gap < ENTROPY_GAP {
             certified = Some(mix);
         }
     }
