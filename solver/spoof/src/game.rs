@@ -71,7 +71,7 @@ impl GameGraph {
                 let transition = self.rules.after_round(state, Some(winner));
                 let next = transition.next().map(|next| values[&next]);
                 for (seat, row) in payoffs.iter_mut().enumerate().take(state.players()) {
-                    row[winner] = match transition.fate(seat) {
+                    row[winner] = match transition.seat_outcome(seat) {
                         SeatOutcome::Done(value) => value,
                         SeatOutcome::Seat(seat) => {
                             next.expect("a seated player has a next round")[seat]
@@ -87,7 +87,11 @@ impl GameGraph {
     /// Where the player in `seat` of the round `index` of `cycle` sits after a draw, as (index,
     /// seat). `None` if a draw ends the game.
     pub fn after_draw(&self, cycle: &[State], index: usize, seat: usize) -> Option<(usize, usize)> {
-        match self.rules.after_round(cycle[index], None).fate(seat) {
+        match self
+            .rules
+            .after_round(cycle[index], None)
+            .seat_outcome(seat)
+        {
             SeatOutcome::Seat(seat) => Some(((index + 1) % cycle.len(), seat)),
             SeatOutcome::Done(_) => None,
         }

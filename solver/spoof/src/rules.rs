@@ -234,14 +234,20 @@ impl Transition {
     /// had no such seat.
     #[inline]
     pub fn outcome(&self, seat: usize) -> Option<SeatOutcome> {
-        (seat < self.players).then(|| self.fate(seat))
+        (seat < self.players).then(|| self.seat_outcome(seat))
     }
 
     /// Like [`outcome`](Self::outcome), but a seat that was not in the round wins nothing: it gets
     /// `Done(0.0)`.
     #[inline]
-    pub fn fate(&self, seat: usize) -> SeatOutcome {
+    pub fn seat_outcome(&self, seat: usize) -> SeatOutcome {
         *self.outcomes.get(seat).unwrap_or(&NOTHING)
+    }
+
+    /// Another name for [`seat_outcome`](Self::seat_outcome).
+    #[inline]
+    pub fn fate(&self, seat: usize) -> SeatOutcome {
+        self.seat_outcome(seat)
     }
 
     fn game_over(players: usize, value: impl Fn(usize) -> f64) -> Self {
@@ -324,7 +330,7 @@ mod tests {
 
     fn after(rules: Rules, winner: Option<usize>) -> (Option<String>, Vec<SeatOutcome>) {
         let transition = rules.after_round(rules.start, winner);
-        let outcomes = (0..rules.start.players()).map(|seat| transition.fate(seat));
+        let outcomes = (0..rules.start.players()).map(|seat| transition.seat_outcome(seat));
         (transition.next().map(|s| s.to_string()), outcomes.collect())
     }
 
@@ -369,7 +375,7 @@ mod tests {
                 assert_eq!(transition.outcome(1), Some(transition.fate(1)));
                 for seat in [2, 5, 6, usize::MAX] {
                     assert_eq!(transition.outcome(seat), None);
-                    assert_eq!(transition.fate(seat), SeatOutcome::Done(0.0));
+                    assert_eq!(transition.seat_outcome(seat), SeatOutcome::Done(0.0));
                 }
             }
         }

@@ -10,6 +10,7 @@ use crate::planning::{
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 /// A lower level is taken to call at random this often, so that every call has a posterior.
+/// The value is heuristic.
 const TREMBLE: f64 = 0.05;
 /// The cache is emptied when it holds this many public states.
 const MAX_CACHED: usize = 100_000;

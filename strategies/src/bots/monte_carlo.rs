@@ -7,6 +7,7 @@ use crate::planning::{HandSums, best_calls, uniform_fist};
 use crate::{Bot, BotRng, Fault, Turn, View};
 
 /// The percentage of earlier calls that are assumed to be honest. The rest are uniformly random.
+/// The value is heuristic.
 const TRUST: u32 = 80;
 
 pub(super) struct MonteCarlo {

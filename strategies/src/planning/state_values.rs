@@ -23,7 +23,7 @@ pub(crate) fn value_after(
     mut value: impl FnMut(State, usize) -> f64,
 ) -> f64 {
     let transition = rules.after_round(state, winner);
-    match (transition.fate(position), transition.next()) {
+    match (transition.seat_outcome(position), transition.next()) {
         (SeatOutcome::Seat(position), Some(next)) => value(next, position),
         (SeatOutcome::Done(value), _) => value,
         (SeatOutcome::Seat(_), None) => 0.0,
@@ -95,7 +95,7 @@ impl StateValues {
     pub fn next_stake(&mut self, place: (State, usize), winner: Option<usize>) -> f64 {
         let transition = self.rules.after_round(place.0, winner);
         let (SeatOutcome::Seat(position), Some(next)) =
-            (transition.fate(place.1), transition.next())
+            (transition.seat_outcome(place.1), transition.next())
         else {
             return 0.0;
         };
@@ -133,7 +133,7 @@ impl StateValues {
             }
             undecided *= 1.0 - decided;
             let drawn = rules.after_round(place.0, None);
-            match (drawn.fate(place.1), drawn.next()) {
+            match (drawn.seat_outcome(place.1), drawn.next()) {
                 (SeatOutcome::Seat(position), Some(next)) => place = (next, position),
                 _ => break payoff + undecided / place.0.players() as f64,
             }

@@ -94,7 +94,7 @@ impl<'a> PolicySimulator<'a> {
                 .expect("the transition was just added");
             let before = std::mem::take(&mut order);
             for place in 0..here.state.players() {
-                match transition.fate(place) {
+                match transition.seat_outcome(place) {
                     SeatOutcome::Seat(next_place) => {
                         order |= (seat_at(before, place) as u64) << (8 * next_place)
                     }

@@ -79,7 +79,7 @@ pub(crate) fn play(
         let transition = rules.after_round(position.state, round.winning_position());
         let mut seats = position.seats;
         for (place, &seat) in position.order().iter().enumerate() {
-            match transition.fate(place) {
+            match transition.seat_outcome(place) {
                 SeatOutcome::Done(value) => outcome.values[seat] = value,
                 SeatOutcome::Seat(next_place) => seats[next_place] = seat,
             }

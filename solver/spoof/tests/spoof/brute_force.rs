@@ -96,7 +96,7 @@ pub fn values(rules: &Rules, policy: &Policy, best_response: bool) -> Vec<f64> {
         for (state, seat, options) in &places {
             let value_after = |winner| {
                 let transition = rules.after_round(*state, winner);
-                match transition.fate(*seat) {
+                match transition.seat_outcome(*seat) {
                     SeatOutcome::Done(value) => value,
                     SeatOutcome::Seat(seat) => values[&(transition.next().unwrap(), seat)],
                 }

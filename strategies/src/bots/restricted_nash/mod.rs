@@ -19,7 +19,7 @@ use crate::planning::{
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 use restricted_game::{RestrictedGame, Strategy};
 
-/// The softmax temperature, as a fraction of the gain from winning the round.
+/// The softmax temperature, as a fraction of the gain from winning the round. It is heuristic.
 const TEMPERATURE: f64 = 0.02;
 
 pub(super) struct RestrictedNash {

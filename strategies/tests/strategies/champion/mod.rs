@@ -1,5 +1,6 @@
 //! How much the champion takes, and how little it gives. `-- --ignored --nocapture` shows the
-//! figures.
+//! figures. `-- --ignored --skip tuned_on` runs the held-out tests, which are too slow for every
+//! run.
 
 mod adversaries;
 mod habit;
