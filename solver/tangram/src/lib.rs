@@ -41,6 +41,7 @@ mod silhouette;
 mod solve;
 mod trace;
 mod verify;
+mod work;
 
 pub use enumerate::{EnumerateError, Family, Figures, enumerate};
 pub use generate::{Difficulty, Generated, Generator, Style};

@@ -259,7 +259,7 @@ mod tests {
         let (others, set) = (others.with_style(Style::Lattice), PieceSet::tangram());
         for number in 0..60 {
             let figure = others.figure(number).unwrap().silhouette;
-            let target = Target::new(&figure, &set, 1.0, 0.05);
+            let target = Target::new(&figure, &set, 1.0, 0.05, Default::default());
             let space = FreeSpace::new(&target);
             assert!(
                 !space.finds_room_along_edges() || space.prove_no_room().is_none(),

@@ -15,7 +15,7 @@ fn area_in_legs(target: &Target) -> f64 {
 
 fn wrong_area(target: &Target) -> Reason {
     Reason::WrongArea {
-        area: area_in_legs(target),
+        area: area_in_legs(target).min(f64::MAX),
         needed: target.set.area(),
     }
 }
@@ -23,14 +23,20 @@ fn wrong_area(target: &Target) -> Reason {
 /// A proof by area: the difference is more than a band as wide as the tolerance, round every piece
 /// and edge, could make up.
 pub(crate) fn impossible_area(target: &Target) -> Option<Reason> {
-    let Target { set, tolerance, .. } = *target;
-    let excess = area_in_legs(target) - set.area();
+    let Target {
+        set,
+        tolerance,
+        silhouette,
+        ..
+    } = *target;
+    // Lengths are in legs, unless a leg is below the rounding of the coordinates. Then they are in
+    // units of that, so that no area overflows and the band still covers the rounding.
+    let scale = target.frame.unit.max(silhouette.rounding());
+    let leg = target.frame.unit / scale;
+    let excess = silhouette.area() / scale / scale - set.area() * leg * leg;
     let margin = |length: f64, rings: usize| tolerance * (length + 4.0 * tolerance * rings as f64);
-    let round_pieces = margin(set.perimeter(), set.pieces().count());
-    let round_outline = margin(
-        target.silhouette.perimeter() / target.frame.unit,
-        target.rings.len(),
-    );
+    let round_pieces = margin(set.perimeter() * leg, set.pieces().count());
+    let round_outline = margin(silhouette.perimeter() / scale, target.rings.len());
     (excess > round_pieces || -excess > 2.0 * round_pieces + round_outline)
         .then(|| wrong_area(target))
 }
@@ -40,6 +46,9 @@ pub(crate) fn infeasibility_reason(target: &Target, placements: u64) -> Reason {
     let excess = (area_in_legs(target) - target.set.area()).abs();
     if excess > (0.25 * target.tolerance * target.set.perimeter()).max(1e-6) {
         return wrong_area(target);
+    }
+    if target.is_too_coarse() {
+        return Reason::Exhausted { placements };
     }
     let corner = || tolerant::unfillable_corner(target);
     match parts::unassignable_part(target).or_else(corner) {

@@ -21,6 +21,9 @@ const MIN_LINE: f64 = 5.0;
 const CORNER_RADIUS: f64 = 1.5;
 /// How far a restored tip may be from the traced edge.
 const MAX_TIP_DISTANCE: f64 = 4.0;
+/// Merging is quadratic, so it stops once each point of a long contour has been refitted this often
+/// on average. The lines that are left unmerged still follow the contour.
+const MAX_REFITS: usize = 100;
 
 /// A straight stretch of the edge.
 struct Line {
@@ -87,9 +90,10 @@ pub(crate) fn straighten(ring: &[Point], noise: f64) -> Vec<Point> {
     let mut lines: Vec<Line> = (corners.iter().zip(ends))
         .filter_map(|(&start, end)| contour.line(start..end))
         .collect();
-    let mut index = 0;
-    while lines.len() > 2 && index < lines.len() {
+    let (mut index, mut refitted) = (0, 0);
+    while lines.len() > 2 && index < lines.len() && refitted < MAX_REFITS * ring.len().max(10_000) {
         let next = (index + 1) % lines.len();
+        refitted += lines[index].points.len() + lines[next].points.len() + lines.len() / 8;
         match contour.merged(&lines[index], &lines[next]) {
             Some(line) => {
                 lines[index] = line;

@@ -1,5 +1,6 @@
 //! Points, segments and polygons in floating point.
 
+mod disjoint;
 pub(crate) mod line_fit;
 pub(crate) mod overlay;
 pub(crate) mod simplify;

@@ -42,11 +42,19 @@ fn extra_ordinates(cursor: &mut Cursor) -> usize {
 fn polygon(cursor: &mut Cursor, extra: usize) -> Result<Polygon, SyntaxError> {
     list(cursor, |cursor| {
         list(cursor, |cursor| {
-            let point = [cursor.number()?, cursor.number()?];
-            (0..extra).try_for_each(|_| cursor.number().map(drop))?;
+            let point = [cursor.number()?, next_ordinate(cursor)?];
+            (0..extra).try_for_each(|_| next_ordinate(cursor).map(drop))?;
             Ok(point)
         })
     })
+}
+
+/// A number after a space. Without one, `4-1` would pass for two numbers.
+fn next_ordinate(cursor: &mut Cursor) -> Result<Coordinate, SyntaxError> {
+    match cursor.rest.starts_with(['+', '-']) {
+        true => Err(cursor.error("a space")),
+        false => cursor.number(),
+    }
 }
 
 fn list<T>(

@@ -5,27 +5,37 @@ pub(crate) mod lattice;
 pub(crate) mod tolerant;
 
 use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use crate::work::{MAX_WORK, Work};
+
+pub(crate) const DEFAULT_PLACEMENTS: u64 = 1_000_000;
 
 /// Why a search ended early.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Halt {
     /// The visitor needs no more layouts.
     Done,
-    /// The limit on placements was reached.
+    /// A limit on placements, work or detail was reached.
     OutOfBudget,
-    /// The outline has too much detail; see `Target::is_too_complex`.
-    TooRagged,
 }
 
-/// Counts the pieces that are laid down.
+/// Counts the pieces that are laid down, and the work that goes with them.
 pub(crate) struct Budget {
     spent: u64,
     limit: u64,
+    pub work: Rc<Work>,
 }
 
 impl Budget {
+    /// A limit above the default raises the limit on work in proportion.
     pub fn new(limit: u64) -> Self {
-        Self { spent: 0, limit }
+        let work = (limit.max(DEFAULT_PLACEMENTS)).saturating_mul(MAX_WORK / DEFAULT_PLACEMENTS);
+        Self {
+            spent: 0,
+            limit,
+            work: Rc::new(Work::new(work)),
+        }
     }
 
     pub fn limit(&self) -> u64 {
@@ -36,8 +46,9 @@ impl Budget {
         self.spent
     }
 
-    pub fn spend(&mut self) -> ControlFlow<Halt> {
-        if self.spent == self.limit {
+    /// Counts one placement, which leads to this much `work`.
+    pub fn spend(&mut self, work: usize) -> ControlFlow<Halt> {
+        if self.spent == self.limit || self.work.spend(work).is_none() {
             return ControlFlow::Break(Halt::OutOfBudget);
         }
         self.spent += 1;

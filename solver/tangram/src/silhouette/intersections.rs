@@ -5,6 +5,7 @@
 
 use crate::Point;
 use crate::geometry::Segment;
+use crate::work::{MAX_WORK, Work};
 
 /// Points closer than this coincide.
 const EPSILON: f64 = 1e-9;
@@ -23,6 +24,7 @@ pub(super) enum Contact {
 }
 
 /// Passes each meeting of two sides, with their indices, to `visitor` until it returns a result.
+/// Among thousands of crowded sides it may give up first, so finding nothing proves nothing there.
 pub(super) fn find<T>(
     sides: &[Segment],
     mut visitor: impl FnMut([usize; 2], Contact, Point) -> Option<T>,
@@ -30,12 +32,15 @@ pub(super) fn find<T>(
     let left = |index: usize| sides[index].from.x.min(sides[index].to.x);
     let mut order: Vec<usize> = (0..sides.len()).collect();
     order.sort_by(|&a, &b| left(a).total_cmp(&left(b)));
-    order.iter().enumerate().find_map(|(place, &first)| {
+    let work = Work::new(MAX_WORK / 8);
+    let mut places = order.iter().enumerate().take_while(|_| !work.is_spent());
+    places.find_map(|(place, &first)| {
         let right = sides[first].from.x.max(sides[first].to.x) + EPSILON;
         let mut alongside = order[place + 1..]
             .iter()
             .take_while(|&&second| left(second) <= right);
         alongside.find_map(|&second| {
+            work.charge(6);
             let (contact, at) = contact(sides[first], sides[second])?;
             visitor([first, second], contact, at)
         })

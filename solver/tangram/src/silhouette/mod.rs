@@ -2,13 +2,16 @@
 
 mod intersections;
 mod normalise;
+mod specks;
 mod text;
 
-use crate::geometry::overlay::{FillRule, fill};
+use crate::geometry::overlay::{FillRule, fill, union};
 use crate::geometry::{Frame, Segment, bounds, perimeter, sides, signed_area};
 use crate::notation::parse_wkt;
 use crate::search::exact::{ExactOutline, Surd};
+use crate::work::Work;
 use crate::{Coordinate, Point, SyntaxError};
+use normalise::{Boundary, LaterRings};
 
 const MAX_VERTICES: usize = 50_000;
 const MAX_RINGS: usize = 1_000;
@@ -61,6 +64,23 @@ pub enum SilhouetteError {
     /// More detail than any silhouette of seven pieces needs.
     #[error("the outline has more than {MAX_VERTICES} vertices or {MAX_RINGS} rings")]
     TooDetailed,
+    /// So many sides cross or crowd together that joining them would take too long.
+    #[error("the outline is too tangled: too many of its sides cross or crowd together")]
+    TooTangled,
+    /// A ring that should be a hole, but is not inside its polygon.
+    #[error(
+        "ring {ring} of polygon {polygon}, which starts at {at}, is a hole but does not lie inside \
+         the polygon; a separate part needs a polygon of its own"
+    )]
+    #[non_exhaustive]
+    StrayHole {
+        /// The polygon's number, from 1.
+        polygon: usize,
+        /// The ring's number in that polygon, where the shell is 1.
+        ring: usize,
+        /// The ring's first point.
+        at: Point,
+    },
     /// Pixels that do not make an image of the stated width.
     #[error("the pixels do not fill whole rows")]
     PixelCount,
@@ -85,15 +105,19 @@ impl Silhouette {
 
     /// The region inside `rings`, which may run either way and need not repeat their first point.
     ///
-    /// A ring inside another is a hole. Parts that overlap or share an edge are joined.
+    /// A ring inside another is a hole. Parts that overlap or share an edge are joined. Specks and
+    /// slivers that rounding has left beside a figure are dropped.
     pub fn from_rings(rings: Vec<Vec<Point>>) -> Result<Self, SilhouetteError> {
         Self::from_polygons(vec![rings])
     }
 
     /// The union of the polygons in well-known text: a `POLYGON`, a `MULTIPOLYGON`, or a
     /// `GEOMETRYCOLLECTION` of them.
+    ///
+    /// A polygon's later rings are holes, and one that crosses its shell is an error. One that lies
+    /// clear of the rest of its polygon is a separate part.
     pub fn from_wkt(text: &str) -> Result<Self, SilhouetteError> {
-        Self::from_coordinates(parse_wkt(text)?)
+        Self::read(parse_wkt(text)?, LaterRings::HolesOrClear)
     }
 
     /// The union of `polygons`, each read as by [`from_rings`](Self::from_rings).
@@ -104,20 +128,55 @@ impl Silhouette {
     /// As [`from_polygons`](Self::from_polygons), with coordinates that may be exact multiples of
     /// √2.
     pub fn from_coordinates(
-        mut polygons: Vec<Vec<Vec<[Coordinate; 2]>>>,
+        polygons: Vec<Vec<Vec<[Coordinate; 2]>>>,
     ) -> Result<Self, SilhouetteError> {
-        for polygon in &mut polygons {
-            polygon.retain(|ring| !ring.is_empty());
-        }
-        let mut points = map_points(&polygons, |[x, y]| Point::new(x.value, y.value));
-        for ring in points.iter_mut().flatten() {
-            ring.dedup();
-            if ring.len() > 1 && ring.first() == ring.last() {
-                ring.pop();
+        Self::read(polygons, LaterRings::Any)
+    }
+
+    /// The union of `polygons`, each a shell followed by its holes, as in GeoJSON (RFC 7946,
+    /// 3.1.6). Rings may run either way. A hole that is not inside its polygon is an error.
+    ///
+    /// ```
+    /// use parlor_tangram::{Coordinate, Silhouette};
+    ///
+    /// let triangle = |x: f64, side: f64| {
+    ///     [[x, x], [x + side, x], [x, x + side]].map(|at| at.map(Coordinate::from)).to_vec()
+    /// };
+    /// let read = |hole| Silhouette::from_shells_and_holes(vec![vec![triangle(0., 4.), hole]]);
+    /// assert_eq!(read(triangle(1., 1.))?.area(), 7.5);
+    /// assert!(read(triangle(5., 1.)).is_err());
+    /// # Ok::<(), parlor_tangram::SilhouetteError>(())
+    /// ```
+    pub fn from_shells_and_holes(
+        polygons: Vec<Vec<Vec<[Coordinate; 2]>>>,
+    ) -> Result<Self, SilhouetteError> {
+        Self::read(polygons, LaterRings::Holes)
+    }
+
+    fn read(
+        mut polygons: Vec<Vec<Vec<[Coordinate; 2]>>>,
+        later: LaterRings,
+    ) -> Result<Self, SilhouetteError> {
+        let work = Work::default();
+        let (rings, reversed) = loop {
+            let mut points = map_points(&polygons, |[x, y]| Point::new(x.value, y.value));
+            for ring in points.iter_mut().flatten() {
+                ring.dedup();
+                if ring.len() > 1 && ring.first() == ring.last() {
+                    ring.pop();
+                }
             }
-        }
-        let frame = checked_frame(points.iter().flatten())?;
-        let (rings, reversed) = normalise::boundary(points, frame)?;
+            let frame = checked_frame(points.iter().flatten().filter(|ring| !ring.is_empty()))?;
+            match normalise::boundary(points, frame, later, &work)? {
+                Boundary::Found { rings, reversed } => break (rings, reversed),
+                // Start again, so that they leave no trace. Emptied rings keep the others' numbers.
+                Boundary::HasSpecks(specks) => {
+                    for [polygon, ring] in specks {
+                        polygons[polygon][ring].clear();
+                    }
+                }
+            }
+        };
         let silhouette = Self::from_boundary(rings)?;
         let exact_ring = |(ring, reverse): (&Vec<[Coordinate; 2]>, bool)| {
             let mut ring: Vec<[Surd; 2]> = ring.iter().map(|[x, y]| [x.exact, y.exact]).collect();
@@ -126,7 +185,8 @@ impl Silhouette {
             }
             ring
         };
-        let rings = polygons.iter().flatten().zip(reversed).map(exact_ring);
+        let rings = polygons.iter().flatten().filter(|ring| !ring.is_empty());
+        let rings = rings.zip(reversed).map(exact_ring);
         // The exact rings are not joined, so they describe the figure only if no parts overlap.
         let exact = ExactOutline::new(&rings.collect::<Vec<_>>()).filter(|exact| {
             let area = exact.area().to_float() / (exact.scale as f64).powi(2);
@@ -145,11 +205,14 @@ impl Silhouette {
             Fill::EvenOdd(rings) => (rings, FillRule::EvenOdd),
         });
         let frame = checked_frame(ruled.clone().flat_map(|(rings, _)| rings))?;
-        let filled: Vec<_> = ruled.flat_map(|(rings, rule)| fill(rings, rule)).collect();
-        if filled.is_empty() {
+        let (work, mut filled) = (Work::default(), Vec::new());
+        for (rings, rule) in ruled.filter(|(rings, _)| !rings.is_empty()) {
+            filled.push(fill(rings, rule, &work).ok_or(SilhouetteError::TooTangled)?);
+        }
+        if filled.iter().all(Vec::is_empty) {
             return Err(SilhouetteError::Flat(frame.origin));
         }
-        let union = fill(&filled, FillRule::Positive);
+        let union = union(&filled, &work).ok_or(SilhouetteError::TooTangled)?;
         checked_frame(union.iter())?;
         Self::from_boundary(union)
     }
@@ -202,11 +265,17 @@ impl Silhouette {
         self.exact.as_ref()
     }
 
-    /// The least tolerance, for a leg of `unit`, that is safely above the rounding of the
-    /// coordinates. It grows with their distance from the origin.
-    pub(crate) fn precision(&self, unit: f64) -> f64 {
+    /// A length that is safely above the rounding of the coordinates. It grows with their distance
+    /// from the origin.
+    pub(crate) fn rounding(&self) -> f64 {
         let [low, high] = self.bounds().map(Point::length);
-        (16.0 * f64::EPSILON * low.max(high) / unit).max(1e-9)
+        16.0 * f64::EPSILON * low.max(high)
+    }
+
+    /// The least tolerance that the [`rounding`](Self::rounding) allows for a leg of `unit`, up to
+    /// the greatest tolerance that there is.
+    pub(crate) fn precision(&self, unit: f64) -> f64 {
+        (self.rounding() / unit).clamp(1e-9, 1.0)
     }
 
     /// The boundary in legs.

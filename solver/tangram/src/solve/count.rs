@@ -6,6 +6,7 @@ use super::{Answer, Halt, Options, Reason, Search, Solver, Verdict};
 use crate::geometry::{centre, sides};
 use crate::pieces::Tile;
 use crate::search::tolerant::{self, Relaxation};
+use crate::work::Work;
 use crate::{Placed, Point, Silhouette};
 
 /// Layouts whose vertices are this close, in legs, count as one. A heuristic value, well below the
@@ -56,29 +57,34 @@ impl Solutions {
 pub fn count(silhouette: &Silhouette, options: &Options) -> Solutions {
     let mut solver = Solver::new(silhouette, options);
     let mut verdict = solver.verdict();
-    let (mut all, mut max_distance) = (Vec::new(), 0.0);
+    let (mut all, mut alike) = (Vec::new(), Vec::new());
     if let Verdict::Feasible(first) = &verdict {
-        let outcome = if solver.search == Search::Tolerant {
+        let unit = solver.target.frame.unit;
+        let counted_at = if solver.search == Search::Tolerant {
             solver.count_tolerantly(first, &mut all)
         } else {
             let outcome = solver.search_exactly(&mut |pieces| keep(&mut all, pieces));
-            let precision = silhouette.precision(solver.target.frame.unit);
-            (outcome == Some(ControlFlow::Continue(()))).then_some(precision)
+            (outcome == Some(ControlFlow::Continue(()))).then_some(silhouette.precision(unit))
         };
-        match outcome {
-            Some(tolerance) => max_distance = (10.0 * tolerance).min(SAME_LAYOUT),
+        let is_too_coarse = solver.search == Search::Tolerant && solver.target.is_too_coarse();
+        let classes = counted_at.filter(|_| !is_too_coarse).and_then(|tolerance| {
+            let max_distance = (10.0 * tolerance).min(SAME_LAYOUT);
+            first_alike(&all, max_distance * unit, &solver.budget.work)
+        });
+        match classes {
+            Some(classes) => alike = classes,
             None => {
                 verdict = Verdict::Undecided(match all.len() > MAX_SOLUTIONS {
                     true => Reason::TooManySolutions(MAX_SOLUTIONS),
-                    false if solver.budget.spent() < solver.budget.limit() => Reason::TooRagged,
-                    false => Reason::Budget(options.max_placements),
+                    false if is_too_coarse => Reason::TooFar,
+                    false => solver.limit_reached(),
                 });
                 (solver.exact, all) = (false, Vec::new());
             }
         }
     }
     Solutions {
-        first_alike: first_alike(&all, max_distance * solver.target.frame.unit),
+        first_alike: alike,
         answer: solver.answer(verdict),
         all,
     }
@@ -109,6 +115,7 @@ impl Solver<'_> {
         let mut known = vec![tiles];
         let outcome = tolerant::search(&counted, &mut self.budget, &mut |tiles| {
             let is_new = |tiles: &[Tile]| {
+                target.work.charge(2 * known.len() * tiles.len());
                 let has =
                     |other: &[Tile], tile| other.iter().any(|it| it.is_near(tile, SAME_LAYOUT));
                 !(known.iter()).any(|other| tiles.iter().all(|tile| has(other, tile)))
@@ -126,11 +133,12 @@ impl Solver<'_> {
     }
 }
 
-/// For each arrangement, the index of the first one that is congruent to it.
+/// For each arrangement, the index of the first one that is congruent to it. `None` if that is too
+/// much work.
 ///
 /// An isometry that takes one arrangement to another is a symmetry of the silhouette, so the
 /// symmetries themselves need not be found.
-fn first_alike(all: &[Vec<Placed>], max_distance: f64) -> Vec<usize> {
+fn first_alike(all: &[Vec<Placed>], max_distance: f64, work: &Work) -> Option<Vec<usize>> {
     let centred: Vec<Vec<Placed>> = all.iter().map(|pieces| about_centroid(pieces)).collect();
     // The mean distance of the pieces from the centroid is the same for congruent arrangements, so
     // it rules out most pairs cheaply.
@@ -146,12 +154,12 @@ fn first_alike(all: &[Vec<Placed>], max_distance: f64) -> Vec<usize> {
     let classify = |index: usize| {
         let is_alike = |&first: &usize| {
             (mean_radii[first] - mean_radii[index]).abs() <= max_distance
-                && is_congruent(&centred[first], &centred[index], max_distance)
+                && is_congruent(&centred[first], &centred[index], max_distance, work)
         };
-        firsts.iter().copied().find(is_alike).unwrap_or_else(|| {
-            firsts.push(index);
-            index
-        })
+        let first = firsts.iter().copied().find(is_alike);
+        firsts.extend(first.is_none().then_some(index));
+        work.spend(firsts.len() / 2)
+            .map(|()| first.unwrap_or(index))
     };
     (0..all.len()).map(classify).collect()
 }
@@ -175,10 +183,11 @@ fn about_centroid(pieces: &[Placed]) -> Vec<Placed> {
 
 /// Whether a rotation or reflection about the origin takes `a` to `b`. It tries each one that takes
 /// the outermost vertex of `a` to a vertex of the same kind of piece in `b`.
-fn is_congruent(a: &[Placed], b: &[Placed], max_distance: f64) -> bool {
+fn is_congruent(a: &[Placed], b: &[Placed], max_distance: f64, work: &Work) -> bool {
     fn alike<'a>(pieces: &'a [Placed], to: &Placed) -> impl Iterator<Item = &'a Placed> {
         pieces.iter().filter(|placed| placed.piece == to.piece)
     }
+    work.charge(10 * a.len());
     let vertices = a
         .iter()
         .flat_map(|own| own.vertices.iter().map(move |&at| (own, at)));
@@ -188,6 +197,7 @@ fn is_congruent(a: &[Placed], b: &[Placed], max_distance: f64) -> bool {
     };
     let matches = |to: Point, mirror: f64| {
         let lands_on = |other: &Placed, vertex: Point| {
+            work.charge(10);
             let local = vertex.rotated_back(from.unit());
             let image = Point::new(local.x, local.y * mirror).rotated(to.unit());
             (other.vertices.iter()).any(|&at| (at - image).length() <= max_distance)

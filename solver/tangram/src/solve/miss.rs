@@ -6,7 +6,7 @@ use super::verdict::rounded_up;
 use super::{Halt, Options, Solver};
 use crate::pieces::Tile;
 use crate::search::tolerant::{self, MAX_TOLERANCE, Relaxation};
-use crate::{Placed, Silhouette};
+use crate::{Placed, Silhouette, explain};
 
 /// A fit that needs more than this no longer looks like the figure. In legs.
 const MAX_MISS: f64 = 0.15;
@@ -24,6 +24,7 @@ pub struct Miss {
 
 /// The closest placement that can be found for a figure that [`solve`](crate::solve) refuses: all
 /// the pieces at a looser tolerance, up to 0.15, or else as much of their area as fits inside.
+/// The search has the limits of `solve`, and gives the best that it has found by then.
 ///
 /// ```
 /// use parlor_tangram::{Options, Silhouette, nearest_miss};
@@ -36,9 +37,16 @@ pub struct Miss {
 /// ```
 #[must_use]
 pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
+    let solver = Solver::new(silhouette, options);
+    if solver.is_blurred() {
+        return Miss {
+            pieces: Vec::new(),
+            tolerance: None,
+        };
+    }
     let Solver {
         target, mut budget, ..
-    } = Solver::new(silhouette, options);
+    } = solver;
     let mut best: Option<(Vec<Placed>, f64)> = None;
     let mut improve = |tiles: &[Tile]| -> ControlFlow<Halt> {
         let limit = best
@@ -49,10 +57,14 @@ pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
             .or(best.take());
         ControlFlow::Continue(())
     };
-    // Whatever was found before the budget ran out still stands.
-    let _ = [0.05, MAX_TOLERANCE].into_iter().try_for_each(|loose| {
-        tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
-    });
+    if target.tolerance < MAX_MISS
+        && explain::impossible_area(&target.at_tolerance(MAX_MISS)).is_none()
+    {
+        // Whatever was found before the budget ran out still stands.
+        let _ = [0.05, MAX_TOLERANCE].into_iter().try_for_each(|loose| {
+            tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
+        });
+    }
     match best {
         Some((pieces, tolerance)) => Miss {
             pieces,

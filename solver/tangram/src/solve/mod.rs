@@ -57,11 +57,18 @@ struct Solver<'a> {
 impl<'a> Solver<'a> {
     fn new(silhouette: &'a Silhouette, options: &'a Options) -> Self {
         let unit = options.unit_for(silhouette);
-        let tolerance = options.tolerance_for(silhouette, unit);
+        let tolerance = (options.tolerance_for(silhouette, unit)).max(silhouette.precision(unit));
+        let budget = Budget::new(options.max_placements);
         Self {
             options,
-            target: Target::new(silhouette, &options.pieces, unit, tolerance),
-            budget: Budget::new(options.max_placements),
+            target: Target::new(
+                silhouette,
+                &options.pieces,
+                unit,
+                tolerance,
+                budget.work.clone(),
+            ),
+            budget,
             search: Search::Tolerant,
             exact: false,
         }
@@ -97,7 +104,8 @@ impl<'a> Solver<'a> {
             tolerance,
             ..
         } = self.target;
-        let gap = (self.options.touching && !self.target.is_too_complex())
+        let has_gaps_to_check = self.options.touching && (tiling.is_some() || !self.is_blurred());
+        let gap = (has_gaps_to_check && !self.target.has_too_many_corners())
             .then(|| explain::widest_gap(&self.target))
             .flatten();
         if let Some((gap, at)) = gap.filter(|(gap, _)| *gap > 2.0 * tolerance) {
@@ -121,6 +129,28 @@ impl<'a> Solver<'a> {
         self.exact = matches!(verdict, Verdict::Infeasible(_))
             && (has_no_tiling || self.has_impossible_angle());
         verdict
+    }
+
+    /// Whether rounding has raised the tolerance so far that a fit would mean nothing.
+    fn is_blurred(&self) -> bool {
+        let Target {
+            silhouette,
+            frame,
+            tolerance,
+            ..
+        } = self.target;
+        let asked = self.options.tolerance_for(silhouette, frame.unit);
+        tolerance > asked.max(MAX_INFEASIBLE_TOLERANCE) || silhouette.rounding() > frame.unit
+    }
+
+    /// The limit that stopped a search.
+    fn limit_reached(&self) -> Reason {
+        let is_out_of_placements = self.budget.spent() == self.budget.limit();
+        match self.target.is_over_limit() {
+            true if self.target.is_detailed() => Reason::TooRagged,
+            _ if is_out_of_placements => Reason::Budget(self.budget.limit()),
+            _ => Reason::TooMuchWork,
+        }
     }
 
     /// The exact outline, if there is one and the options allow an exact search.
@@ -158,6 +188,8 @@ impl<'a> Solver<'a> {
         let target = &self.target;
         if let Some(reason) = explain::impossible_area(target) {
             return Verdict::Infeasible(reason);
+        } else if self.is_blurred() {
+            return Verdict::Undecided(Reason::TooFar);
         }
         let (mut found, mut candidates) = (None, Candidates::new(target));
         let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {
@@ -173,10 +205,16 @@ impl<'a> Solver<'a> {
         );
         if let Some(pieces) = found {
             return Verdict::Feasible(pieces);
-        } else if target.is_too_complex() {
-            return Verdict::Undecided(Reason::TooRagged);
-        } else if outcome.is_break() {
-            return Verdict::Undecided(Reason::Budget(self.budget.limit()));
+        } else if target.is_too_coarse() {
+            return Verdict::Undecided(Reason::TooFar);
+        } else if outcome.is_break() || target.is_over_limit() {
+            // A figure of thin lines wastes the work on layouts, but this proof needs none.
+            let may_prove = target.work.is_spent() && !target.has_too_many_corners();
+            let proof = may_prove.then(|| explain::no_room(target)).flatten();
+            return proof.map_or(
+                Verdict::Undecided(self.limit_reached()),
+                Verdict::Infeasible,
+            );
         }
         if is_close {
             return Verdict::Undecided(Reason::TooClose(MARGIN * target.tolerance));

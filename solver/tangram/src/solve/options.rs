@@ -1,6 +1,7 @@
 //! The settings of a search.
 
 use crate::names::named_variants;
+use crate::search::DEFAULT_PLACEMENTS;
 use crate::{Coordinate, PieceSet, Silhouette};
 
 /// In legs. The 1,009 real figures of the test corpus fit to about 0.02, and from 0.06 up wrong
@@ -67,7 +68,7 @@ impl Default for Options {
         Self {
             tolerance: None,
             unit: None,
-            max_placements: 1_000_000,
+            max_placements: DEFAULT_PLACEMENTS,
             pieces: PieceSet::tangram(),
             touching: false,
             first_search: Search::Lattice,
@@ -102,7 +103,8 @@ impl Options {
     }
 
     /// How many pieces the searches may lay down before the figure is undecided; a million by
-    /// default.
+    /// default. Fitting and verifying them has a limit too, which takes a second or two to reach. A
+    /// number above the default raises it in proportion.
     #[must_use]
     pub fn with_max_placements(mut self, max_placements: u64) -> Self {
         self.max_placements = max_placements;
@@ -140,8 +142,9 @@ impl Options {
         self.unit.map_or_else(from_area, Coordinate::value)
     }
 
+    /// The tolerance that is asked for, before it is raised to the precision of the coordinates.
     pub(super) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
         let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.pixel_size / unit);
-        (self.tolerance.unwrap_or(default.min(1.0))).max(silhouette.precision(unit))
+        self.tolerance.unwrap_or(default.min(1.0))
     }
 }

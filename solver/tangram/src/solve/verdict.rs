@@ -81,8 +81,8 @@ impl fmt::Display for Verdict {
 pub enum Reason {
     /// The silhouette is too large or too small for pieces of the given unit.
     #[error(
-        "at this unit the silhouette has an area of {area:.3} square legs, and the pieces \
-         cover {}",
+        "at this unit the silhouette has an area of {} square legs, and the pieces cover {}",
+        readable(*area),
         (needed * 1e3).round() / 1e3
     )]
     #[non_exhaustive]
@@ -184,6 +184,12 @@ pub enum Reason {
     /// The search was stopped.
     #[error("the search stopped at its limit of {0} placements")]
     Budget(u64),
+    /// The search was stopped before its limit on placements, because they took so much work.
+    #[error("the search stopped at its limit of work, which grows with the limit on placements")]
+    TooMuchWork,
+    /// The figure is so far from the origin, for its unit, that floats cannot hold a placement.
+    #[error("the coordinates are too large for pieces this small; move the figure to the origin")]
+    TooFar,
     /// The outline has thousands of corners that the tolerance does not hide.
     #[error("the outline is too ragged to search in full; simplify it")]
     TooRagged,
@@ -214,6 +220,15 @@ impl Reason {
             | Self::NoRoom { at, .. } => Some(*at),
             _ => None,
         }
+    }
+}
+
+/// An area with three decimals, or with an exponent if it is huge.
+fn readable(area: f64) -> String {
+    match area {
+        ..1e15 => format!("{area:.3}"),
+        ..1e308 => format!("{area:.3e}"),
+        _ => "over 1e308".to_owned(),
     }
 }
 

@@ -8,7 +8,8 @@ use super::Foreground;
 use crate::Point;
 
 /// Every contour, with the foreground on its left and a vertex for each pixel side that it follows.
-pub(super) fn all(foreground: &Foreground) -> impl Iterator<Item = Vec<Point>> {
+/// One with more than `max_points` is cut off just past that many.
+pub(super) fn all(foreground: &Foreground, max_points: usize) -> impl Iterator<Item = Vec<Point>> {
     // Every contour follows the low-y side of some pixel, so marking only those sides is enough to
     // trace each one once.
     let mut is_traced = vec![false; foreground.width * foreground.height];
@@ -39,7 +40,7 @@ pub(super) fn all(foreground: &Foreground) -> impl Iterator<Item = Vec<Point>> {
                 (true, false) => (ahead, outward),
                 (false, false) => (pixel, forward),
             };
-            if (pixel, outward) == (start, [0, -1]) {
+            if (pixel, outward) == (start, [0, -1]) || ring.len() > max_points {
                 return Some(ring);
             }
         }

@@ -9,7 +9,7 @@ mod foreground;
 
 use crate::geometry::line_fit::straighten;
 use crate::geometry::signed_area;
-use crate::{Fill, PieceSet, Point, Silhouette, SilhouetteError};
+use crate::{Fill, PieceSet, Silhouette, SilhouetteError};
 use foreground::Foreground;
 
 /// Smaller specks and pinholes than these are dirt. In square legs: the small triangle has 0.5.
@@ -19,6 +19,8 @@ const PINHOLE: f64 = 0.0064;
 /// that is more than a pixel.
 const CLEAN_NOISE: f64 = 0.0125;
 const SPECKLED_NOISE: f64 = 0.04;
+/// The most pixel sides that the contours may follow. A square 7,000 pixels across has 28,000.
+const MAX_POINTS: usize = 1_000_000;
 
 impl Silhouette {
     /// As [`from_rgba`](Self::from_rgba), for an image with one byte a pixel.
@@ -54,15 +56,20 @@ impl Silhouette {
         let area = foreground.area() as f64;
         let square_leg = area / pieces.area();
         let (mut specks, mut pinholes) = (0, 0.0);
-        let is_kept = |ring: &Vec<Point>| {
-            let own = signed_area(ring);
-            let is_kept =
-                own > (SPECK * square_leg).max(4.0) || -own > (PINHOLE * square_leg).max(4.0);
-            specks += usize::from(!is_kept && own.abs() > 2.0);
-            pinholes -= if is_kept { 0.0 } else { own.min(0.0) };
-            is_kept
-        };
-        let contours: Vec<_> = contour::all(&foreground).filter(is_kept).collect();
+        let (mut contours, mut points) = (Vec::new(), 0);
+        for ring in contour::all(&foreground, MAX_POINTS) {
+            if points + ring.len() > MAX_POINTS {
+                return Err(SilhouetteError::TooDetailed);
+            }
+            let own = signed_area(&ring);
+            if own > (SPECK * square_leg).max(4.0) || -own > (PINHOLE * square_leg).max(4.0) {
+                points += ring.len();
+                contours.push(ring);
+            } else {
+                specks += usize::from(own.abs() > 2.0);
+                pinholes -= own.min(0.0);
+            }
+        }
         // Where there are specks, some of them lie on the edge.
         let share = if specks > 10 {
             SPECKLED_NOISE

@@ -10,6 +10,7 @@ mod region;
 use smallvec::SmallVec;
 
 use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
+use crate::work::Work;
 use crate::{Piece, PieceSet, Placed, Point, Silhouette};
 use cell::{Cell, HalfPlane};
 use region::{Outline, farthest_from};
@@ -63,6 +64,9 @@ pub enum Violation {
         /// The nearest point of that piece.
         nearest: Point,
     },
+    /// The check was given up, so the placement may be right or wrong.
+    #[error("the silhouette is too detailed to check the placement")]
+    TooDetailed,
 }
 
 /// Checks that `pieces` make `silhouette`, with the small triangle's leg `unit` long.
@@ -71,7 +75,8 @@ pub enum Violation {
 /// be parted by a move of 2T, no point of a piece is more than T from the silhouette, and no point
 /// of the silhouette is more than T from a piece. Whole regions are checked, not samples. A
 /// placement within a thousandth of T of the limit may be refused; one beyond it is never accepted.
-/// A tolerance below 1e-9, or below what the coordinates can express, is raised to that.
+/// A tolerance below 1e-9, or below what the coordinates can express, is raised to that, up to 1.
+/// The work is limited, so thousands of sides that run through the pieces may be too many to check.
 ///
 /// ```
 /// use parlor_tangram::{Options, PieceSet, Silhouette, Violation, solve, verify};
@@ -89,6 +94,18 @@ pub fn verify(
     pieces: &[Placed],
     unit: f64,
     tolerance: f64,
+) -> Result<(), Violation> {
+    verify_within(silhouette, set, pieces, unit, tolerance, &Work::default())
+}
+
+/// As [`verify`], within this budget.
+pub(crate) fn verify_within(
+    silhouette: &Silhouette,
+    set: &PieceSet,
+    pieces: &[Placed],
+    unit: f64,
+    tolerance: f64,
+    work: &Work,
 ) -> Result<(), Violation> {
     let has_all = |kind: &Piece| {
         let laid = pieces.iter().filter(|placed| placed.piece == *kind);
@@ -116,16 +133,22 @@ pub fn verify(
         }
         cells.push(cell);
     }
-    let outline = Outline::new(silhouette.rings_in(frame));
+    let outline = Outline::new(silhouette.rings_in(frame), work);
+    work.charge(60 * pieces.len() * pieces.len());
     let verifier = Verifier {
         frame,
         outline,
+        work,
         pieces: cells,
-        tolerance: tolerance.max(silhouette.precision(unit)),
+        tolerance: tolerance.max(silhouette.precision(unit.abs())),
     };
     verifier.no_overlap()?;
-    verifier.nothing_outside()?;
-    verifier.all_covered()
+    let outcome = (verifier.nothing_outside()).and_then(|()| verifier.all_covered());
+    // A check that runs out of work finds nothing, which must not count as passing it.
+    match work.is_spent() {
+        true => Err(Violation::TooDetailed),
+        false => outcome,
+    }
 }
 
 /// Whether some labelling of `polygon` has all the distances of `model`. Both run anticlockwise.
@@ -145,14 +168,15 @@ fn is_congruent(polygon: &[Point], model: &[Point], may_flip: bool) -> bool {
 }
 
 /// A placement in legs, with every piece anticlockwise.
-struct Verifier {
+struct Verifier<'a> {
     frame: Frame,
-    outline: Outline,
+    outline: Outline<'a>,
+    work: &'a Work,
     pieces: Vec<Cell>,
     tolerance: f64,
 }
 
-impl Verifier {
+impl Verifier<'_> {
     fn no_overlap(&self) -> Result<(), Violation> {
         let half_planes: Vec<SmallVec<[HalfPlane; 4]>> = (self.pieces.iter())
             .map(|piece| sides(piece).map(HalfPlane::left_of).collect())
@@ -203,6 +227,14 @@ impl Verifier {
     }
 
     fn nothing_outside(&self) -> Result<(), Violation> {
+        // Beside huge pieces, the whole silhouette may underflow to a point.
+        if self.outline.sides().is_empty() {
+            return Err(Violation::Outside {
+                piece: 0,
+                at: self.frame.to_input(self.pieces[0][0]),
+                nearest: self.frame.origin,
+            });
+        }
         // A piece passes at once if it is inside after each side is moved in by this much. Even a
         // 45° tip then moves by less than the tolerance.
         let margin = (0.38 * self.tolerance).min(0.1);
@@ -211,8 +243,15 @@ impl Verifier {
                 continue;
             }
             let nearest = |side: &Segment, point| side.nearest(point);
-            let mut check =
-                |part: &Cell| farthest_from(part, self.outline.sides(), nearest, self.tolerance);
+            let mut check = |part: &Cell| {
+                farthest_from(
+                    part,
+                    self.outline.sides(),
+                    nearest,
+                    self.tolerance,
+                    self.work,
+                )
+            };
             if let Some(far) = self.outline.find_in_parts(cell, false, &mut check) {
                 let (at, nearest) = (
                     self.frame.to_input(far.at),
@@ -240,7 +279,8 @@ impl Verifier {
             }
         }
         let nearest = |piece: &Cell, point| cell::nearest(piece, point);
-        let mut check = |part: &Cell| farthest_from(part, &self.pieces, nearest, self.tolerance);
+        let mut check =
+            |part: &Cell| farthest_from(part, &self.pieces, nearest, self.tolerance, self.work);
         match uncovered
             .iter()
             .find_map(|part| self.outline.find_in_parts(part, true, &mut check))

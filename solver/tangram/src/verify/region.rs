@@ -9,34 +9,47 @@ use smallvec::SmallVec;
 use super::cell::{Cell, EPSILON, HalfPlane};
 use crate::Point;
 use crate::geometry::{Segment, bounds, centre, sides};
+use crate::work::Work;
 
 /// Vertices must be within this fraction of the tolerance. A cell smaller than the remaining
 /// fraction is then within the tolerance throughout, which ends the bisection.
 pub(super) const SAFE_SHARE: f64 = 0.9995;
 /// A cell that needs more bisections than this is rejected.
 const MAX_CUTS: usize = 100_000;
+/// A cell with more corners keeps every side that reaches its side of the last cut. That may be too
+/// many, which does no harm, but clipping each to the whole cell would be cubic along an arc.
+const MANY_CORNERS: usize = 64;
 
-/// A silhouette's boundary.
-pub(super) struct Outline(Vec<Segment>);
+/// A silhouette's boundary. Once the work is spent, its searches find nothing.
+pub(super) struct Outline<'a> {
+    sides: Vec<Segment>,
+    work: &'a Work,
+}
 
-impl Outline {
-    pub fn new(rings: impl Iterator<Item = Vec<Point>>) -> Self {
+impl<'a> Outline<'a> {
+    pub fn new(rings: impl Iterator<Item = Vec<Point>>, work: &'a Work) -> Self {
         let mut all = Vec::new();
         rings.for_each(|ring| all.extend(sides(&ring).filter(|side| side.from != side.to)));
-        Self(all)
+        work.charge(10 * all.len());
+        Self { sides: all, work }
     }
 
     pub fn sides(&self) -> &[Segment] {
-        &self.0
+        &self.sides
     }
 
     fn contains(&self, point: Point) -> bool {
-        self.0.iter().map(|side| side.winding(point)).sum::<i32>() > 0
+        self.work.charge(self.sides.len());
+        self.sides
+            .iter()
+            .map(|side| side.winding(point))
+            .sum::<i32>()
+            > 0
     }
 
     /// Whether all of `cell` that is deeper than `margin` lies inside.
     pub fn contains_eroded(&self, cell: &Cell, margin: f64) -> bool {
-        sides_in(cell, &self.0, margin).is_empty() && self.contains(centre(cell))
+        sides_in(cell, &self.sides, margin, self.work).is_empty() && self.contains(centre(cell))
     }
 
     /// Cuts `cell` along the boundary, and passes the parts that are inside (or outside) to
@@ -47,35 +60,62 @@ impl Outline {
         inside: bool,
         visitor: &mut impl FnMut(&Cell) -> Option<T>,
     ) -> Option<T> {
-        self.cut_and_find(cell, &self.0, inside, visitor)
-    }
-
-    fn cut_and_find<T>(
-        &self,
-        cell: &Cell,
-        candidates: &[Segment],
-        inside: bool,
-        visitor: &mut impl FnMut(&Cell) -> Option<T>,
-    ) -> Option<T> {
-        let mut crossing = sides_in(cell, candidates, -EPSILON);
-        if crossing.is_empty() {
-            return (self.contains(centre(cell)) == inside).then(|| visitor(cell))?;
+        // The parts still to search, with the sides that cross each. A convex arc loses only one
+        // side at each cut, which is too deep for recursion.
+        let mut pending = Vec::new();
+        let mut part = cell.clone();
+        let mut crossing = sides_in(&part, &self.sides, -EPSILON, self.work);
+        while !self.work.is_spent() {
+            if crossing.is_empty() {
+                if self.contains(centre(&part)) == inside
+                    && let Some(found) = visitor(&part)
+                {
+                    return Some(found);
+                }
+                (part, crossing) = pending.pop()?;
+                continue;
+            }
+            let splitter = HalfPlane::left_of(crossing.remove(crossing.len() / 2));
+            let [left, right] = splitter.split(part);
+            let with_sides = |half: Cell, sign: f64| {
+                if half.len() <= MANY_CORNERS {
+                    let sides = sides_in(&half, &crossing, -EPSILON, self.work);
+                    return (half, sides);
+                }
+                self.work.charge(2 * (crossing.len() + half.len()));
+                let is_kept = |at: Point| sign * splitter.depth(at) > -EPSILON;
+                let sides = crossing
+                    .iter()
+                    .filter(|it| is_kept(it.from) || is_kept(it.to));
+                (half, sides.copied().collect())
+            };
+            let right = right.map(|half| with_sides(half, -1.0));
+            (part, crossing) = match left {
+                Some(half) => {
+                    pending.extend(right);
+                    with_sides(half, 1.0)
+                }
+                None => right?,
+            };
         }
-        // Splitting on the middle side halves a long arc, which keeps the recursion shallow.
-        let splitter = HalfPlane::left_of(crossing.remove(crossing.len() / 2));
-        let mut parts = splitter.split(cell.clone()).into_iter().flatten();
-        parts.find_map(|part| self.cut_and_find(&part, &crossing, inside, visitor))
+        None
     }
 }
 
 /// The `candidates` that reach deeper than `margin` into `cell`.
-fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segment; 8]> {
+fn sides_in(
+    cell: &Cell,
+    candidates: &[Segment],
+    margin: f64,
+    work: &Work,
+) -> SmallVec<[Segment; 8]> {
     let [low, high] = bounds(cell.iter().copied());
     // A very short side has no reliable direction. Leaving it out can only select more candidates.
     let half_planes: SmallVec<[HalfPlane; 8]> = sides(cell)
         .filter(|side| side.step().squared_length() > 1e-12)
         .map(HalfPlane::left_of)
         .collect();
+    let mut clipped = 0;
     let enters = |side: &Segment| {
         let [from, to] = [side.from, side.to];
         let is_beyond = |from: f64, to: f64, low: f64, high: f64| {
@@ -84,6 +124,7 @@ fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segme
         if is_beyond(from.x, to.x, low.x, high.x) | is_beyond(from.y, to.y, low.y, high.y) {
             return false;
         }
+        clipped += 1;
         let (mut first, mut last) = (0.0f64, 1.0f64);
         half_planes.iter().all(|half_plane| {
             let (from, to) = (
@@ -99,7 +140,9 @@ fn sides_in(cell: &Cell, candidates: &[Segment], margin: f64) -> SmallVec<[Segme
             first < last
         })
     };
-    candidates.iter().copied().filter(enters).collect()
+    let entering = candidates.iter().copied().filter(enters).collect();
+    work.charge(candidates.len() + (10 + 2 * clipped) * cell.len());
+    entering
 }
 
 /// A point that is too far from every target.
@@ -110,7 +153,8 @@ pub(super) struct FarPoint {
     pub nearest: Point,
 }
 
-/// A point of `cell` that is more than `tolerance` from all `targets`, if there is one.
+/// A point of `cell` that is more than `tolerance` from all `targets`, if there is one and
+/// `work` lasts.
 ///
 /// The distance to a convex target is largest at a vertex of the cell, so a cell whose vertices are
 /// all near one target is near it throughout. Any other cell is halved.
@@ -119,6 +163,7 @@ pub(super) fn farthest_from<T>(
     targets: &[T],
     nearest: impl Fn(&T, Point) -> Point,
     tolerance: f64,
+    work: &Work,
 ) -> Option<FarPoint> {
     let limit = (SAFE_SHARE * tolerance).powi(2);
     let is_near =
@@ -135,6 +180,7 @@ pub(super) fn farthest_from<T>(
     let mut pending = vec![cell.clone()];
     let mut cuts = 0;
     while let Some(cell) = pending.pop() {
+        work.spend(3 * targets.len())?;
         if targets
             .iter()
             .any(|target| cell.iter().all(|&vertex| is_near(target, vertex)))
@@ -145,6 +191,7 @@ pub(super) fn farthest_from<T>(
             .iter()
             .filter_map(|&vertex| locate(vertex))
             .max_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+        work.charge(4 * targets.len() * cell.len() + 100);
         cuts += 1;
         if gap(&worst) > limit || cuts > MAX_CUTS {
             return Some(worst);

@@ -232,7 +232,8 @@ impl CornerSearch<'_> {
             let shape = self.shapes[heading * poses.len() + index].iter();
             let polygon: Polygon = shape.map(|&offset| corner.at + offset).collect();
             if boundary.admits(&polygon) {
-                self.budget.spend()?;
+                let edges = boundary.0.len();
+                self.budget.spend(edges * (edges + 8 * poses.len() + 30))?;
                 let rest = boundary.without(&polygon);
                 self.unused[*kind] -= 1;
                 self.laid.push((*kind, polygon));

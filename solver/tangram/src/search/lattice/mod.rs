@@ -115,7 +115,7 @@ impl ExactCover<'_> {
         };
         for row in rows {
             if row.cells & covered == 0 && self.unused[row.orientation.kind] > 0 {
-                self.budget.spend()?;
+                self.budget.spend(rows.len())?;
                 self.unused[row.orientation.kind] -= 1;
                 self.laid.push(row);
                 self.fill(covered | row.cells)?;

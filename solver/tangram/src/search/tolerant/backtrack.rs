@@ -90,6 +90,7 @@ impl Recursion<'_> {
             return ControlFlow::Continue(());
         };
         let depth = self.laid.len() - 1 - deeper.len();
+        let work = frontier.work(self.poses.len());
         for poses in self.poses.chunks(u64::BITS as usize) {
             // Collecting the candidates in a bitmask avoids an unpredictable branch for each pose.
             let is_open = |pose: &Tile| (self.unused[pose.kind] > 0) & corner.may_fit(pose);
@@ -100,7 +101,7 @@ impl Recursion<'_> {
                 if !try_place(frontier, &corner, pose, &mut self.laid[depth]) {
                     continue;
                 }
-                self.budget.spend()?;
+                self.budget.spend(work)?;
                 match deeper.split_first_mut() {
                     None => (self.visit)(self.laid)?,
                     Some((next, deeper)) => {

@@ -4,6 +4,7 @@ use super::Target;
 use super::frontier::Frontier;
 use crate::Point;
 use crate::pieces::Tile;
+use crate::work::{MAX_WORK, Work};
 
 /// How many partial placements are kept at each depth.
 const BEAM_WIDTH: usize = 60;
@@ -15,9 +16,19 @@ struct Partial {
     area: f64,
 }
 
+/// A partial placement with one more piece. There are thousands, so it keeps no frontier.
+struct Extension<'a> {
+    parent: &'a Partial,
+    tile: Tile,
+    area: f64,
+    /// The least is the best.
+    rank: [i64; 2],
+}
+
 /// The partial placement of most area that is found, with each piece against an edge.
 ///
-/// Unlike the full search, it may leave corners empty.
+/// Unlike the full search, it may leave corners empty. It has a budget of its own, and past half of
+/// that it goes on with the best partial placement alone.
 pub(crate) fn best_partial_placement(target: &Target) -> Vec<Tile> {
     // A 45° tip reaches 2.6 times as far as the sides that meet in it.
     let slack = target.tolerance.min(super::MAX_TOLERANCE) / 3.0;
@@ -30,30 +41,26 @@ pub(crate) fn best_partial_placement(target: &Target) -> Vec<Tile> {
         area: 0.0,
     }];
     let (mut best, mut best_area) = (Vec::new(), 0.0);
+    let work = Work::default();
     while let Some(first) = beam.first() {
         if first.area > best_area {
             (best, best_area) = (first.laid.clone(), first.area);
         }
-        let grown = beam
-            .iter()
-            .flat_map(|partial| partial.extensions(target, slack));
-        // Among equal areas, a shorter frontier leaves more room in one place.
-        let rank = |partial: &Partial| {
-            let length: f64 = partial
-                .frontier
-                .edges()
-                .iter()
-                .map(|edge| edge.length)
-                .sum();
-            [-partial.area, length].map(|value| (value * 1e6).round() as i64)
-        };
-        let mut next: Vec<Partial> = grown.collect();
-        next.sort_by_cached_key(rank);
-        next.dedup_by(|a, b| {
-            (a.laid.iter()).all(|tile| b.laid.iter().any(|other| tile.is_near(other, slack)))
+        let mut next = first.extensions(target, slack, &work);
+        for partial in beam[1..].iter().take_while(|_| work.left() > MAX_WORK / 2) {
+            next.extend(partial.extensions(target, slack, &work));
+        }
+        let mut order: Vec<&Extension> = next.iter().collect();
+        order.sort_by_key(|it| it.rank);
+        order.dedup_by(|a, b| {
+            a.laid()
+                .all(|tile| b.laid().any(|it| tile.is_near(it, slack)))
         });
-        next.truncate(BEAM_WIDTH);
-        beam = next;
+        beam = order
+            .into_iter()
+            .take(BEAM_WIDTH)
+            .map(Extension::to_partial)
+            .collect();
     }
     best
 }
@@ -77,8 +84,8 @@ fn along_edges<'a>(
 }
 
 impl Partial {
-    /// Every distinct way to add one piece.
-    fn extensions(&self, target: &Target, slack: f64) -> Vec<Self> {
+    /// Every distinct way to add one piece, as far as `work` allows.
+    fn extensions(&self, target: &Target, slack: f64, work: &Work) -> Vec<Extension<'_>> {
         let counts = target.set.counts();
         let is_unused = |pose: &&Tile| {
             let used = self.laid.iter().filter(|tile| tile.kind == pose.kind);
@@ -86,7 +93,15 @@ impl Partial {
         };
         let poses = target.set.poses().iter().filter(is_unused);
         let mut tiles: Vec<Tile> = Vec::new();
+        let (edges, sides) = (
+            self.frontier.edges().len(),
+            target.simplified().sides().len(),
+        );
+        work.charge(edges * self.frontier.work(0) + 100 * edges * poses.clone().count());
         for tile in along_edges(&self.frontier, poses, slack) {
+            if work.spend(sides + 3 * tiles.len() + 20 * edges).is_none() {
+                break;
+            }
             if target.simplified().contains(tile.centre())
                 && self
                     .laid
@@ -97,15 +112,35 @@ impl Partial {
                 tiles.push(tile);
             }
         }
+        let mut rest = Frontier::empty();
         let extend = |tile: Tile| {
-            let mut frontier = Frontier::empty();
-            frontier.set_remainder(&self.frontier, &tile);
-            Self {
-                frontier,
-                laid: self.laid.iter().copied().chain([tile]).collect(),
-                area: self.area + target.set.kind(tile.kind).area(),
+            rest.set_remainder(&self.frontier, &tile);
+            let area = self.area + target.set.kind(tile.kind).area();
+            // Among equal areas, a shorter frontier leaves more room in one place.
+            let length: f64 = rest.edges().iter().map(|edge| edge.length).sum();
+            Extension {
+                parent: self,
+                tile,
+                area,
+                rank: [-area, length].map(|value| (value * 1e6).round() as i64),
             }
         };
         tiles.into_iter().map(extend).collect()
+    }
+}
+
+impl Extension<'_> {
+    fn laid(&self) -> impl Iterator<Item = &Tile> {
+        self.parent.laid.iter().chain([&self.tile])
+    }
+
+    fn to_partial(&self) -> Partial {
+        let mut frontier = Frontier::empty();
+        frontier.set_remainder(&self.parent.frontier, &self.tile);
+        Partial {
+            frontier,
+            laid: self.laid().copied().collect(),
+            area: self.area,
+        }
     }
 }

@@ -14,7 +14,7 @@ use crate::pieces::{MAX_SIDES, Tile};
 
 const LANES: usize = 8;
 /// Edges past this many are not stored, and are always selected.
-const CAPACITY: usize = 64;
+pub(super) const CAPACITY: usize = 64;
 
 type Column = [f32; CAPACITY];
 

@@ -64,6 +64,7 @@ impl<'a> Candidates<'a> {
                     .any(|it| it.is_near(tile, tolerance))
             })
         };
+        self.target.work.charge(2 * self.tried.len() * tiles.len());
         let known = self.tried.iter().position(is_alike);
         if known.is_some_and(|index| self.is_far(self.tried[index].needed)) {
             return None;

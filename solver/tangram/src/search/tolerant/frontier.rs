@@ -7,7 +7,7 @@
 
 use smallvec::SmallVec;
 
-use super::broad_phase::BroadPhase;
+use super::broad_phase::{BroadPhase, CAPACITY};
 use super::edge::Edge;
 use crate::Point;
 use crate::geometry::simplify::simplify;
@@ -62,6 +62,13 @@ impl Frontier {
 
     pub fn edges(&self) -> &[Edge] {
         &self.edges
+    }
+
+    /// The work of choosing a corner and trying this many poses in it.
+    pub fn work(&self, poses: usize) -> usize {
+        let edges = self.edges.len();
+        let unfiltered = edges.saturating_sub(CAPACITY);
+        10 * edges + 4 * poses + 2 * unfiltered * (edges + poses)
     }
 
     pub fn slack(&self) -> f64 {

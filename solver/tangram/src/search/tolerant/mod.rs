@@ -64,8 +64,8 @@ fn slacks(tolerance: f64) -> impl Iterator<Item = f64> {
 /// Passes to `visit` each layout that follows the target's outline, or a repaired copy of it.
 pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> ControlFlow<Halt> {
     let tolerance = target.tolerance.min(MAX_TOLERANCE);
-    let within_limits = || match target.is_too_complex() {
-        true => ControlFlow::Break(Halt::TooRagged),
+    let within_limits = || match target.is_over_limit() {
+        true => ControlFlow::Break(Halt::OutOfBudget),
         false => ControlFlow::Continue(()),
     };
     within_limits()?;
@@ -89,7 +89,9 @@ pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> Cont
         return ControlFlow::Continue(());
     }
     tight.try_for_each(|slack| passes.run(drawn, slack))?;
-    let repaired = repair::outlines(drawn, area, tolerance);
+    let Some(repaired) = repair::outlines(drawn, area, tolerance, &target.work) else {
+        return ControlFlow::Break(Halt::OutOfBudget);
+    };
     for slack in slacks(tolerance) {
         let drawn = (slack > tolerance).then_some(drawn);
         (drawn.into_iter().chain(&repaired)).try_for_each(|rings| passes.run(rings, slack))?;
@@ -177,7 +179,7 @@ mod tests {
         let mut skipped = 0;
         for number in 0..150 {
             let figure = others.figure(number).unwrap().silhouette;
-            let target = Target::new(&figure, &set, 1.0, 0.05);
+            let target = Target::new(&figure, &set, 1.0, 0.05, Default::default());
             let mut passes = Passes {
                 backtracker: Backtracker::new(&set),
                 budget: &mut Budget::new(u64::MAX),
@@ -188,7 +190,8 @@ mod tests {
             };
             if passes.has_no_layout(&target.rings, 8.0, 0.05) == ControlFlow::Continue(true) {
                 skipped += 1;
-                for rings in repair::outlines(&target.rings, 8.0, 0.05)
+                for rings in repair::outlines(&target.rings, 8.0, 0.05, &target.work)
+                    .unwrap()
                     .iter()
                     .chain([&target.rings])
                 {

@@ -30,6 +30,8 @@ const DAMPING: f64 = 0.02;
 const GOALS: [f64; 2] = [0.9, 0.994];
 /// The verifier is asked once every residual is below this fraction of the tolerance.
 const VERIFY_BELOW: f64 = 0.999;
+/// How many points a compass search evaluates.
+const COMPASS_POINTS: usize = 65;
 
 /// A layout that is being relaxed.
 #[derive(Clone)]
@@ -75,7 +77,7 @@ impl<'a> Relaxation<'a> {
         if self.target.is_detailed() {
             self.minimise_in_stages(&mut goal, tolerance)?;
         }
-        for _ in (0..MAX_ROUNDS).take_while(|_| !target.is_too_complex()) {
+        for _ in (0..MAX_ROUNDS).take_while(|_| !target.is_over_limit()) {
             let pieces = self.target.placed(&self.tiles);
             match self.target.verify(&pieces, tolerance) {
                 Ok(()) => return Ok(pieces),
@@ -86,7 +88,9 @@ impl<'a> Relaxation<'a> {
                     self.add_outline_point(frame.to_legs(at), tolerance)
                 }
                 Err(Violation::Overlap { .. }) => {}
-                Err(Violation::WrongPieces | Violation::Misshapen(_)) => return Err(f64::INFINITY),
+                Err(Violation::WrongPieces | Violation::Misshapen(_) | Violation::TooDetailed) => {
+                    return Err(f64::INFINITY);
+                }
             }
             self.minimise_in_stages(&mut goal, tolerance)?;
         }
@@ -117,7 +121,7 @@ impl<'a> Relaxation<'a> {
     pub fn tightest(mut self, from: f64, limit: f64) -> Option<(Vec<Placed>, f64)> {
         let mut tolerance = from;
         let mut best = loop {
-            match (tolerance < limit && !self.target.is_too_complex())
+            match (tolerance < limit && !self.target.is_over_limit())
                 .then(|| self.relax(tolerance))?
             {
                 Ok(pieces) => break (pieces, tolerance),
@@ -137,6 +141,9 @@ impl<'a> Relaxation<'a> {
     /// the worst one near `at` is taken, which constrains more.
     fn add_piece_point(&mut self, piece: usize, at: Point, tolerance: f64) {
         let (tile, outline) = (&self.tiles[piece], self.target.simplified());
+        self.target
+            .work
+            .charge(COMPASS_POINTS * outline.sides().len());
         let worst = compass_search(at, tolerance, |point| {
             let point = tile.nearest(point);
             (point, (outline.nearest(point) - point).length())
@@ -147,6 +154,8 @@ impl<'a> Relaxation<'a> {
 
     /// Likewise for a point of the silhouette that is not covered.
     fn add_outline_point(&mut self, at: Point, tolerance: f64) {
+        let sides = self.target.simplified().sides().len();
+        self.target.work.charge(COMPASS_POINTS * sides);
         self.outline_points
             .push(compass_search(at, tolerance, |point| {
                 let point = self.target.simplified().nearest(point);
@@ -175,7 +184,12 @@ impl<'a> Relaxation<'a> {
             }
         };
         let outline = self.target.simplified();
-        self.target.charge(100 + self.piece_points.len());
+        let (pieces, sides) = (self.tiles.len(), outline.sides().len());
+        let per_side = 10 * pieces + self.piece_points.len();
+        let per_piece = 20 * pieces + 10 * self.outline_points.len();
+        self.target
+            .work
+            .charge(sides * per_side + pieces * per_piece);
         let vertices = (self.tiles.iter().enumerate())
             .flat_map(|(piece, tile)| tile.vertices().map(move |at| (piece, at)));
         let piece_points = self.piece_points.iter().map(|&(piece, local)| {

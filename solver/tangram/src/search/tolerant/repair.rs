@@ -11,6 +11,7 @@ use crate::geometry::line_fit::straighten;
 use crate::geometry::overlay::offset;
 use crate::geometry::simplify::simplify;
 use crate::geometry::{perimeter, sides, signed_area};
+use crate::work::Work;
 
 /// About how many points of a ring are used to fit its lines.
 const MAX_SAMPLES: f64 = 2_000.0;
@@ -18,19 +19,27 @@ const MAX_SAMPLES: f64 = 2_000.0;
 type Rings = Vec<Vec<Point>>;
 
 /// The repaired copies of `drawn` that differ from it and from each other. The pieces cover `area`.
-pub(super) fn outlines(drawn: &[Vec<Point>], area: f64, tolerance: f64) -> Vec<Rings> {
+/// `None` if they are too much work.
+pub(super) fn outlines(
+    drawn: &[Vec<Point>],
+    area: f64,
+    tolerance: f64,
+    work: &Work,
+) -> Option<Vec<Rings>> {
     // Offsetting snaps to a grid, so it cannot resolve less than this.
     let tolerance = tolerance.max(1e-6);
     let smooth = drawn.iter().map(|ring| simplify(ring, tolerance / 20.0));
     let smooth: Rings = smooth.filter(|ring| ring.len() > 2).collect();
-    let offset_and_back = |rings: &Rings, reach: f64| offset(&offset(rings, reach), -reach);
+    let offset_and_back =
+        |rings: &Rings, reach: f64| offset(&offset(rings, reach, work)?, -reach, work);
     // A real gap between pieces may be as narrow as the tolerance, so one copy closes only much
     // finer cracks.
-    let [finely_closed, closed] =
-        [0.2, 1.02].map(|share| offset_and_back(&smooth, share * tolerance));
-    let opened = offset_and_back(&closed, -0.5 * tolerance);
-    let [area_matched, finely_closed, closed, opened] =
-        [smooth, finely_closed, closed, opened].map(|rings| with_area(rings, area, tolerance));
+    let finely_closed = offset_and_back(&smooth, 0.2 * tolerance)?;
+    let closed = offset_and_back(&smooth, 1.02 * tolerance)?;
+    let opened = offset_and_back(&closed, -0.5 * tolerance)?;
+    let [area_matched, finely_closed, closed, opened] = [smooth, finely_closed, closed, opened]
+        .map(|rings| with_area(rings, area, tolerance, work));
+    let area_matched = area_matched?;
     let straight = [1.0, 1.7].map(|share| straightened(&area_matched, share * tolerance));
     let mut known = vec![Summary::of(drawn, tolerance)];
     let is_new = |rings: &Rings| {
@@ -39,10 +48,10 @@ pub(super) fn outlines(drawn: &[Vec<Point>], area: f64, tolerance: f64) -> Vec<R
         known.extend(is_new.then_some(summary));
         is_new
     };
-    let all = [area_matched, finely_closed, closed, opened]
+    let all = [area_matched, finely_closed?, closed?, opened?]
         .into_iter()
         .chain(straight);
-    all.filter(is_new).collect()
+    Some(all.filter(is_new).collect())
 }
 
 fn total(rings: &[Vec<Point>], measure: fn(&[Point]) -> f64) -> f64 {
@@ -55,12 +64,12 @@ pub(super) fn has_area(rings: &[Vec<Point>], area: f64, tolerance: f64) -> bool 
 }
 
 /// `rings` offset in or out, by at most the tolerance, to enclose about `area`.
-fn with_area(rings: Rings, area: f64, tolerance: f64) -> Rings {
+fn with_area(rings: Rings, area: f64, tolerance: f64, work: &Work) -> Option<Rings> {
     if rings.is_empty() || has_area(&rings, area, tolerance) {
-        return rings;
+        return Some(rings);
     }
     let margin = (total(&rings, signed_area) - area) / total(&rings, perimeter);
-    offset(&rings, -margin.clamp(-tolerance, tolerance))
+    offset(&rings, -margin.clamp(-tolerance, tolerance), work)
 }
 
 /// `rings` with a line fitted to each wavy side, and sharp corners for rounded ones.

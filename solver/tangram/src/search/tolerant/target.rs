@@ -1,19 +1,22 @@
-//! A figure prepared for the tolerant search, and the count of the work spent on its outline.
+//! A figure prepared for the tolerant search.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::simd_outline::SimdOutline;
 use crate::geometry::Frame;
 use crate::geometry::simplify::simplify;
 use crate::pieces::Tile;
-use crate::{PieceSet, Placed, Point, Silhouette, Violation, verify};
+use crate::verify::verify_within;
+use crate::work::{MAX_WORK, Work};
+use crate::{PieceSet, Placed, Point, Silhouette, Violation};
 
-/// Up to this many vertices, measuring against the outline is cheap enough to go uncounted.
+/// Up to this many vertices, measuring against the outline is cheap.
 const FEW_VERTICES: usize = 100;
 /// An outline with more corners than this, at the scale of the tolerance, is not searched.
 const MAX_CORNERS: usize = 5_000;
-/// How many times a detailed outline's edges may be looked at, which takes a second or two.
-const MAX_WORK: usize = 600_000_000;
+/// Rounding changes a length by up to a sixteenth of the precision, and the verifier allows 0.001.
+const MAX_PRECISION: f64 = 0.01;
 /// How far the simplified outline may be from the true one, as a fraction of the tolerance.
 pub(crate) const SIMPLIFY_ERROR: f64 = 0.004;
 
@@ -29,11 +32,18 @@ pub(crate) struct Target<'a> {
     simplified: OnceCell<SimdOutline>,
     /// The simplified outline as a silhouette, if that is much quicker to verify against.
     proxy: OnceCell<Option<Silhouette>>,
-    work: Cell<usize>,
+    /// Shared with the search's budget, and with copies at other tolerances.
+    pub work: Rc<Work>,
 }
 
 impl<'a> Target<'a> {
-    pub fn new(silhouette: &'a Silhouette, set: &'a PieceSet, unit: f64, tolerance: f64) -> Self {
+    pub fn new(
+        silhouette: &'a Silhouette,
+        set: &'a PieceSet,
+        unit: f64,
+        tolerance: f64,
+        work: Rc<Work>,
+    ) -> Self {
         let origin = silhouette.rings()[0][0];
         let frame = Frame { origin, unit };
         Self {
@@ -44,12 +54,18 @@ impl<'a> Target<'a> {
             rings: silhouette.rings_in(frame).collect(),
             simplified: OnceCell::new(),
             proxy: OnceCell::new(),
-            work: Cell::new(0),
+            work,
         }
     }
 
     pub fn at_tolerance(&self, tolerance: f64) -> Self {
-        Self::new(self.silhouette, self.set, self.frame.unit, tolerance)
+        Self::new(
+            self.silhouette,
+            self.set,
+            self.frame.unit,
+            tolerance,
+            self.work.clone(),
+        )
     }
 
     fn simplified_rings(&self) -> impl Iterator<Item = Vec<Point>> {
@@ -84,18 +100,18 @@ impl<'a> Target<'a> {
         self.vertices() > FEW_VERTICES
     }
 
-    /// Counts the work of `passes` loops over the simplified outline.
-    pub fn charge(&self, passes: usize) {
-        if self.is_detailed() {
-            self.work
-                .update(|work| work.saturating_add(passes * self.simplified().sides().len()));
-        }
+    /// Whether the coordinates are rounded so coarsely that a piece may lose its shape in them.
+    pub fn is_too_coarse(&self) -> bool {
+        self.silhouette.precision(self.frame.unit) > MAX_PRECISION
     }
 
-    /// Whether the outline has too much detail to go on with.
-    pub fn is_too_complex(&self) -> bool {
-        self.is_detailed()
-            && (self.work.get() > MAX_WORK || self.simplified().sides().len() > MAX_CORNERS)
+    pub fn has_too_many_corners(&self) -> bool {
+        self.is_detailed() && self.simplified().sides().len() > MAX_CORNERS
+    }
+
+    /// Whether the search must stop, for the outline's detail or for the work done on it.
+    pub fn is_over_limit(&self) -> bool {
+        self.work.is_spent() || self.has_too_many_corners()
     }
 
     /// Calls the verifier, and counts its work.
@@ -108,12 +124,14 @@ impl<'a> Target<'a> {
             .into_iter()
             .chain([(self.silhouette, tolerance)])
             .try_for_each(|(outline, tolerance)| {
-                verify(outline, self.set, pieces, self.frame.unit, tolerance).inspect_err(|_| {
-                    // To refuse, the verifier may look at every edge for each of the others.
-                    let count: usize = outline.rings().iter().map(Vec::len).sum();
-                    let work = usize::from(count > FEW_VERTICES) * count * (count + 200);
-                    self.work.update(|done| done.saturating_add(work));
-                })
+                // No more than `verify` allows itself, so that it accepts whatever this does.
+                let outcome = self.work.share(MAX_WORK, |work| {
+                    verify_within(outline, self.set, pieces, self.frame.unit, tolerance, work)
+                });
+                if outcome == Err(Violation::TooDetailed) {
+                    self.work.exhaust();
+                }
+                outcome
             })
     }
 
