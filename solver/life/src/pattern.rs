@@ -104,8 +104,8 @@ impl Pattern {
         self.name.as_deref()
     }
 
-    /// Something in a valid text that was not read and that its user should hear of: a second
-    /// pattern after RLE's end mark, where the format allows any comment.
+    /// Something about a valid text that its user should hear of: a second pattern after RLE's end
+    /// mark, where the format allows any comment, or no live cell in a text that may be cut.
     pub fn warning(&self) -> Option<&ParseError> {
         self.warning.as_deref()
     }

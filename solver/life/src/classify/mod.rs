@@ -56,7 +56,8 @@ impl Default for Limits {
 
 /// Finds what `pattern` ends up as, with a proof wherever [`Fate::proven`] says so.
 ///
-/// A proof always compares the cells themselves, never just a hash or a population.
+/// A proof always compares the cells themselves, never just a hash or a population. An empty pattern
+/// with a [warning](Pattern::warning) is undecided, since its text may have meant another.
 ///
 /// ```
 /// use parlor_life::{Kind, Limits, classify};
@@ -67,6 +68,17 @@ impl Default for Limits {
 /// # Ok::<(), parlor_life::ParseError>(())
 /// ```
 pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
+    if pattern.population() == 0 && pattern.warning().is_some() {
+        let seen = Observation {
+            generation: 0,
+            population: 0,
+            cause: "no live cell was read".to_owned(),
+        };
+        return Fate {
+            seen: Some(seen),
+            ..Fate::new(Kind::Undecided)
+        };
+    }
     let mut timeline = Timeline::new(pattern, limits.max_memory);
     let mut search = Search::new(&mut timeline, limits);
     let proof = match search.run() {

@@ -83,6 +83,8 @@ pub(super) fn read_blocks<'a>(
             at.y += 1;
         } else if let Some(place) = line.argument("#P") {
             (at, empty_block) = (read_pair(line, place)?, Some(line));
+        } else if line.content().trim_end() == "#P" {
+            empty_block = Some(line);
         } else if plaintext::may_be_hash_row(line)
             && (count > 0 || empty_block.is_some())
             && line.content() != "#"

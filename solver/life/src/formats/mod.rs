@@ -90,6 +90,8 @@ struct Contents {
     rule: Option<Rule>,
     name: Option<String>,
     warning: Option<ParseError>,
+    /// Whether the text says in so many words that its pattern is empty.
+    is_declared_empty: bool,
     /// The address just past the end of the text.
     end: usize,
 }
@@ -166,7 +168,10 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
     match body.next() {
         None if text.trim() == "!" => {}
         Some(_) if top.after("[M2]").is_some() => macrocell::read(lines, &mut contents)?,
-        Some(first) if Pattern::is_apgcode(text.trim()) => code::read(first, &mut contents)?,
+        Some(first) if Pattern::is_apgcode(text.trim()) => {
+            code::read(first, &mut contents)?;
+            contents.is_declared_empty = true;
+        }
         Some(first)
             if lif::is_pair(first) && !body.any(|line| line.text.contains(['$', '!']))
                 || top
@@ -178,6 +183,11 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
         _ if !plaintext::is_plaintext(lines.clone()) => rle::read(lines, &mut contents)?,
         Some(_) if lines.clone().any(lif::is_mark) => lif::read_blocks(lines, &mut contents)?,
         _ => plaintext::read(lines, &mut contents)?,
+    }
+    // Dead cells alone, or a header alone, are also what a cut or misread file leaves.
+    if contents.snapshot.population() == 0 && !contents.is_declared_empty {
+        let warning = || top.error(0, "no live cell was read; the file may be cut short");
+        contents.warning.get_or_insert_with(warning);
     }
     Ok(Pattern {
         snapshot: contents.snapshot,

@@ -72,6 +72,8 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
             "these lines are neither RLE, whose rows end in $, nor plaintext of . and O",
         ));
     }
+    contents.is_declared_empty =
+        has_end && body.header.height == Some(0) && body.at == Cell::default();
     contents.snapshot = body.cells.shape.into();
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Text that a careless reader would take for another pattern, another rule, or nothing.
 
-use parlor_life::{Cell, Format, LimitExceeded, Pattern, Rule};
+use parlor_life::{Cell, Format, Kind, LimitExceeded, Limits, Pattern, Rule, classify};
 
 use crate::{BLOCK, GLIDER, GUN, parse, placed, plain};
 
@@ -143,6 +143,7 @@ fn signs_of_a_cut_are_errors() {
         ("!Name: Glider\n!", "no pattern"),
         (".O.\n..O\nOO", "cut short"),
         ("#Life 1.05\n#P 0 0\n**\n#P 5 5\n", "no rows"),
+        ("#Life 1.05\n#P 0 0\n**\n#P ", "no rows"),
         ("[M2] (golly 4.2)\n", "cut short"),
         ("[M2] (golly 4.2)\n#R B3/S2", "cut short"),
         ("[M2] (golly 4.2)\n#R B3/S23\n$$", "cut short"),
@@ -164,6 +165,33 @@ fn a_file_cut_within_a_line_is_never_read_as_empty() {
             assert!(!is_empty || cut.ends_with('\n'), "{cut:?}");
         }
     }
+}
+
+#[test]
+fn only_text_that_declares_an_empty_pattern_is_extinct_from_the_start() {
+    let is_extinct = |text: &str| {
+        Pattern::parse(text).is_ok_and(|pattern| {
+            pattern.population() == 0
+                && classify(&pattern, &Limits::default()).kind == Kind::Extinct
+        })
+    };
+    for &format in Format::ALL {
+        let text = parse(GUN).write(format).unwrap();
+        for cut in (0..text.len()).map(|end| &text[..end]) {
+            assert!(!is_extinct(cut), "{cut:?}");
+        }
+    }
+    for text in [
+        "!",
+        "...\n...\n",
+        "x = 3, y = 3\n!\n",
+        "x = 0, y = 0\n3b$3b!",
+        "x = 0, y = 0\n!\nx = 3, y = 1\n3o!",
+        "#Life 1.05\n#P 0 0\n...\n",
+    ] {
+        assert!(!is_extinct(text), "{text:?}");
+    }
+    assert!(is_extinct("x = 0, y = 0, rule = B3/S23\n!\n"));
 }
 
 #[test]
