@@ -65,6 +65,10 @@ pub struct Common {
     #[arg(long, global = true)]
     #[serde(deserialize_with = "settings::one")]
     pub resume: bool,
+    /// Print the files that a batch, tournament or census would read and write, and do not run it
+    #[arg(long, global = true)]
+    #[serde(deserialize_with = "settings::one")]
+    pub list_files: bool,
 }
 
 impl Common {

@@ -58,5 +58,7 @@ pub fn read(
     if names_the_bots {
         request.bots.folder = folder.to_owned();
     }
-    Ok((request, Session::start(merged, typed)?))
+    let session = Session::start(merged, typed)?;
+    session.context.guard.reads([&input])?;
+    Ok((request, session))
 }

@@ -1,6 +1,5 @@
 //! `parlor life`.
 
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
@@ -10,7 +9,6 @@ use parlor_formats::{Input, parse_count};
 use parlor_jobs::Result;
 use parlor_jobs::life::census::{Haul, LifespanRecord, ObjectRecord};
 use parlor_jobs::life::{DEFAULT_MEBIBYTES, census, classify, enumerate, explain, run};
-use parlor_jobs::store::AtomicFile;
 use parlor_life::{Engine, Rule, Symmetry};
 use parlor_plots::life::PatternGallery;
 use parlor_plots::life::draughts::Diagram;
@@ -245,10 +243,11 @@ pub fn print_census(
 }
 
 fn print_below<R: Record>(heading: &str, records: Vec<&R>) -> Result<()> {
+    let mut printer = Printer::<R>::new(Format::Table, None)?;
     if !records.is_empty() {
-        writeln!(stdout(), "\n{heading}")?;
+        printer.print_text(&format!("\n{heading}\n"))?;
     }
-    Printer::<R>::new(Format::Table, None)?.print_all(records)
+    printer.print_all(records)
 }
 
 #[derive(Args)]
@@ -267,18 +266,22 @@ pub struct Explain {
 
 impl Explain {
     fn run(self, session: &Session) -> Result<Status> {
-        let file = self.save.as_deref().map(AtomicFile::begin).transpose()?;
+        let file = self
+            .save
+            .as_deref()
+            .map(|it| session.context.guard.file(it))
+            .transpose()?;
         let request =
             request! { self => explain::Request { input, generations, rule: self.rule.rule } };
         let moves = explain::run(&request, &session.context)?;
         let mut printer = session.printer::<explain::MoveRecord>()?;
         let diagram = Diagram::new(&moves);
         if let Some(file) = file {
-            file.commit_with(diagram.svg_file().as_bytes())?;
+            file.write(diagram.svg_file().as_bytes())?;
         }
         printer.illustrate(|| Ok(diagram.section()))?;
         if session.format == Format::Table {
-            stdout().write_all(diagram.text().as_bytes())?;
+            printer.print_text(&diagram.text())?;
         }
         printer.print_all(moves.records())?;
         Ok(Status::Answered)

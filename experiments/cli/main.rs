@@ -7,17 +7,16 @@ mod life;
 mod merge;
 mod printer;
 mod session;
+mod signals;
 mod spoof;
 mod tangram;
 mod terminal;
 
 use std::io::{ErrorKind, Write, stdout};
-use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use parlor_formats::records::Record;
-use parlor_jobs::store::Folder;
 use parlor_jobs::{Error, Result, report};
 
 use common::{Common, Typed};
@@ -114,13 +113,13 @@ fn run() -> Result<Status> {
         && let Some(file) = &flags.experiment
     {
         let (request, session) = experiment::read(file, flags.log.clone(), common, typed)?;
-        return spoof::tournament(&request, &session);
+        return session.run(|session| spoof::tournament(&request, session));
     }
     let session = Session::start(common, typed)?;
     match command {
-        Command::Spoof(game) => game.command.run(&session),
-        Command::Tangram(game) => game.command.run(&session),
-        Command::Life(game) => game.command.run(&session),
+        Command::Spoof(game) => session.run(|session| game.command.run(session)),
+        Command::Tangram(game) => session.run(|session| game.command.run(session)),
+        Command::Life(game) => session.run(|session| game.command.run(session)),
         Command::Report => write_report(&session),
         Command::Merge(command) => command.run(session),
         Command::Completions { shell } => {
@@ -147,16 +146,15 @@ struct ReportRecord {
 impl Record for ReportRecord {}
 
 fn write_report(session: &Session) -> Result<Status> {
-    let usual = || Folder::open(Path::new("notebooks-out"));
-    let folder = session.context.out.clone().map_or_else(usual, Ok)?;
-    let index = folder.begin("index.html")?;
+    let folder = session.folder_or("notebooks-out")?;
+    folder.reserve("index.html")?;
     let request = report::Request {
         lineup: include_str!("../../data/spoof-lineup.csv"),
         exercises: include_str!("../../data/life-exercises.csv"),
     };
     let (page, files) = parlor_plots::report::render(&report::run(request, &session.context)?)?;
     folder.write_all(&files)?;
-    index.commit_with(&page)?;
+    folder.write("index.html", &page)?;
     let report = folder.path("index.html").display().to_string();
     Printer::new(session.format, None)?.print_one(&ReportRecord { report })?;
     Ok(Status::Answered)

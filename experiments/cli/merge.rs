@@ -30,7 +30,7 @@ pub struct Merge {
 
 impl Merge {
     pub fn run(self, mut session: Session) -> Result<Status> {
-        let shards = Shards::open(&self.parts)?;
+        let shards = Shards::open(&self.parts, &session.context)?;
         let (header, context) = (shards.header(), &session.context);
         if !context.invocation.given.contains("format") {
             session.format = header.prints;

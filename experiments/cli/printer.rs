@@ -24,6 +24,7 @@ enum Output {
     Table(Vec<Fields>),
     Csv(Box<CsvWriter<Stdout>>),
     Json(BufWriter<Stdout>),
+    Closed,
 }
 
 /// What is gathered for `--out`.
@@ -45,6 +46,8 @@ impl Copy {
 
 pub struct Printer<R> {
     output: Output,
+    /// Whether to go on when the reader has closed the pipe.
+    pub outlives_pipe: bool,
     flushed: Instant,
     copy: Option<Copy>,
     record: PhantomData<fn(R)>,
@@ -53,9 +56,8 @@ pub struct Printer<R> {
 impl<R: Record> Printer<R> {
     pub fn new(format: Format, folder: Option<Folder>) -> Result<Self> {
         if let Some(folder) = &folder {
-            folder
-                .check("index.html")
-                .and(folder.check("results.csv"))?;
+            folder.reserve("index.html")?;
+            folder.reserve("results.csv")?;
         }
         let output = match format {
             Format::Table => Output::Table(Vec::new()),
@@ -71,6 +73,7 @@ impl<R: Record> Printer<R> {
         });
         Ok(Self {
             output,
+            outlives_pipe: copy.is_some(),
             flushed: Instant::now(),
             copy,
             record: PhantomData,
@@ -93,20 +96,45 @@ impl<R: Record> Printer<R> {
             copy.count += 1;
             (copy.listed).extend((copy.count <= PAGE_ROWS).then(|| record.brief()));
         }
-        match &mut self.output {
-            Output::Table(rows) => rows.push(record.brief()),
-            Output::Csv(writer) => writer.write(&fields(record))?,
-            Output::Json(writer) => write_json(writer, record)?,
-        }
+        let written = match &mut self.output {
+            Output::Table(rows) => {
+                rows.push(record.brief());
+                Ok(())
+            }
+            Output::Csv(writer) => writer.write(&fields(record)),
+            Output::Json(writer) => write_json(writer, record),
+            Output::Closed => Ok(()),
+        };
+        self.check(written)?;
         let is_due = match &self.output {
             Output::Table(rows) => rows.len() >= TABLE_ROWS,
             _ => self.flushed.elapsed() > FLUSH_EVERY,
         };
         if is_due {
             self.flushed = Instant::now();
-            self.output.flush()?;
+            self.flush()?;
         }
         Ok(())
+    }
+
+    /// For what comes before the records.
+    pub fn print_text(&mut self, text: &str) -> Result<()> {
+        self.check(io::stdout().write_all(text.as_bytes()))
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let written = self.output.flush();
+        self.check(written)
+    }
+
+    fn check(&mut self, written: io::Result<()>) -> Result<()> {
+        match written {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && self.outlives_pipe => {
+                self.output = Output::Closed;
+                Ok(())
+            }
+            other => Ok(other?),
+        }
     }
 
     pub fn print_all(mut self, records: impl IntoIterator<Item: Borrow<R>>) -> Result<()> {
@@ -119,13 +147,14 @@ impl<R: Record> Printer<R> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        // The files come first, so that a closed pipe does not cost them.
-        if let Some(mut copy) = self.copy {
+        if let Some(mut copy) = self.copy.take() {
             copy.take_csv(R::columns)?.finish()?.commit()?;
-            let page = results_page(R::TITLE, &copy.section.html, &copy.listed, copy.count);
+            let shard = copy.folder.shard.map(|shard| format!(", shard {shard}"));
+            let title = R::TITLE.to_owned() + &shard.unwrap_or_default();
+            let page = results_page(&title, &copy.section.html, &copy.listed, copy.count);
             copy.folder.write("index.html", &page)?;
         }
-        Ok(self.output.flush()?)
+        self.flush()
     }
 }
 
@@ -136,6 +165,7 @@ impl Output {
             terminal::hide_progress();
         }
         match self {
+            Self::Closed => Ok(()),
             Self::Table(rows) if rows.is_empty() => Ok(()),
             Self::Table(rows) => {
                 let tables = Vec::from_iter(grids(&std::mem::take(rows)).into_iter().map(aligned));

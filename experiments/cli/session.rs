@@ -1,8 +1,11 @@
 //! One run of the program: the context of its job, and the usual ways to print a job's results.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use parlor_formats::records::{Format, Record};
 use parlor_jobs::batch::{Sink, Summary};
-use parlor_jobs::store::Folder;
+use parlor_jobs::store::{Folder, Guard};
 use parlor_jobs::{Context, Error, Result};
 use parlor_plots::Section;
 
@@ -12,7 +15,7 @@ use crate::terminal::Terminal;
 
 const SHARDED: &str = "`tangram solve`, `life classify`, `life census`, `spoof tournament`";
 /// These say where and how a run is done or shown, and change no result.
-const INCIDENTAL: &str = "max-input-size out shard resume threads format experiment";
+const INCIDENTAL: &str = "max-input-size out shard resume threads format experiment list-files";
 
 /// How a command that ran to its end went.
 pub enum Status {
@@ -30,17 +33,35 @@ impl Status {
     }
 }
 
+#[derive(Default, serde::Serialize)]
+struct FilesRecord {
+    reads: BTreeSet<String>,
+    /// Apart from those in `out`.
+    writes: BTreeSet<String>,
+    out: Option<String>,
+    resume: bool,
+}
+
+impl Record for FilesRecord {}
+
 pub struct Session {
     pub format: Format,
     pub context: Context<'static>,
+    /// Whether the run has files to finish, even if nobody reads what it prints.
+    writes_files: bool,
 }
 
 impl Session {
     pub fn start(common: Common, Typed { mut invocation, .. }: Typed) -> Result<Self> {
         common.check()?;
         let is_sharded = SHARDED.contains(&format!("`{}`", invocation.command));
-        if common.shard.is_some() && !is_sharded {
-            return Err(Error::Request(format!("--shard is for {SHARDED}")));
+        if (common.shard.is_some() || common.list_files) && !is_sharded {
+            let flag = if common.list_files {
+                "list-files"
+            } else {
+                "shard"
+            };
+            return Err(Error::Request(format!("--{flag} is for {SHARDED}")));
         } else if common.resume && !is_sharded && invocation.command != "spoof solve" {
             return Err(Error::Request(format!(
                 "--resume is for {SHARDED}, `spoof solve`"
@@ -49,6 +70,23 @@ impl Session {
             let cause = "--shard and --resume need --out, the folder that keeps the work";
             return Err(Error::request(cause));
         }
+        let writes_files = common.out.is_some() || invocation.settings.contains_key("save");
+        // Listening takes a thread, which the shortest runs can do without.
+        if writes_files
+            || !["life", "tangram"]
+                .iter()
+                .any(|it| invocation.command.starts_with(it))
+        {
+            crate::signals::listen();
+        }
+        let guard = Guard::default();
+        let mut out = common
+            .out
+            .as_deref()
+            .map(|it| guard.folder(it))
+            .transpose()?;
+        out.iter_mut()
+            .for_each(|folder| folder.shard = common.shard);
         // This thread is one of the workers, so a run on one thread starts none.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0));
         (pool.use_current_thread().build_global()).map_err(Error::failed)?;
@@ -60,7 +98,9 @@ impl Session {
             seed: common.seed,
             read: common.read_options(),
             observer: &Terminal,
-            out: common.out.as_deref().map(Folder::open).transpose()?,
+            guard,
+            out,
+            dry_run: common.list_files,
             shard: common.shard,
             resume: common.resume,
             invocation,
@@ -68,12 +108,44 @@ impl Session {
         Ok(Self {
             format: common.format,
             context,
+            writes_files,
         })
     }
 
     /// Fails at once if `--out` cannot be written, so it comes before the work.
     pub fn printer<R: Record>(&self) -> Result<Printer<R>> {
-        Printer::new(self.format, self.context.out.clone())
+        let mut printer = Printer::new(self.format, self.context.out.clone())?;
+        printer.outlives_pipe |= self.writes_files;
+        Ok(printer)
+    }
+
+    /// For a command that always writes a folder.
+    pub fn folder_or(&self, usual: &str) -> Result<Folder> {
+        let usual = || self.context.guard.folder(usual.as_ref());
+        self.context.out.clone().map_or_else(usual, Ok)
+    }
+
+    /// Runs a command, or with `--list-files` prints what it would read and write.
+    pub fn run(&self, command: impl FnOnce(&Self) -> Result<Status>) -> Result<Status> {
+        match command(self) {
+            Err(Error::Cancelled) if self.context.dry_run => {
+                let text = |path: PathBuf| path.display().to_string();
+                let (guard, out) = (&self.context.guard, self.context.out.as_ref());
+                let reads = guard
+                    .inputs()
+                    .into_iter()
+                    .filter(|it| it.exists() || it == "-");
+                let record = FilesRecord {
+                    reads: BTreeSet::from_iter(reads.map(text)),
+                    writes: guard.named_outputs().into_iter().map(text).collect(),
+                    out: out.map(|folder| text(folder.path("").components().collect())),
+                    resume: self.context.resume,
+                };
+                Printer::new(self.format, None)?.print_one(&record)?;
+                Ok(Status::Answered)
+            }
+            outcome => outcome,
+        }
     }
 
     /// Prints the records of `job` as they come, and puts its gallery on the page.
@@ -85,7 +157,9 @@ impl Session {
         let summary = job(Sink::new(&mut |record| printer.print(record), &mut gallery))?;
         printer.illustrate(|| Ok(gallery.into()))?;
         printer.finish()?;
-        summary.note().inspect(|it| self.context.observer.note(it));
+        summary
+            .notes()
+            .for_each(|it| self.context.observer.note(&it));
         Ok(Status::of(summary.unanswered == 0))
     }
 }

@@ -11,13 +11,12 @@ import argparse
 import contextlib
 import hashlib
 import io
+import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +26,16 @@ from distributed import Client, KilledWorker, LocalCluster, as_completed
 
 # A slow worker then holds little up, and a lost one costs little.
 SHARDS_PER_THREAD = 4
+# An adaptive cluster starts workers only once it has tasks, so its size is not known beforehand.
+SHARDS_WITHOUT_WORKERS = 32
 MESSAGE_LENGTH = 2000
+# Its input ends when the worker dies, however that happens.
+WATCHDOG = """
+import os, shutil, signal, sys
+sys.stdin.read()
+os.kill(int(sys.argv[1]), getattr(signal, "SIGKILL", signal.SIGTERM))
+shutil.rmtree(sys.argv[2], ignore_errors=True)
+"""
 
 
 class Failure(Exception):
@@ -41,51 +49,66 @@ class Failure(Exception):
 
 @dataclass(frozen=True)
 class Command:
-    """A parlor command, less the flags that are for the merge alone."""
+    """A parlor command, less the flags that are for the merge alone, and the files that it uses."""
 
     words: list[str]
+    reads: list[Path]
     out: str | None
     resume: bool
 
 
-def parse_command(words: Sequence[str]) -> Command:
+def without(flags: Sequence[str], words: Sequence[str]) -> list[str]:
+    """`words`, less each of `flags` and its value."""
     parser = argparse.ArgumentParser(prog="the command", add_help=False, allow_abbrev=False)
-    parser.add_argument("--out")
-    parser.add_argument("--shard")
-    parser.add_argument("--resume", action="store_true")
-    flags, rest = parser.parse_known_args(words)
-    if flags.shard is not None:
+    for flag in flags:
+        parser.add_argument(flag)
+    return parser.parse_known_args(words)[1]
+
+
+def describe(parlor: str, words: list[str]) -> Command:
+    """Asks parlor what the command reads and writes."""
+    words = words[1:] if words[:1] == ["parlor"] else words
+    if without(["--shard"], words) != words:
         raise Failure("leave --shard out of the command; --shards sets how many there are", 2)
-    if "-" in rest:
+    listed = subprocess.run(
+        [parlor, "--list-files", "--format", "json", *without(["--format"], words)],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
+    message = listed.stderr.decode(errors="replace").strip()
+    if listed.returncode != 0:
+        message = message.removeprefix("error: ").replace("--list-files is for", "--shard is for")
+        raise Failure(message, listed.returncode)
+    if message:
+        print(message, file=sys.stderr)
+    files = json.loads(listed.stdout)
+    if "-" in files["reads"]:
         raise Failure("standard input cannot be sent to workers; name a file", 2)
-    if flags.resume and flags.out is None:
-        raise Failure("--resume needs --out, the folder that keeps the shards", 2)
-    return Command(rest[1:] if rest[:1] == ["parlor"] else rest, flags.out, flags.resume)
+    if files["writes"]:
+        raise Failure(f"a run in shards cannot write {files['writes'][0]}", 2)
+    rest = [word for word in without(["--out"], words) if word != "--resume"]
+    return Command(rest, [Path(path) for path in files["reads"]], files["out"], files["resume"])
 
 
-def named_paths(word: str, folder: Path) -> Iterator[Path]:
-    """Whatever `word` could name: itself, a flag's value, a bot's policy or its script."""
-    candidates = [word, word.partition("=")[2], word.partition("policy:")[2]]
-    with contextlib.suppress(ValueError):
-        candidates += shlex.split(word.partition("exec:")[2])
-    for candidate in filter(None, candidates):
-        path = folder / candidate
-        if not path.is_absolute() and os.path.exists(path):
-            yield path
-            if path.suffix == ".toml":
-                with contextlib.suppress(ValueError):
-                    bots = tomllib.loads(path.read_text("utf-8-sig")).get("bots", [])
-                    for bot in bots:
-                        yield from named_paths(str(bot), path.parent)
-
-
-def files_in(path: Path, skipped: Path | None) -> Iterator[Path]:
-    if path.is_dir() and path.resolve() != skipped:
+def files_in(path: Path) -> Iterator[Path]:
+    """`path`, and if it is a folder all that is in it."""
+    yield path
+    if path.is_dir() and not path.is_symlink():
         for entry in sorted(path.iterdir()):
-            if not entry.name.startswith(".") and not (entry.is_symlink() and entry.is_dir()):
-                yield from files_in(entry, skipped)
-    elif path.is_file():
-        yield path
+            is_cache = entry.name.startswith(".") or entry.name == "__pycache__"
+            if not is_cache and (entry.is_file() or entry.is_dir()):
+                yield from files_in(entry)
+
+
+def fingerprint(command: Command, extra: Sequence[Path]) -> str:
+    """Changes with the command and with its files' names and contents, but not their times."""
+    digest = hashlib.sha256(repr(command.words).encode())
+    for path in [*command.reads, *(file for path in extra for file in files_in(path))]:
+        if path.is_file():
+            with path.open("rb") as file:
+                digest.update(os.fsencode(path) + hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()[:16]
 
 
 def pack(files: dict[str, Path]) -> bytes:
@@ -107,9 +130,8 @@ def unpack(packed: bytes, folder: Path) -> None:
 
 def pack_inputs(command: Command, extra: Sequence[Path]) -> tuple[bytes, str]:
     """The inputs, and the folder among them that stands for the current one."""
-    named = [path for word in command.words for path in named_paths(word, Path())]
-    out = None if command.out is None else Path(command.out).resolve()
-    files = [file for path in [*named, *extra] for file in files_in(path, out)]
+    named = [path for path in [*command.reads, *extra] if not path.is_absolute()]
+    files = [file for path in named for file in files_in(path)]
     # Deep enough that no `..` leads out of the archive.
     depth = max((Path(os.path.normpath(file)).parts.count("..") for file in files), default=0)
     here = Path("inputs", *Path.cwd().parts[1:][-depth:] if depth else ())
@@ -125,21 +147,24 @@ def run_shard(parlor: str, words: list[str], shard: str, inputs: bytes, here: st
         has_threads = any(word.startswith("--threads") for word in words)
         threads = [] if has_threads else ["--threads", "1"]
         try:
-            result = subprocess.run(
+            process = subprocess.Popen(
                 [parlor, *words, *threads, "--shard", shard, "--out", str(out)],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                check=False,
             )
         except OSError as error:
             raise Failure(f"a worker cannot run {parlor}: {error}; --parlor names it") from None
+        watch = [sys.executable, "-I", "-c", WATCHDOG, str(process.pid), scratch]
+        with subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True) as watchdog:
+            _, errors = process.communicate()
+            watchdog.kill()
         # Status 1 with a finished shard only means that some item had no answer.
-        if result.returncode not in (0, 1) or not is_finished(out):
-            message = result.stderr.decode(errors="replace").strip()[-MESSAGE_LENGTH:]
-            status = 2 if result.returncode == 2 else 1
-            raise Failure(f"shard {shard} ended with {result.returncode}: {message}", status)
+        if process.returncode not in (0, 1) or not is_finished(out):
+            message = errors.decode(errors="replace").strip()[-MESSAGE_LENGTH:]
+            status = 2 if process.returncode == 2 else 1
+            raise Failure(f"shard {shard} ended with {process.returncode}: {message}", status)
         # The shard's own file goes last, so that once it is unpacked all of them are.
         kept = sorted(out.iterdir(), key=lambda path: path.suffix == ".jsonl")
         return pack({path.name: path for path in kept})
@@ -153,17 +178,31 @@ def is_finished(folder: Path) -> bool:
     return False
 
 
+def adopt_old_shards(parlor: str, command: Command, parts: Path, run: str) -> None:
+    """The first release named a run's folder otherwise. parlor can tell whether it is this run."""
+    for folder in sorted(parts.glob("[0-9a-f]" * 16)):
+        for shard in sorted(folder.glob("*/shard-*.jsonl"))[:1]:
+            _, number, _, count = shard.stem.split("-")
+            flags = ["--shard", f"{number}/{count}", "--out", str(shard.parent), "--resume"]
+            check = subprocess.run([parlor, *command.words, *flags], capture_output=True, check=False)
+            if check.returncode in (0, 1):
+                folder.rename(parts / f"{run}-{count}")
+
+
 def gather(
     client: Client, options: argparse.Namespace, command: Command, parts: Path
 ) -> list[Path]:
     """Runs the shards that `parts` lacks, and returns the folders of all."""
-    client.wait_for_workers(1)
-    count: int = options.shards or SHARDS_PER_THREAD * sum(client.nthreads().values())
-    inputs, here = pack_inputs(command, options.send)
-    run_id = hashlib.sha256(repr((command.words, count)).encode() + inputs).hexdigest()[:16]
-    if command.resume and any(parts.iterdir()) and not (parts / run_id).exists():
+    run = fingerprint(command, options.send)
+    if command.resume:
+        adopt_old_shards(options.parlor, command, parts, run)
+    earlier = [int(path.name.removeprefix(f"{run}-")) for path in sorted(parts.glob(f"{run}-*"))]
+    usual = SHARDS_PER_THREAD * sum(client.nthreads().values()) or SHARDS_WITHOUT_WORKERS
+    count: int = options.shards or (earlier[0] if command.resume and earlier else usual)
+    if command.resume and any(parts.iterdir()) and count not in earlier:
         raise Failure("cannot resume: the command, its inputs or --shards have changed", 2)
-    folders = {f"{n}/{count}": parts / run_id / str(n) for n in range(1, count + 1)}
+    inputs, here = pack_inputs(command, options.send)
+    folders = {f"{n}/{count}": parts / f"{run}-{count}" / str(n) for n in range(1, count + 1)}
     # A task, unlike scattered data, is computed again if the worker that held it dies.
     shared = client.submit(bytes, inputs, pure=False)
     futures = {
@@ -185,10 +224,10 @@ def gather(
 
 
 def run(options: argparse.Namespace) -> int:
-    command = parse_command(options.command)
     parlor = shutil.which(options.parlor)
     if parlor is None:
         raise Failure(f"there is no {options.parlor} here to merge with; --parlor names it", 2)
+    command = describe(parlor, options.command)
     if os.sep in options.parlor:
         options.parlor = os.path.abspath(parlor)
     with contextlib.ExitStack() as stack:

@@ -1,5 +1,6 @@
 """The driver with real workers on 127.0.0.1. PARLOR names the binary."""
 
+import csv
 import os
 import signal
 import subprocess
@@ -7,17 +8,30 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 PARLOR = os.path.abspath(os.environ["PARLOR"])
 DRIVER = [sys.executable, str(Path(__file__).with_name("parlor_dask.py")), "--parlor", PARLOR]
+FIRST_LEGAL = """while read line; do case $line in
+  *'"hide"'*) echo 0 ;;
+  *'"call"'*) legal=${line##*[}; echo "${legal%%[],]*}" ;;
+esac; done
+"""
 
 
 def run(words, folder):
     return subprocess.run(
         words, check=False, cwd=folder, capture_output=True, text=True, timeout=240
     )
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def assert_same(command, flags, folder):
@@ -58,9 +72,7 @@ def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path):
     # The bot stalls until the test lets it go, so the kill is sure to land in mid-shard.
     (tmp_path / "bot.sh").write_text(
         f"touch {tmp_path}/started.$$; until [ -e {tmp_path}/go ]; do sleep 0.05; done\n"
-        "while read line; do case $line in\n"
-        '  *\'"hide"\'*) echo 0 ;;\n  *\'"call"\'*) legal=${line##*[}; echo "${legal%%[],]*}" ;;\n'
-        "esac; done\n"
+        + FIRST_LEGAL
     )
     command = ["spoof", "tournament", "--bot", "slow=exec:sh bot.sh", "--move-timeout", "200"]
     command += ["--bot", "honest", "--bot", "random", "--bot", "nash", "--bot", "cycle"]
@@ -73,8 +85,13 @@ def test_a_worker_killed_in_mid_run_changes_nothing(cluster, tmp_path):
     while len(list(tmp_path.glob("started.*"))) < 2:
         assert driver.poll() is None and time.monotonic() < deadline
         time.sleep(0.05)
-    os.killpg(workers[0].pid, signal.SIGKILL)
+    orphans = psutil.Process(workers[0].pid).children(recursive=True)
+    workers[0].kill()
     workers[0].wait()
+    assert orphans
+    while any(is_running(process) for process in orphans):
+        assert time.monotonic() < deadline, "parlor and its bot must end with their worker"
+        time.sleep(0.05)
     (tmp_path / "go").touch()
     printed, _ = driver.communicate(timeout=240)
     assert len(list(tmp_path.glob("started.*"))) == 5, "four tables, and one played again"
@@ -100,3 +117,46 @@ def test_inputs_travel_and_pictures_come_back(cluster, tmp_path):
 
 def test_a_local_cluster_is_the_default(tmp_path):
     assert_same(["life", "census", "--soups", "300"], ["--workers", "2"], tmp_path)
+
+
+def test_an_experiment_file_sends_its_bots_and_names_the_folder(cluster, tmp_path):
+    (tmp_path / "lab").mkdir()
+    (tmp_path / "lab" / "bot").write_text(FIRST_LEGAL)
+    (tmp_path / "lab" / "e.toml").write_text(
+        "bot = ['a=exec:sh bot', 'random']\ngames = 10\nout = 'results'\n"
+    )
+    flags = ["--scheduler", cluster[0].scheduler.address, "--shards", "2"]
+    result = run([*DRIVER, *flags, "--", "spoof", "tournament", "lab/e.toml"], tmp_path)
+    assert result.returncode == 0, result.stderr
+    with (tmp_path / "lab" / "results" / "results.csv").open() as table:
+        assert [row["forfeits"] for row in csv.DictReader(table)] == ["0", "0"]
+
+
+def test_resuming_goes_by_contents_and_out_may_hold_the_inputs(cluster, tmp_path):
+    (tmp_path / "in").mkdir()
+    pattern = tmp_path / "in" / "a.rle"
+    pattern.write_text("3o!")
+    command = [*DRIVER, "--scheduler", cluster[0].scheduler.address, "--"]
+    command += ["life", "classify", "in", "--out", "in", "--resume"]
+    first = run(command, tmp_path)
+    assert first.returncode == 0 and "oscillator" in first.stdout, first.stderr
+    os.utime(pattern, (1e9, 1e9))
+    again = run(command, tmp_path)
+    assert again.stdout == first.stdout and "is back" not in again.stderr
+    # The first release named the folder of a run's shards by a hash alone.
+    (kept,) = (tmp_path / "in" / ".parlor-shards").iterdir()
+    kept.rename(kept.with_name("0123456789abcdef"))
+    pattern.write_text("4o!")
+    assert run(command, tmp_path).returncode == 2
+    pattern.write_text("3o!")
+    again = run(command, tmp_path)
+    assert again.stdout == first.stdout and "is back" not in again.stderr
+
+
+def test_an_adaptive_cluster_is_given_tasks_to_grow_on(tmp_path):
+    with LocalCluster(
+        n_workers=0, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        cluster.adapt(minimum=0, maximum=1)
+        flags = ["--scheduler", cluster.scheduler_address]
+        assert_same(["life", "census", "--soups", "100"], flags, tmp_path)

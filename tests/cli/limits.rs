@@ -162,7 +162,7 @@ fn jumbled_files_each_get_an_answer_or_an_error() {
     samples.retain(|sample| sample.len() < 3000);
     samples.sort();
     let sandbox = Sandbox::new();
-    for number in 0..600 {
+    for number in 0..1200 {
         let mut bytes = samples[number % samples.len()].clone();
         for _ in 0..rng.random_range(1..4) {
             let [from, to] = [(); 2].map(|()| rng.random_range(0..bytes.len()));
@@ -186,7 +186,7 @@ fn jumbled_files_each_get_an_answer_or_an_error() {
     ] {
         let records = sandbox.json(command, 1);
         let sources = std::collections::BTreeSet::from_iter(column(&records, "source"));
-        assert_eq!(sources.len(), 600);
+        assert_eq!(sources.len(), 1200);
         assert!(
             records
                 .iter()

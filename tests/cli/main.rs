@@ -5,8 +5,11 @@ mod corpus;
 mod life;
 mod limits;
 mod manual;
+mod misreading;
 #[cfg(unix)]
 mod outside_bots;
+#[cfg(unix)]
+mod overwriting;
 mod released;
 mod report;
 mod runs;
@@ -37,6 +40,19 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// With a copy of the fixtures' `folder` at `place`.
+    fn with_fixtures(folder: &str, place: &str) -> Self {
+        let (sandbox, data) = (
+            Self::new(),
+            concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data"),
+        );
+        for entry in Path::new(data).join(folder).read_dir().unwrap().flatten() {
+            let name = format!("{place}/{}", entry.file_name().display());
+            sandbox.write(&name, std::fs::read(entry.path()).unwrap());
+        }
+        sandbox
+    }
+
     fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -61,6 +77,18 @@ impl Sandbox {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // A script's background job inherits some signals as ignored.
+        #[cfg(unix)]
+        #[expect(unsafe_code)]
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe {
+            std::os::unix::process::CommandExt::pre_exec(&mut command, || {
+                for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
+                Ok(())
+            })
+        };
         command
     }
 
@@ -99,6 +127,20 @@ impl Sandbox {
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
+    }
+}
+
+#[cfg(unix)]
+fn send(signal: &str, child: &std::process::Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    Command::new("sh").args(["-c", &kill]).status().unwrap();
+}
+
+fn wait_until(mut is_ready: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !is_ready() {
+        assert!(start.elapsed().as_secs() < 600, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
 }
 

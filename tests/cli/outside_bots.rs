@@ -47,13 +47,6 @@ fn play(sandbox: &Sandbox, flags: &str) -> Value {
         .unwrap()
 }
 
-fn wait_until(condition: impl Fn() -> bool) -> bool {
-    (0..3000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        condition()
-    })
-}
-
 /// Whether every process listed in the file `pids` is gone, or is dead and waiting to be reaped.
 fn all_ended(sandbox: &Sandbox) -> bool {
     sandbox.read("pids").split_whitespace().all(|pid| {
@@ -185,7 +178,8 @@ fn a_hanging_bot_is_killed_with_its_children() {
                 .unwrap()
                 .contains("within 300ms")
     );
-    assert!(sandbox.read("pids").lines().count() <= 3 && wait_until(|| all_ended(&sandbox)));
+    assert!(sandbox.read("pids").lines().count() <= 3);
+    crate::wait_until(|| all_ended(&sandbox));
 }
 
 #[test]
@@ -194,13 +188,10 @@ fn a_signal_leaves_no_bot_behind() {
     sandbox.write("bot.sh", HANGER).write("pids", "");
     let mut command = sandbox.command("spoof tournament --move-timeout 600 --bot random --bot");
     let mut child = command.arg("exec:sh bot.sh").spawn().unwrap();
-    assert!(wait_until(|| sandbox.read("pids").ends_with('\n')));
-    Command::new("sh")
-        .args(["-c", &format!("kill -TERM {}", child.id())])
-        .status()
-        .unwrap();
+    crate::wait_until(|| sandbox.read("pids").ends_with('\n'));
+    crate::send("TERM", &child);
     assert_eq!(child.wait().unwrap().code(), Some(130));
-    assert!(wait_until(|| all_ended(&sandbox)));
+    crate::wait_until(|| all_ended(&sandbox));
 }
 
 #[test]

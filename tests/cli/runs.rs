@@ -62,7 +62,7 @@ fn merged_shards_are_the_unsharded_run() {
     for (command, format) in RUNS.into_iter().zip(["json", "table", "table", "csv"]) {
         let sandbox = with_inputs(7);
         let whole = sandbox.run(&format!("{command} --format {format} --out whole"));
-        // More shards than the census has lots, so some are empty.
+        // More shards than the census has chunks, so some are empty.
         for shard in 1..=5 {
             let flags = format!("--format {format} --shard {shard}/5 --threads {shard}");
             sandbox.run(&format!("{command} {flags} --out {}", shard.min(4)));
@@ -137,14 +137,9 @@ fn interrupt(sandbox: &Sandbox, command: &str, signal: &str) -> bool {
         kept(),
         command.stdout(std::process::Stdio::null()).spawn().unwrap(),
     );
-    while (kept() == before || kept().lines().count() < 2) && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(1));
-    }
-    let kill = format!("kill -{signal} {}", child.id());
-    std::process::Command::new("sh")
-        .args(["-c", &kill])
-        .status()
-        .unwrap();
+    let has_entry = || kept() != before && kept().lines().count() > 1;
+    crate::wait_until(|| has_entry() || child.try_wait().unwrap().is_some());
+    crate::send(signal, &child);
     !child.wait().unwrap().success() && !kept().ends_with("\"end\"\n")
 }
 
@@ -168,15 +163,14 @@ fn a_killed_run_resumes_to_the_same_bytes() {
         },
     ];
     for of_size in commands {
-        // A fast machine may finish before the signals, and then gets more work.
+        // A fast machine may finish before the signals, and then gets more work until it cannot.
         let twice_broken = |size| {
             let (sandbox, command) = (with_inputs(400 * size), of_size(size));
             let mut signals = ["KILL", "INT"].into_iter();
             (signals.all(|signal| interrupt(&sandbox, &command, signal)))
                 .then_some((sandbox, command))
         };
-        let broken = [1, 2, 4, 8, 16].into_iter().find_map(twice_broken);
-        let (sandbox, command) = broken.unwrap_or_else(|| panic!("{} never broke", of_size(1)));
+        let (sandbox, command) = (0..16).map(|it| 1 << it).find_map(twice_broken).unwrap();
         let unbroken = sandbox.run(&format!("{command} --format json --out unbroken"));
         let resumed = sandbox.run(&format!("{command} --format json --out broken --resume"));
         assert!(
@@ -210,17 +204,18 @@ fn resuming_takes_what_was_kept_and_drops_a_torn_line() {
 }
 
 #[test]
-fn version_1_shards_still_merge() {
-    let sandbox = Sandbox::new();
-    for run in ["tangram", "life", "census", "tournament"] {
+fn shards_of_every_version_still_merge() {
+    let runs = ["tangram", "life", "census", "tournament"];
+    for (version, run) in [1, 2].into_iter().flat_map(|it| runs.map(|run| (it, run))) {
+        let sandbox = Sandbox::new();
         for name in ["shard-1-of-2.jsonl", "shard-2-of-2.jsonl"] {
             sandbox.write(
                 &format!("{run}/{name}"),
-                fixture(&format!("runs-version-1/{run}/{name}")),
+                fixture(&format!("runs-version-{version}/{run}/{name}")),
             );
         }
         let merged = sandbox.json(&format!("merge {run} --out {run}-page"), 0);
-        let printed = fixture(&format!("runs-version-1/{run}/printed.json"));
+        let printed = fixture(&format!("runs-version-{version}/{run}/printed.json"));
         assert_eq!(merged.len(), printed.lines().count());
         // A later release may add fields.
         for (record, line) in merged.iter().zip(printed.lines()) {
@@ -302,4 +297,85 @@ fn a_disk_that_fills_gives_a_clear_error_and_loses_nothing() {
         sandbox.run(&format!("{command} --resume")).stdout,
         whole.stdout
     );
+}
+
+#[test]
+fn an_altered_shard_is_refused() {
+    for command in RUNS {
+        let sandbox = with_inputs(4);
+        sandbox.run(&format!("{command} --shard 1/1 --out a"));
+        let whole = sandbox.read("a/shard-1-of-1.jsonl");
+        let lines = Vec::from_iter(whole.split_inclusive('\n'));
+        let without = |index| [&lines[..index], &lines[index + 1..]].concat().concat();
+        let edited = lines[0].to_owned() + &lines[1..].concat().replacen('2', "3", 1);
+        for altered in [without(lines.len() - 2), without(lines.len() - 3), edited] {
+            let output = sandbox
+                .write("a/shard-1-of-1.jsonl", altered)
+                .run("merge a");
+            assert!(
+                output.status == 1 && output.stderr.contains("checksum"),
+                "{command}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_merge_finds_its_pictures_or_says_that_they_are_missing() {
+    let sandbox = Sandbox::new();
+    sandbox.json("tangram solve cat square --count --shard 1/1 --out a", 0);
+    std::fs::remove_file(sandbox.path("a/.parlor-files")).unwrap();
+    std::fs::remove_file(sandbox.path("a/00001-cat.svg")).unwrap();
+    let notes = sandbox.run("merge a --out b").stderr;
+    assert!(
+        notes.contains("1 of the run's pictures are missing") && notes.contains("00001-cat.svg")
+    );
+    assert!(
+        ["b/00002-square.svg", "b/00002-square.all.svg"]
+            .iter()
+            .all(|it| sandbox.path(it).exists())
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_change_to_any_file_that_a_bot_names_stops_a_resume() {
+    for (command, file) in [
+        ("sh 'my bots/a'", "my bots/a"),
+        ("bin/mybot", "bin/mybot"),
+        ("true --weights=w.bin", "w.bin"),
+        ("sh -c 'cat <data'", "data"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "e.toml",
+            format!("bots = [\"a=exec:{command}\", 'random']\ngames = 2"),
+        );
+        let resume = |text| {
+            sandbox
+                .write(file, text)
+                .run("spoof tournament e.toml --out d --resume")
+                .status
+        };
+        assert_eq!(["# 1", "# 1", "# 2"].map(resume), [0, 0, 2], "{command}");
+    }
+}
+
+#[test]
+fn a_run_lists_its_files_and_touches_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "lab/e.toml",
+        "bot = ['exec:sh bot', 'random']\nout = 'results'\nlog = 'games'",
+    );
+    let listed = sandbox
+        .write("lab/bot", "")
+        .json("spoof tournament lab/e.toml --list-files", 0);
+    let path = |name| std::path::Path::new("lab").join(name);
+    let expected = serde_json::json!({
+        "reads": [path("bot"), path("e.toml")], "writes": [path("games")], "out": path("results"),
+        "resume": false,
+    });
+    assert_eq!(listed, [expected]);
+    assert_eq!(contents(&sandbox, "lab").len(), 2);
 }

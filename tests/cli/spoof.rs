@@ -4,6 +4,11 @@ use crate::{Sandbox, column};
 
 const HEADER: &str = "tokens,seat,hand,calls,action,probability\n";
 
+/// One situation played uniformly, as all the others then are.
+fn uniform_table() -> String {
+    format!("{HEADER}1-1,0,,,0,0.5\n1-1,0,,,1,0.5\n")
+}
+
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
@@ -65,7 +70,7 @@ fn a_saved_policy_brings_its_rules() {
 fn tables_are_read_as_people_write_them() {
     let sandbox = Sandbox::new();
     let uniform = sandbox
-        .write("uniform.csv", HEADER)
+        .write("uniform.csv", uniform_table())
         .json("spoof evaluate uniform.csv", 0)
         .remove(0);
     assert!((number(&uniform["best_response_values"][0]) - 0.766809439825).abs() < 1e-11);
@@ -118,7 +123,7 @@ fn a_malformed_table_is_refused_with_its_line_and_cause() {
 #[test]
 fn a_tournament_ranks_the_bots_and_repeats_with_its_seed() {
     let sandbox = Sandbox::new();
-    sandbox.write("uniform.csv", HEADER);
+    sandbox.write("uniform.csv", uniform_table());
     let play = |flags: &str| {
         let bots = "--bot flat=policy:uniform.csv --bot nash --bot monte-carlo:samples=1";
         sandbox.json(&format!("spoof tournament {bots} --games 3000 {flags}"), 0)

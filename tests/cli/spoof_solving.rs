@@ -47,13 +47,13 @@ fn resuming_a_folder_continues_the_same_sweeps() {
 
     let later = sandbox
         .read("run/checkpoint.jsonl")
-        .replace("\"version\":1", "\"version\":2");
+        .replace("\"version\":2", "\"version\":99");
     sandbox.write("run/checkpoint.jsonl", later);
     assert!(
         sandbox
             .run(&format!("{solve} --out run --resume"))
             .stderr
-            .contains("has version 2")
+            .contains("has version 99")
     );
 }
 
@@ -65,15 +65,9 @@ fn an_interrupt_keeps_the_best_policy() {
         .command("spoof solve --players 4 --target 0 --time-limit 600 --save p --format json")
         .spawn()
         .unwrap();
-    let has_saved = (0..6000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        sandbox.path("p").exists()
-    });
-    let signal = std::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", child.id())])
-        .status();
+    crate::wait_until(|| sandbox.path("p").exists());
+    crate::send("INT", &child);
     let output = child.wait_with_output().unwrap();
-    assert!(has_saved && signal.unwrap().success());
     assert_eq!(output.status.code(), Some(1));
     let printed = [serde_json::from_slice(&output.stdout).unwrap()];
     assert_eq!(

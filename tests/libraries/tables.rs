@@ -12,7 +12,9 @@ fn table(text: &str, decimal: Option<DecimalMark>) -> Table {
         decimal,
         ..Default::default()
     };
-    Table::find(text, &[&["x"]], options).unwrap().unwrap()
+    Table::find(text, "t.csv", &[&["x"]], options)
+        .unwrap()
+        .unwrap()
 }
 
 #[test]
@@ -41,7 +43,7 @@ fn doubtful_tables_are_refused() {
     let rows = |text| Vec::from_iter(table(text, None).map(|it| (it.line, it.check().is_ok())));
     assert_eq!(rows("name,x\na,1\n\"b,2\nc,3\n"), [(2, true), (3, false)]);
     assert_eq!(rows("name,x\na,0,5\n"), [(2, false)]);
-    let repeated = Table::find("x,X\n1,2\n", &[&["x"]], Default::default());
+    let repeated = Table::find("x,X\n1,2\n", "t.csv", &[&["x"]], Default::default());
     assert!(
         repeated
             .err()
@@ -102,7 +104,7 @@ fn counts_read_in_every_spelling_and_never_wrap() {
 }
 
 fn names(bytes: &[u8]) -> Vec<(String, String)> {
-    let files = find_files(&[Input::memory("t.csv", bytes)], &[], |_| false);
+    let files = find_files(&[Input::memory("t.csv", bytes)], &[], |_| false, &());
     let reader = Patterns::default();
     let items = items_in(&reader, files, Default::default()).flatten();
     items.map(|it| (it.name, it.place.to_string())).collect()

@@ -1,13 +1,12 @@
 //! The commands that find, measure and show policies.
 
 use std::io::{BufWriter, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use parlor_formats::records::Format;
 use parlor_formats::{Input, parse_decimal};
 use parlor_jobs::spoof::{advise, evaluate, profile, solve};
-use parlor_jobs::store::Folder;
 use parlor_jobs::{Error, Result};
 use parlor_plots::spoof as plots;
 use parlor_spoof::{CfrVariant, Method, State};
@@ -16,7 +15,8 @@ use super::flags::{BotFlags, RuleFlags};
 use crate::common::one_of;
 use crate::printer::Printer;
 use crate::session::{Session, Status};
-use crate::terminal::{cancel_on_interrupt, tell};
+use crate::signals::IS_GRACEFUL;
+use crate::terminal::tell;
 
 /// Find an equilibrium of the whole game, certified by an exact best response
 #[derive(Args)]
@@ -66,7 +66,7 @@ impl Solve {
             rules, method, cfr_variant, target, time_limit, max_sweeps, memory_limit, save,
         } };
         let (mut printer, context) = (session.printer()?, &session.context);
-        cancel_on_interrupt();
+        IS_GRACEFUL.store(true, std::sync::atomic::Ordering::Relaxed);
         let solved = solve::run(&request, context)?;
         let comparison = || solve::compare(&solved, context);
         printer.illustrate(|| Ok(plots::solution(&solved.evaluated, &comparison()?)?))?;
@@ -188,13 +188,19 @@ pub struct Efg {
 }
 
 impl Efg {
-    pub fn run(self, Session { format, context }: &Session) -> Result<Status> {
+    pub fn run(
+        self,
+        Session {
+            format, context, ..
+        }: &Session,
+    ) -> Result<Status> {
         if *format != Format::Table {
             let cause = "a game tree has its own format, so --format does not apply";
             return Err(Error::request(cause));
         }
         let tree = evaluate::game_tree(self.policy.as_ref(), &self.rules.into(), context)?;
         if let Some(folder) = &context.out {
+            folder.reserve("round.efg")?;
             let mut file = folder.begin("round.efg")?;
             tree.write_to(BufWriter::new(&mut file))?;
             file.commit()?;
@@ -238,8 +244,7 @@ impl Chart {
         let request = request! { self => profile::Request {
             subject, states, games, against, bots, rules,
         } };
-        let usual = || Folder::open(Path::new("charts"));
-        let folder = session.context.out.clone().map_or_else(usual, Ok)?;
+        let folder = session.folder_or("charts")?;
         let page = folder.path("index.html").display().to_string();
         let mut printer = Printer::new(session.format, Some(folder))?;
         let profile = profile::run(&request, &session.context)?;

@@ -20,6 +20,9 @@ pub struct LoggedGame {
     pub rounds: Vec<LoggedRound>,
     pub values: Vec<f64>,
     pub forfeit: Option<Forfeit>,
+    /// Marks the end, so that a log that was cut between lines is noticed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub last: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,6 +50,7 @@ pub fn header(rules: &Rules) -> impl Serialize + use<> {
         "after_draw": rules.after_draw.name(),
         "calls": rules.calls.name(),
         "single_round": rules.single_round,
+        "marks_last": true,
     })
 }
 
@@ -64,14 +68,15 @@ fn parse_game(line: &[u8]) -> Result<LoggedGame, Cause> {
     }
 }
 
-fn check_header(line: &[u8]) -> Result<(), Cause> {
+/// Returns whether the last game is marked, which it is not in the first release's logs.
+fn check_header(line: &[u8]) -> Result<bool, Cause> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
     let header: Value = serde_json::from_slice(line).unwrap_or_default();
     match &header["version"] {
         _ if header["format"] != FORMAT => {
             Err("this is not a game log written by `parlor spoof tournament --log`".into())
         }
-        version if version == VERSION => Ok(()),
+        version if version == VERSION => Ok(header["marks_last"] == true),
         other => Err(format!("the log has version {other}; this release reads {VERSION}").into()),
     }
 }
@@ -96,9 +101,16 @@ pub fn read(
         .zip(lines)
         .filter(move |it| !it.1.as_ref().is_ok_and(is_blank));
     let first = lines.next().map_or(Ok(Vec::new()), |(_, line)| line);
-    (first.and_then(|line| check_header(&line))).map_err(|cause| cause.in_file(&source))?;
-    Ok(lines.map(move |(number, line)| {
-        let game = line.and_then(|line| parse_game(&line));
-        game.map_err(|cause| cause.at(&source, Place::Line(number)))
+    let marks_last = first.and_then(|line| check_header(&line));
+    let mut is_open = marks_last.map_err(|cause| cause.in_file(&source))?;
+    let cut = || Cause::from("the log is cut short: its last game is missing");
+    Ok(std::iter::from_fn(move || {
+        let Some((number, line)) = lines.next() else {
+            return std::mem::take(&mut is_open).then(|| Err(cut().in_file(&source)));
+        };
+        let game = line
+            .and_then(|line| parse_game(&line))
+            .inspect(|it| is_open &= !it.last);
+        Some(game.map_err(|cause| cause.at(&source, Place::Line(number))))
     }))
 }

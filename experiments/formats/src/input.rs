@@ -39,6 +39,13 @@ impl Input {
         Self::Memory { name, bytes }
     }
 
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Memory { .. } => None,
+        }
+    }
+
     pub fn name(&self) -> Cow<'_, str> {
         match self {
             Self::Path(path) => path.to_string_lossy(),

@@ -4,7 +4,7 @@ use std::iter::once;
 use std::path::Path;
 
 use crate::input::read_all;
-use crate::{Cause, Error, Found, Input, Place, ReadOptions, Table};
+use crate::{Cause, Error, Found, Input, Notes, Place, ReadOptions, Table};
 
 /// A larger table is read a row at a time.
 const SMALL_FILE: u64 = 1 << 20;
@@ -78,12 +78,20 @@ pub trait Reader: Sync {
     /// The item that an argument spells out or names, if it is no file.
     fn literal(&self, argument: &str) -> Option<Self::Raw>;
 
-    /// May put a better name than the file's in `name`.
-    fn parse(&self, raw: Self::Raw, name: &mut String) -> Result<Self::Parsed, Cause>;
+    /// May put a better name than the file's in `name`, and `note` what the user should hear of.
+    fn parse(
+        &self,
+        raw: Self::Raw,
+        name: &mut String,
+        note: &dyn Fn(&str),
+    ) -> Result<Self::Parsed, Cause>;
 
-    fn parse_item(&self, mut item: Item<Self::Raw>) -> Item<Self::Parsed> {
+    fn parse_item(&self, mut item: Item<Self::Raw>, notes: &dyn Notes) -> Item<Self::Parsed> {
+        let note = |text: &str| notes.note(&format!("{}{}: {text}", item.source, item.place));
         Item {
-            value: item.value.and_then(|raw| self.parse(raw, &mut item.name)),
+            value: item
+                .value
+                .and_then(|raw| self.parse(raw, &mut item.name, &note)),
             source: item.source,
             name: item.name,
             place: item.place,

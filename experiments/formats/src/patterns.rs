@@ -55,7 +55,7 @@ impl Reader for Patterns {
         }
         let text = text::decode(&bytes, source, options)?;
         drop(bytes);
-        if let Some(table) = Table::find(&text, Self::SCHEMAS, options)? {
+        if let Some(table) = Table::find(&text, source, Self::SCHEMAS, options)? {
             return Ok(self.rows(source.to_owned(), table).collect());
         }
         let unzipped = source.strip_suffix(".gz").unwrap_or(source);
@@ -74,9 +74,22 @@ impl Reader for Patterns {
     ) -> Box<dyn Iterator<Item = Item<RawPattern>> + Send> {
         let [name, rle, apgcode, rule] =
             ["name", "rle", "apgcode", "rule"].map(|column| table.column(column));
+        let rule = rule
+            .or_else(|| table.column("rulestring"))
+            .or_else(|| table.column("rules"));
+        let mut has_end_marks = false;
         Box::new(table.map(move |row: Row| {
+            let had_end_mark = std::mem::replace(&mut has_end_marks, row.cell(rle).contains('!'));
             let raw = match (row.cell(rle), row.cell(apgcode)) {
                 ("", "") => Err("the row has no pattern".into()),
+                (text, _)
+                    if row.is_unterminated
+                        && had_end_mark
+                        && !has_end_marks
+                        && !text.is_empty() =>
+                {
+                    Err("the file seems cut short: its last pattern has no `!`".into())
+                }
                 ("", code) if !Pattern::is_apgcode(code) => {
                     Err(format!("{code:?} is not an apgcode such as xq4_153").into())
                 }
@@ -102,10 +115,18 @@ impl Reader for Patterns {
         Some(RawPattern::Cell { text, rule })
     }
 
-    fn parse(&self, raw: RawPattern, name: &mut String) -> Result<Pattern, Cause> {
-        let parse = |text: &str, rule| match rule {
-            Some(rule) => Pattern::parse_under(text, rule),
-            None => Pattern::parse(text),
+    fn parse(
+        &self,
+        raw: RawPattern,
+        name: &mut String,
+        note: &dyn Fn(&str),
+    ) -> Result<Pattern, Cause> {
+        let parse = |text: &str, rule| {
+            let parsed = match rule {
+                Some(rule) => Pattern::parse_under(text, rule),
+                None => Pattern::parse(text),
+            };
+            parsed.inspect(|it| it.warning().iter().for_each(|it| note(&it.to_string())))
         };
         match raw {
             RawPattern::Parsed(pattern) => Ok(pattern),

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use parlor_formats::policy::PolicyFile;
 use parlor_formats::{Found, Input, Notes, ReadOptions, Reader, find_files};
 use parlor_strategies::Program;
 
 use crate::checkpoint::{Invocation, Shard};
-use crate::store::Folder;
+use crate::store::{Folder, Guard};
 use crate::{Error, Result};
 
 /// Follows a job, and may cancel it. It is called often, from any thread.
@@ -37,12 +38,15 @@ pub struct Context<'a> {
     pub seed: u64,
     pub read: ReadOptions<'a>,
     pub observer: &'a dyn Observer,
+    pub guard: Guard,
     /// Where checkpoints and a batch's pictures are kept.
     pub out: Option<Folder>,
     /// Do only this part of the work, and keep it in `out`.
     pub shard: Option<Shard>,
     /// Go on from the checkpoint in `out`.
     pub resume: bool,
+    /// A job that can be sharded only tells `guard` what it reads, and is then cancelled.
+    pub dry_run: bool,
     /// The request in words, by which a checkpoint knows its own run from another.
     pub invocation: Invocation,
 }
@@ -55,17 +59,38 @@ impl<'a> Context<'a> {
             seed: 0,
             read,
             observer,
+            guard: Guard::default(),
             out: None,
             shard: None,
             resume: false,
+            dry_run: false,
             invocation: Invocation::default(),
         }
     }
 
     /// The files that `inputs` stand for. What an earlier run wrote among them is no input.
-    pub(crate) fn find<R: Reader>(&self, inputs: &[Input]) -> Vec<Found> {
+    pub(crate) fn find<R: Reader>(&self, inputs: &[Input]) -> Result<Vec<Found>> {
         let is_output = |path: &Path| self.out.as_ref().is_some_and(|out| out.is_output(path));
-        find_files(inputs, R::EXTENSIONS, is_output)
+        let found = find_files(inputs, R::EXTENSIONS, is_output, self.observer);
+        // If the output folder has nothing else, then its results were meant as the input.
+        let mut empty = found
+            .iter()
+            .filter(|it| it.failure.is_some())
+            .filter_map(|it| it.input.path());
+        if let Some(folder) = empty.find(|path| self.out.as_ref().is_some_and(|it| it.is_at(path)))
+        {
+            return Err(Error::write(
+                folder,
+                "it is the input, and holds only what --out would replace",
+            ));
+        }
+        self.guard.reads(found.iter().map(|file| &file.input))?;
+        Ok(found)
+    }
+
+    pub(crate) fn read_policy(&self, input: &Input) -> Result<PolicyFile> {
+        self.guard.reads([input])?;
+        Ok(PolicyFile::read(input, self.read)?)
     }
 
     pub(crate) fn check_cancelled(&self) -> Result<()> {

@@ -110,7 +110,7 @@ fn without_panic<R>(index: usize, step: impl FnOnce() -> Result<R>) -> Result<R>
     })
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

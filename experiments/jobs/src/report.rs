@@ -91,7 +91,7 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
 }
 
 fn column(text: &str, name: &str) -> Result<Vec<String>> {
-    let table = Table::find(text, &[&[name]], Default::default());
+    let table = Table::find(text, SOURCE, &[&[name]], Default::default());
     let table = table.and_then(|it| it.ok_or(format!("there is no {name} column").into()));
     let table = table.map_err(|cause| cause.in_file(SOURCE))?;
     let column = table.column(name);
@@ -102,7 +102,7 @@ fn exhibits<J: Job>(
     job: &J,
     items: impl IntoIterator<Item = (batch::RawItem<J>, String)>,
 ) -> Result<Vec<Exhibit<J::Answer, J::Detail>>> {
-    let exhibit = |(item, group)| match batch::answer(job, item) {
+    let exhibit = |(item, group)| match batch::answer(job, item, &Context::new(&())) {
         (record, Some(detail)) if record.answer.is_decided() => Ok(Exhibit {
             group,
             record,

@@ -93,7 +93,7 @@ fn bad_svgs_are_refused_with_the_cause() {
         (
             svg(
                 "",
-                "<clipPath id='c'><circle r='5'/></clipPath>\
+                "<clipPath id='c'><circle r='5'/><circle r='2' cx='9'/></clipPath>\
                  <rect width='9' height='9' clip-path='url(#c)'/>",
             ),
             "clip path",

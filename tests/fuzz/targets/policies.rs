@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let rules = Rules::new(&[1, 2]).unwrap();
     let read = PolicyFile::read(&Input::memory("input", bytes), Default::default());
-    if let Ok(policy) = read.and_then(|file| file.into_policy(&rules)) {
+    if let Ok((policy, _)) = read.and_then(|file| file.into_policy(&rules, &())) {
         _ = evaluate(&rules, &policy);
     }
 });

@@ -1,57 +1,86 @@
 //! GeoJSON, with its coordinates taken as those of a plane. Each feature is one silhouette.
 
-use parlor_tangram::Coordinate;
+use std::collections::BTreeMap;
+
+use parlor_tangram::{Coordinate, SilhouetteError};
+use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::RawFigure;
 use crate::{Cause, Item, Place};
 
+/// A geometry with more commas than this is far past the limit on vertices, and is not parsed.
+const MAX_COMMAS: usize = 500_000;
+
 type Polygon = Vec<Vec<[Coordinate; 2]>>;
+
+/// A collection, a feature or a geometry. Its parts stay text, which takes far less memory.
+#[derive(Deserialize)]
+struct Object<'a> {
+    #[serde(borrow)]
+    features: Option<Vec<&'a RawValue>>,
+    geometry: Option<&'a RawValue>,
+    properties: Option<&'a RawValue>,
+    id: Option<&'a RawValue>,
+}
 
 pub(super) fn is_geojson(text: &str) -> bool {
     let rest = text.trim_start().trim_start_matches('[').trim_start();
     (rest.strip_prefix('{')).is_some_and(|rest| rest.trim_start().starts_with(['"', '}']))
 }
 
+fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    serde_json::from_str(text).map_err(|error| format!("this is not valid GeoJSON: {error}"))
+}
+
 /// Takes a collection, a feature or a bare geometry, or several one after another or in a list.
 pub(super) fn items(source: &str, text: &str) -> Result<Vec<Item<RawFigure>>, Cause> {
     let mut features = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter() {
-        let mut value: Value = value.map_err(|error| format!("this is not valid JSON: {error}"))?;
-        if value["type"] == "FeatureCollection" {
-            value = value["features"].take();
-        }
-        match value {
-            Value::Array(list) => features.extend(list),
-            Value::Null => {}
-            single => features.push(single),
+        let value: &RawValue = value.map_err(|error| format!("this is not valid JSON: {error}"))?;
+        for value in parse(value.get()).unwrap_or_else(|_| vec![value]) {
+            let collection = parse::<Object>(value.get()).ok().and_then(|it| it.features);
+            features.extend(collection.unwrap_or_else(|| vec![value]));
         }
     }
     if features.is_empty() {
         return Err("the collection has no features".into());
     }
-    let item = |(number, feature): (usize, &Value)| {
-        let geometry = feature.get("geometry").unwrap_or(feature);
-        let figure = polygons(geometry).map(RawFigure::Polygons);
-        let mut item = Item::of_file(source, figure.map_err(Cause::from));
+    let item = |(number, text): (usize, &&RawValue)| {
+        let feature = parse::<Object>(text.get());
+        let own_name = feature.as_ref().ok().and_then(name);
+        let geometry =
+            feature.map(|it| RawFigure::GeoJson(it.geometry.unwrap_or(text).get().into()));
+        let mut item = Item::of_file(source, geometry.map_err(Cause::from));
         if features.len() > 1 {
             item.name = format!("{}:{number}", item.name);
             item.place = Place::Feature(number);
         }
-        item.name = name(feature).unwrap_or(item.name);
+        item.name = own_name.unwrap_or(item.name);
         item
     };
     Ok((1..).zip(&features).map(item).collect())
 }
 
-fn name(feature: &Value) -> Option<String> {
-    let properties = feature["properties"].as_object().into_iter().flatten();
-    let named = properties.filter(|(key, _)| key.eq_ignore_ascii_case("name"));
-    (named.map(|(_, value)| value).chain([&feature["id"]])).find_map(|value| match value {
-        Value::String(text) if !text.is_empty() => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
+fn name(feature: &Object) -> Option<String> {
+    let properties = feature.properties.and_then(|it| parse(it.get()).ok());
+    let properties: BTreeMap<String, &RawValue> = properties.unwrap_or_default();
+    let named = properties
+        .iter()
+        .rev()
+        .filter(|(key, _)| key.eq_ignore_ascii_case("name"));
+    (named.map(|(_, &value)| value).chain(feature.id)).find_map(|value| {
+        let number = || parse::<serde_json::Number>(value.get()).map(|it| it.to_string());
+        (parse::<String>(value.get()).or_else(|_| number()).ok()).filter(|it| !it.is_empty())
     })
+}
+
+pub(super) fn geometry(text: &str) -> Result<Vec<Polygon>, Cause> {
+    if text.matches(',').count() > MAX_COMMAS {
+        return Err(SilhouetteError::TooDetailed.into());
+    }
+    Ok(polygons(&parse(text)?)?)
 }
 
 fn polygons(geometry: &Value) -> Result<Vec<Polygon>, String> {

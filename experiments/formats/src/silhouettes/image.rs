@@ -2,7 +2,13 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage,
+    RgbaImage,
+};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
 /// A photograph's worth, and under 1 GB to decode and trace at any colour depth.
 const MAX_PIXELS: u64 = 50_000_000;
@@ -18,6 +24,22 @@ pub(super) fn is_image(bytes: &[u8]) -> Result<bool, String> {
         )),
         _ => Ok(false),
     }
+}
+
+/// The `image` crate would fill in grey for whatever is cut off or damaged.
+fn strict_jpeg(bytes: &[u8], width: u32, height: u32) -> Result<DynamicImage, String> {
+    let options = DecoderOptions::default().set_strict_mode(true);
+    let options = options
+        .set_max_width(width as usize)
+        .set_max_height(height as usize);
+    let pixels = JpegDecoder::new_with_options(ZCursor::new(bytes), options).decode();
+    let damaged = |cause: &str| format!("the image is damaged or cut short: {}", cause.trim());
+    let pixels = pixels.map_err(|error| damaged(&error.to_string()))?;
+    let image = match pixels.len() == width as usize * height as usize {
+        true => GrayImage::from_raw(width, height, pixels).map(Into::into),
+        false => RgbImage::from_raw(width, height, pixels).map(Into::into),
+    };
+    image.ok_or_else(|| damaged("it has too few pixels"))
 }
 
 /// The image the way up that a viewer shows it.
@@ -36,7 +58,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
         ));
     }
     let orientation = decoder.orientation().map_err(damaged)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let mut image = match image::guess_format(bytes) {
+        Ok(ImageFormat::Jpeg) => strict_jpeg(bytes, width, height)?,
+        _ => DynamicImage::from_decoder(decoder).map_err(damaged)?,
+    };
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
 }

@@ -19,7 +19,9 @@ pub struct Silhouettes {
 #[derive(Debug)]
 pub enum RawFigure {
     Wkt(String),
-    Polygons(Vec<Vec<Vec<[Coordinate; 2]>>>),
+    /// In any order. One inside another is a hole.
+    Rings(Vec<Vec<[Coordinate; 2]>>),
+    GeoJson(String),
     Svg(String),
     Image(Vec<u8>),
 }
@@ -48,12 +50,12 @@ impl Reader for Silhouettes {
         }
         let text = text::decode(&bytes, source, options)?;
         drop(bytes);
-        if svg::is_svg(&text) {
+        if text.trim_start().starts_with('<') {
             return Ok(vec![Item::of_file(source, Ok(RawFigure::Svg(text)))]);
         } else if geojson::is_geojson(&text) {
             return geojson::items(source, &text);
         }
-        match Table::find(&text, Self::SCHEMAS, options)? {
+        match Table::find(&text, source, Self::SCHEMAS, options)? {
             Some(table) => Ok(self.rows(source.to_owned(), table).collect()),
             None if wkt::starts_geometry(&text) => Ok(wkt::items(source, &text)),
             None if text.trim().is_empty() => Err("the file is empty".into()),
@@ -79,12 +81,22 @@ impl Reader for Silhouettes {
         catalogue::find(argument).map(|entry| RawFigure::Wkt(entry.wkt.to_owned()))
     }
 
-    fn parse(&self, raw: RawFigure, _: &mut String) -> Result<Figure, Cause> {
+    fn parse(&self, raw: RawFigure, _: &mut String, note: &dyn Fn(&str)) -> Result<Figure, Cause> {
         let is_y_down = matches!(raw, RawFigure::Svg(_) | RawFigure::Image(_));
         let silhouette = match raw {
             RawFigure::Wkt(text) => Silhouette::from_wkt(&text),
-            RawFigure::Polygons(polygons) => Silhouette::from_coordinates(polygons),
-            RawFigure::Svg(text) => Silhouette::from_fills(&svg::fills(&text)?),
+            RawFigure::Rings(rings) => Silhouette::from_coordinates(vec![rings]),
+            RawFigure::GeoJson(text) => {
+                Silhouette::from_shells_and_holes(geojson::geometry(&text)?)
+            }
+            RawFigure::Svg(text) => {
+                let (fills, left_out) = svg::fills(&text)?;
+                if !left_out.is_empty() {
+                    let kinds = Vec::from_iter(left_out).join(", ");
+                    note(&format!("the silhouette leaves out {kinds}"));
+                }
+                Silhouette::from_fills(&fills)
+            }
             RawFigure::Image(bytes) => {
                 let pixels = image::decode(&bytes)?;
                 Silhouette::from_rgba_with_pieces(pixels.width() as usize, &pixels, &self.pieces)
@@ -102,7 +114,7 @@ pub fn piece_set(name: &str, files: Vec<Found>, options: ReadOptions) -> Result<
     let pieces = PieceSet::tangram();
     let (reader, mut pieces) = (Silhouettes { pieces }, Vec::new());
     for item in items_in(&reader, files, options).flatten() {
-        let item = reader.parse_item(item);
+        let item = reader.parse_item(item, options.notes);
         pieces.push((item.name.clone(), item.into_value()?.silhouette));
     }
     PieceSet::new(pieces).map_err(|error| Cause::invalid(error).in_file(name))

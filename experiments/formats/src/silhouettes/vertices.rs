@@ -115,7 +115,7 @@ impl Iterator for Figures {
         let figure = self.open.remove(&self.order.pop_front()?)?;
         self.closed
             .insert(self.closed.hasher().hash_one(&figure.name));
-        let outline = Ok(RawFigure::Polygons(vec![figure.rings]));
+        let outline = Ok(RawFigure::Rings(figure.rings));
         Some(match figure.error {
             Some((line, cause)) => Item::of_line(&self.source, line, &figure.name, Err(cause)),
             None if figure.name.is_empty() => Item::of_file(&self.source, outline),

@@ -6,44 +6,63 @@ use super::{csv_reader, unquote_padded};
 use crate::Cause;
 
 /// The header may come after this many lines of title, which are together at most this long.
-const MAX_TITLE_LINES: u64 = 50;
+const MAX_TITLE_LINES: usize = 50;
 pub(super) const MAX_TITLE_BYTES: u64 = 1 << 20;
 /// Stands for the separator of a table with one column, whose cells may hold bare commas.
 const NO_SEPARATOR: u8 = 0x1f;
 
+/// Its cells may hold this many line breaks.
+const MAX_HEADER_LINES: usize = 50;
+
 pub(super) struct Header {
+    /// The line that it ends on.
     pub line: u64,
+    /// The lines above it that say anything.
+    pub title_lines: usize,
     pub separator: u8,
     /// In lower case.
     pub names: Vec<String>,
 }
 
 impl Header {
-    /// Reads up to the end of the first line that has all the columns of one of `schemas`.
+    /// The first row that has all the columns of one of `schemas`.
     pub fn find(text: impl BufRead, schemas: &[&[&str]]) -> Result<Option<Self>, Cause> {
-        for (number, line) in (1..=MAX_TITLE_LINES).zip(text.take(MAX_TITLE_BYTES).split(b'\n')) {
-            let line = line?;
-            // A comment in a pattern file starts like this, but a lone `#` may head a column.
-            let is_comment = matches!(
-                line[..],
-                [b'#' | b'!', b'A'..=b'Z' | b'a'..=b'z' | 128.., ..]
-            );
-            if line.contains(&0) {
-                break;
+        let mut lines = Vec::new();
+        for line in text
+            .take(MAX_TITLE_BYTES)
+            .split(b'\n')
+            .take(MAX_TITLE_LINES + MAX_HEADER_LINES)
+        {
+            match line? {
+                line if line.contains(&0) => break,
+                line => lines.push(String::from_utf8_lossy(&line).to_ascii_lowercase()),
             }
-            let line = String::from_utf8_lossy(&line[..line.len().min(10_000)]).to_lowercase();
-            let Some(header) = Self::parse(&line, number, schemas).filter(|_| !is_comment) else {
+        }
+        for (index, line) in lines.iter().enumerate().take(MAX_TITLE_LINES) {
+            // A comment in a pattern file starts like this, but a lone `#` may head a column.
+            if matches!(line.as_bytes(), [b'#' | b'!', b'a'..=b'z' | 128.., ..]) {
+                continue;
+            }
+            let mut quotes = 0;
+            let breaks = lines[index..]
+                .iter()
+                .take(MAX_HEADER_LINES)
+                .position(|line| {
+                    quotes += line.matches('"').count();
+                    quotes % 2 == 0
+                });
+            let row = lines[index..=index + breaks.unwrap_or(0)].join("\n");
+            let Some(mut header) = Self::parse(&row, index as u64 + 1, schemas) else {
                 continue;
             };
+            let says_anything =
+                |it: &&String| it.contains(char::is_alphanumeric) && !it.contains("sep=");
+            header.title_lines = lines[..index].iter().filter(says_anything).count();
             let is_repeated = |name: &&str| header.names.iter().filter(|it| it == name).count() > 1;
-            return match schemas
-                .concat()
-                .into_iter()
-                .chain(["name"])
-                .find(is_repeated)
-            {
+            let mut used = schemas.concat().into_iter().chain(["name", "rule", "ring"]);
+            return match used.find(is_repeated) {
                 Some(name) => {
-                    Err(format!("line {number}: there are two columns called {name}").into())
+                    Err(format!("line {}: there are two columns called {name}", index + 1).into())
                 }
                 None => Ok(Some(header)),
             };
@@ -53,7 +72,10 @@ impl Header {
 
     /// Takes the separator that splits `text` into the most columns that fit a schema.
     fn parse(text: &str, line: u64, schemas: &[&[&str]]) -> Option<Self> {
-        if !schemas.iter().any(|schema| text.contains(schema[0])) {
+        if !schemas
+            .iter()
+            .any(|schema| schema.iter().all(|name| text.contains(name)))
+        {
             return None;
         }
         let split = |separator| {
@@ -65,7 +87,8 @@ impl Header {
             let has = |name: &&str| names.iter().any(|it| it == name);
             let fits = schemas.iter().any(|schema| schema.iter().all(has));
             fits.then_some(Self {
-                line,
+                line: line + cells.as_slice().matches('\n').count() as u64,
+                title_lines: 0,
                 separator,
                 names,
             })

@@ -4,7 +4,7 @@ mod header;
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::io::{Cursor, Read, Take};
+use std::io::{BufRead, Cursor, Read, Take};
 
 use csv::{ByteRecord, StringRecord};
 use encoding_rs::{Encoding, UTF_8};
@@ -17,8 +17,9 @@ use header::{Header, MAX_TITLE_BYTES};
 /// About this much of a table is read ahead, to see how it writes numbers.
 const PREVIEW_BYTES: usize = 1 << 18;
 /// A last row that no text can hold. `csv` lets a quote that is never closed run to the end of the
-/// file without an error, and then this shows up inside a cell.
-const SENTINEL: &[u8] = b"\n\xff\0";
+/// file without an error, and then this shows up inside a cell. Its first byte joins a last row that
+/// has no line end.
+const SENTINEL: &[u8] = b"\xfe\n\xff\0";
 const UNCLOSED: &str = "a double quote opens here and is never closed";
 
 /// Iterates over the rows that hold anything, less any repeats of the header in joined files.
@@ -28,11 +29,15 @@ pub struct Table {
     encoding: &'static Encoding,
     max_bytes: u64,
     preview: VecDeque<Row>,
+    /// Whether the row last read ran into the end of the file.
+    is_unterminated: bool,
     notation: Notation,
 }
 
 pub struct Row {
     pub line: u64,
+    /// The last row of a file with no line end, which may have been cut short.
+    pub is_unterminated: bool,
     cells: StringRecord,
     notation: Notation,
     fault: Option<Cause>,
@@ -93,12 +98,13 @@ impl Table {
     /// Looks for a header that has all the columns of one of `schemas`, in any case and order.
     pub fn find(
         text: &str,
+        name: &str,
         schemas: &[&[&str]],
         options: ReadOptions,
     ) -> Result<Option<Self>, Cause> {
-        let mut rest = text.as_bytes();
-        let header = Header::find(&mut rest, schemas)?;
-        Ok(header.map(|it| Self::new(it, Cursor::new(rest.to_vec()), UTF_8, schemas, options)))
+        let header = Header::find(text.as_bytes(), schemas)?;
+        let body = || Cursor::new(text.to_owned());
+        (header.map(|it| Self::new(it, body(), UTF_8, name, schemas, options))).transpose()
     }
 
     /// The same in a file, which is read only as the rows are taken.
@@ -114,19 +120,27 @@ impl Table {
             return Ok(None);
         }
         let encoding = text::encoding_of(open()?, &input.name(), options)?;
-        let mut body = text::stream(open()?, encoding, options.max_bytes());
-        let header = Header::find(&mut body, schemas)?;
-        Ok(header.map(|header| Self::new(header, body, encoding, schemas, options)))
+        let body = || open().map(|bytes| text::stream(bytes, encoding, options.max_bytes()));
+        let table = |it| Self::new(it, body()?, encoding, &input.name(), schemas, options);
+        Header::find(body()?, schemas)?.map(table).transpose()
     }
 
     fn new(
         header: Header,
-        body: impl Read + Send + 'static,
+        mut text: impl BufRead + Send + 'static,
         encoding: &'static Encoding,
+        name: &str,
         schemas: &[&[&str]],
         options: ReadOptions,
-    ) -> Self {
-        let body: Box<dyn Read + Send> = Box::new(body.chain(SENTINEL));
+    ) -> Result<Self, Cause> {
+        if let count @ 1.. = header.title_lines {
+            let lines = if count == 1 { "line" } else { "lines" };
+            (options.notes).note(&format!(
+                "{name}: passed over {count} {lines} above the header"
+            ));
+        }
+        (0..header.line).try_for_each(|_| text.skip_until(b'\n').map(drop))?;
+        let body: Box<dyn Read + Send> = Box::new(text.chain(SENTINEL));
         let mut table = Self {
             reader: csv_reader(body.take(0), header.separator),
             notation: Notation::new(options.decimal, header.separator == b','),
@@ -134,6 +148,7 @@ impl Table {
             encoding,
             max_bytes: options.max_bytes(),
             preview: VecDeque::new(),
+            is_unterminated: false,
         };
         let columns = Vec::from_iter(schemas.concat().iter().map(|name| table.column(name)));
         let mut bytes = 0;
@@ -144,7 +159,7 @@ impl Table {
             (columns.iter()).for_each(|&column| table.notation.notice(row.cell(column)));
             table.preview.push_back(row);
         }
-        table
+        Ok(table)
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
@@ -168,11 +183,20 @@ impl Table {
                     cells.len(),
                     names.len()
                 )));
+            } else if self.is_unterminated
+                && cells.len() < names.len()
+                && !cells.iter().all(is_blank)
+            {
+                let (some, all) = (cells.len(), names.len());
+                let cause =
+                    format!("the file seems cut short: its last row has {some} of {all} cells");
+                fault = fault.or(Some(cause.into()));
             }
             if fault.is_some() || !(is_header || cells.iter().all(is_blank)) {
                 let notation = self.notation;
                 return Some(Row {
                     line,
+                    is_unterminated: self.is_unterminated,
                     cells,
                     notation,
                     fault,
@@ -186,6 +210,12 @@ impl Table {
         let mut record = ByteRecord::with_capacity(128, self.header.names.len());
         self.reader.get_mut().set_limit(self.max_bytes);
         let outcome = self.reader.read_byte_record(&mut record);
+        self.is_unterminated = record.as_slice().ends_with(&SENTINEL[..1]);
+        if let Some(last) = record.iter().next_back().filter(|_| self.is_unterminated) {
+            let last = last[..last.len().saturating_sub(1)].to_vec();
+            record.truncate(record.len() - 1);
+            record.push_field(&last);
+        }
         let bytes = record.as_slice();
         // Counted back from the record's end, since its own position is before any blank lines.
         let line = self.header.line + self.reader.position().line() - text::count_lines(bytes);
@@ -197,7 +227,7 @@ impl Table {
             }
             Err(error) => Cause::invalid(error),
             Ok(false) => return None,
-            Ok(true) if bytes == &SENTINEL[1..] => return Some((line, Ok(StringRecord::new()))),
+            Ok(true) if bytes == &SENTINEL[2..] => return Some((line, Ok(StringRecord::new()))),
             Ok(true) if bytes.ends_with(SENTINEL) => UNCLOSED.into(),
             Ok(true) => {
                 let cells = text::validate(bytes, self.encoding, line - 1)

@@ -85,9 +85,11 @@ pub(crate) fn run<J: Job>(
     context: &Context,
     sink: Sink<ItemRecord<J::Answer>, impl Gallery<J::Detail>>,
 ) -> Result<Summary> {
-    let found = context.find::<J::Reader>(inputs);
+    // Whatever the job has read to set itself up, such as a folder of pieces.
+    let named = Vec::from_iter(context.guard.inputs().into_iter().map(Input::from));
+    let found = context.find::<J::Reader>(inputs)?;
     let files = found.iter().map(|file| &file.input).chain(other_files);
-    let checkpoint = Checkpoint::begin(context, &Vec::from_iter(files.cloned()), |_| true)?;
+    let checkpoint = Checkpoint::begin(context, &Vec::from_iter(files.cloned()), &named, |_| true)?;
     let chunks = items_in(job.reader(), found, context.read);
     run_chunks(job, chunks, checkpoint, context, sink)
 }
@@ -104,6 +106,7 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     let mut first_due = shard.number - 1;
     if let Some(earlier) = checkpoint.as_mut().and_then(|it| it.earlier.as_mut()) {
         while let Some(mut entry) = Entry::read(earlier, first_due)? {
+            sink.find_files(&entry, &earlier.path);
             sink.accept(&mut entry, context)?;
             first_due += shard.count;
         }
@@ -122,7 +125,7 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     // How many earlier items a filter keeps is not known yet, so some are drawn in vain.
     let has_room = AtomicBool::new(true);
     let work = |(index, item)| {
-        let (record, detail) = answer(job, item);
+        let (record, detail) = answer(job, item, context);
         let (kept, mut files) = (job.keeps(&record.answer), Files::new());
         let with_picture = kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
         let draw = || {
@@ -164,8 +167,9 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
 pub(crate) fn answer<J: Job>(
     job: &J,
     item: RawItem<J>,
+    context: &Context,
 ) -> (ItemRecord<J::Answer>, Option<J::Detail>) {
-    let item = job.reader().parse_item(item);
+    let item = job.reader().parse_item(item, context.observer);
     let (answer, detail, error) = match item.value.and_then(|subject| job.answer(subject)) {
         Ok((answer, detail)) => (answer, Some(detail), None),
         Err(cause) => {

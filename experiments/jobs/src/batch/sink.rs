@@ -1,7 +1,9 @@
 //! Where a batch's results go, whether they are fresh, resumed or merged.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use parlor_formats::Cause;
 use parlor_formats::records::printable;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::gallery::file_stem;
 use super::{Answer, Gallery, ItemRecord, Subject};
 use crate::checkpoint::{Shards, StoredRun};
-use crate::store::{Files, Folder};
+use crate::store::Files;
 use crate::{Context, Result};
 
 /// The note on items that are left out with no answer names this many.
@@ -49,16 +51,32 @@ pub struct Summary {
     pub unanswered: u64,
     /// How many of those a filter left out, and the names of the first few.
     left_out: (u64, Vec<String>),
+    /// The same for pictures that an earlier run drew, and that are gone.
+    missing: (u64, Vec<String>),
 }
 
 impl Summary {
-    pub fn note(&self) -> Option<String> {
-        let (count, names) = &self.left_out;
-        let is_whole = *count == names.len() as u64;
-        let more = if is_whole { "" } else { ", …" };
-        let lack = "of the items left out had no answer, and may belong in the list";
-        (*count > 0).then(|| format!("{count} {lack}: {}{more}", names.join(", ")))
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let unanswered = "of the items left out had no answer, and may belong in the list";
+        let missing = "of the run's pictures are missing, so the page's links to them are dead";
+        let note = |((count, names), what): (&(u64, Vec<String>), _)| {
+            let more = if *count > MAX_NAMED as u64 {
+                ", …"
+            } else {
+                ""
+            };
+            (*count > 0).then(|| format!("{count} {what}: {}{more}", names.join(", ")))
+        };
+        [(&self.left_out, unanswered), (&self.missing, missing)]
+            .into_iter()
+            .filter_map(note)
     }
+}
+
+fn count_and_name((count, names): &mut (u64, Vec<String>), name: &str) {
+    *count += 1;
+    names.push(printable(name).into_owned());
+    names.truncate(MAX_NAMED);
 }
 
 /// Takes a batch's records in order, and if there is an output folder, its pictures.
@@ -130,6 +148,26 @@ impl<'a, R, G> Sink<'a, R, G> {
 }
 
 impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
+    /// The files that a stored item's card links to, which were written beside the file `run`.
+    pub(super) fn find_files(
+        &mut self,
+        entry: &Entry<A, impl Serialize>,
+        run: &Path,
+    ) -> BTreeSet<String> {
+        let stem = file_stem(entry.item, &entry.record.name) + ".";
+        let card = serde_json::to_string(&entry.card).unwrap_or_default();
+        let is_in_extension = |letter: char| letter == '.' || letter.is_ascii_lowercase();
+        let name =
+            |rest: &str| stem.clone() + rest.split(|it| !is_in_extension(it)).next().unwrap_or("");
+        let mut names = BTreeSet::from_iter(card.split(&format!("=\\\"{stem}")).skip(1).map(name));
+        let is_gone = |name: &String| {
+            !(run.with_file_name(name).symlink_metadata()).is_ok_and(|it| it.is_file())
+        };
+        (names.extract_if(.., is_gone))
+            .for_each(|it| count_and_name(&mut self.summary.missing, &it));
+        names
+    }
+
     /// Writes the item's files, or drops its card if a filter has picked too many before it.
     pub(super) fn save_files<D>(
         &self,
@@ -157,10 +195,7 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
         if entry.kept != Some(false) {
             return self.pass_on(&entry.record, entry.card.take(), context);
         } else if !entry.answered {
-            let (count, names) = &mut self.summary.left_out;
-            *count += 1;
-            names.push(printable(&entry.record.name).into_owned());
-            names.truncate(MAX_NAMED);
+            count_and_name(&mut self.summary.left_out, &entry.record.name);
         }
         Ok(())
     }
@@ -172,15 +207,18 @@ pub fn merge<A: Answer, D, G: Gallery<D>>(
     context: &Context,
     mut sink: Sink<ItemRecord<A>, G>,
 ) -> Result<Summary> {
-    let folder = |run: &StoredRun| Folder::open(run.path.parent().unwrap_or(Path::new("")));
-    let folders: Vec<Folder> = runs.iter().map(folder).collect::<Result<_>>()?;
     for (item, shard) in (0..).zip((0..runs.len()).cycle()) {
         context.check_cancelled()?;
         let Some(mut entry) = Entry::<A, G::Card>::read(&mut runs[shard], item)? else {
             break;
         };
         if entry.card.is_some() && context.out.is_some() {
-            let files = folders[shard].read_all(&(file_stem(item, &entry.record.name) + "."))?;
+            let (run, mut files) = (&runs[shard].path, Files::new());
+            for name in sink.find_files(&entry, run) {
+                let path = run.with_file_name(&name);
+                let unreadable = |cause| Cause::from(cause).in_file(&path.to_string_lossy());
+                files.push((name, std::fs::read(&path).map_err(unreadable)?));
+            }
             sink.save_files(&mut entry, &files, context)?;
         }
         sink.accept(&mut entry, context)?;

@@ -1,7 +1,6 @@
 //! What makes two runs the same run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 
 use parlor_formats::records::Format;
 use parlor_formats::{Input, ReadOptions, settings};
@@ -9,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Shard;
+use super::trailer::feed;
 use crate::Context;
 
 pub(super) const FORMAT: &str = "parlor run";
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 
 /// A request as it was put to a front.
 #[derive(Clone, Debug, Default)]
@@ -30,20 +30,28 @@ pub struct Invocation {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Header {
     format: String,
-    version: u64,
+    pub(super) version: u64,
     pub command: String,
     pub settings: BTreeMap<String, Vec<String>>,
     /// The settings that were left to their defaults, which another release may not have at all.
     defaults: BTreeSet<String>,
     /// The SHA-256 of the input files.
     inputs: String,
+    /// That of the other files that the settings name, as a bot's command does. Version 1 lacks it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    named_files: Option<String>,
     #[serde(deserialize_with = "settings::one")]
     pub shard: Shard,
     pub prints: Format,
 }
 
 impl Header {
-    pub(super) fn new(context: &Context, files: &[Input], matters: impl Fn(&str) -> bool) -> Self {
+    pub(super) fn new(
+        context: &Context,
+        files: &[Input],
+        named: &[Input],
+        matters: impl Fn(&str) -> bool,
+    ) -> Self {
         let (invocation, mut settings) = (&context.invocation, context.invocation.settings.clone());
         settings.retain(|name, _| matters(name));
         Self {
@@ -53,6 +61,7 @@ impl Header {
             defaults: &BTreeSet::from_iter(settings.keys().cloned()) - &invocation.given,
             settings,
             inputs: digest(files, context.read),
+            named_files: (!named.is_empty()).then(|| digest(named, context.read)),
             shard: context.shard.unwrap_or(Shard::WHOLE),
             prints: invocation.prints,
         }
@@ -74,21 +83,20 @@ impl Header {
                 return Some(format!("its `{name}` is {here:.200}, against {there:.200}"));
             }
         }
-        (self.inputs != other.inputs).then(|| "its input files are different".to_owned())
+        let knows_names = self.version.min(other.version) > 1;
+        (self.inputs != other.inputs || (knows_names && self.named_files != other.named_files))
+            .then(|| "its input files are different".to_owned())
     }
 }
 
 /// Of the files' names and contents. One that cannot be read counts as far as it can be.
 fn digest(files: &[Input], options: ReadOptions) -> String {
-    let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    let mut hash = Sha256::new();
     for input in files {
-        let mut length = 0u64;
-        if let Ok((mut file, _)) = input.open(options) {
-            while let Ok(read @ 1..) = file.read(&mut buffer) {
-                hash.update(&buffer[..read]);
-                length += read as u64;
-            }
-        }
+        let file = input.open(options).ok();
+        let length = file
+            .and_then(|(file, _)| feed(&mut hash, file).ok())
+            .unwrap_or(0);
         hash.update(format!("\0{length}\0{}\0", input.name()));
     }
     hex::encode(hash.finalize())

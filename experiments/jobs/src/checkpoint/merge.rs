@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::stored::fault;
 use super::{Header, StoredRun};
-use crate::{Error, Result};
+use crate::{Context, Error, Result};
 
 /// Every shard of one finished run, once each and in order. Each job that can be sharded has a
 /// `merge` function that takes these.
@@ -12,15 +12,20 @@ pub struct Shards(pub(crate) Vec<StoredRun>);
 
 impl Shards {
     /// `paths` are shards' files or the folders that hold them, in any order.
-    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+    pub fn open(paths: &[PathBuf], context: &Context) -> Result<Self> {
         let mut runs = Vec::new();
         for path in paths {
             for file in shard_files(path)? {
                 runs.push(StoredRun::open(&file)?);
+                context.guard.reads([&file.into()])?;
             }
         }
         runs.sort_by_key(|run| run.header.shard);
         check(&runs).map_err(Error::Stored)?;
+        if runs.iter().any(|run| run.header.version == 1) {
+            (context.observer)
+                .note("shards of version 1 have no checksum, so an edit may go unseen");
+        }
         Ok(Self(runs))
     }
 

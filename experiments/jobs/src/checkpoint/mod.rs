@@ -5,6 +5,7 @@ mod header;
 mod merge;
 mod shard;
 mod stored;
+mod trailer;
 
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
@@ -15,12 +16,13 @@ use parlor_formats::Input;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::store::Folder;
+use crate::store::{Folder, lock_file};
 use crate::{Context, Error, Result};
 pub use header::{Header, Invocation};
 pub use merge::Shards;
 pub use shard::Shard;
 pub(crate) use stored::StoredRun;
+pub(crate) use trailer::sha256;
 
 /// Snapshots are at least this far apart, and take at most a twentieth of the time.
 const SAVE_EVERY: Duration = Duration::from_millis(500);
@@ -38,13 +40,18 @@ pub(crate) struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// `None` if there is no output folder. The run is known by the contents of `files`, and by the
-    /// settings whose names `matters` picks.
+    /// `None` if there is no output folder. The run is known by the contents of `files` and `named`, and by
+    /// the settings whose names `matters` picks.
     pub fn begin(
         context: &Context,
         files: &[Input],
+        named: &[Input],
         matters: impl Fn(&str) -> bool,
     ) -> Result<Option<Self>> {
+        context.guard.reads(files.iter().chain(named))?;
+        if context.dry_run {
+            return Err(Error::Cancelled);
+        }
         let Some(folder) = context.out.clone() else {
             crate::error::require(context.shard.is_none(), "a shard needs an output folder")?;
             return Ok(None);
@@ -53,8 +60,14 @@ impl Checkpoint {
             Some(Shard { number, count }) => format!("shard-{number}-of-{count}.jsonl"),
             None => "checkpoint.jsonl".to_owned(),
         };
-        drop(folder.begin(&name)?);
-        let (header, path) = (Header::new(context, files, matters), folder.path(&name));
+        folder.reserve(&name)?;
+        let (header, path) = (
+            Header::new(context, files, named, matters),
+            folder.path(&name),
+        );
+        if let Ok(file) = File::open(&path) {
+            lock_file(&file).map_err(|cause| Error::write(&path, cause))?;
+        }
         let earlier = (context.resume && path.exists()).then(|| StoredRun::open(&path));
         let (earlier, path) = (earlier.transpose()?, path.display());
         if let Some(difference) = earlier
@@ -86,8 +99,13 @@ impl Checkpoint {
 
     /// Replaces what was kept with `snapshot`.
     pub fn save(&self, snapshot: &impl Serialize) -> Result<()> {
-        let lines = [line(&self.header)?, line(snapshot)?];
-        self.folder.write(&self.name, &lines.concat())
+        self.folder.write(&self.name, &self.lines(snapshot)?)
+    }
+
+    fn lines(&self, snapshot: &impl Serialize) -> Result<Vec<u8>> {
+        let lines = [line(&self.header)?, line(snapshot)?].concat();
+        let (trailer, _) = trailer::of(&*lines)?;
+        Ok([lines, trailer].concat())
     }
 
     pub fn save_if_due(&mut self, snapshot: &impl Serialize) -> Result<()> {
@@ -100,7 +118,7 @@ impl Checkpoint {
     }
 
     pub fn save_finished(&self, snapshot: &impl Serialize, context: &Context) -> Result<()> {
-        let lines = [line(&self.header)?, line(snapshot)?, END.to_vec()];
+        let lines = [self.lines(snapshot)?, END.to_vec()];
         self.folder
             .begin(&self.name)?
             .commit_with(&lines.concat())?;
@@ -125,9 +143,11 @@ impl Checkpoint {
                 header.len() as u64
             }
         };
-        let path = self.folder.claim(&self.name)?;
+        let path = self.folder.path(&self.name);
         let open = || {
             let mut file = File::options().write(true).open(&path)?;
+            #[cfg(unix)] // Elsewhere a lock would keep out the reading for the trailer too.
+            lock_file(&file)?;
             file.set_len(kept)?;
             file.seek(SeekFrom::End(0)).map(|_| file)
         };
@@ -149,7 +169,10 @@ impl Journal {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        let written = self.file.write_all(END).and_then(|()| self.file.sync_all());
+        let ending = trailer::of_file(&self.path).map(|(trailer, _)| [&trailer, END].concat());
+        let written = ending
+            .and_then(|it| self.file.write_all(&it))
+            .and_then(|()| self.file.sync_all());
         written.map_err(|cause| Error::write(&self.path, cause))
     }
 }

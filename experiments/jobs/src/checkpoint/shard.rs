@@ -6,7 +6,7 @@ use std::str::FromStr;
 const MAX_SHARDS: u64 = 1_000_000;
 
 /// Written like `2/5`. Units of work are dealt to the shards in turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shard {
     /// From 1.
     pub(crate) number: u64,

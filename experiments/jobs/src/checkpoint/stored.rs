@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::END;
 use super::header::{FORMAT, Header, VERSION};
+use super::{END, trailer};
 use crate::{Error, Result};
 
 /// More than the totals of the largest tournament take.
@@ -28,19 +28,22 @@ pub(crate) struct StoredRun {
     pub bytes_read: u64,
 }
 
-/// The whole lines from `offset` on, up to a chunk of them or the end mark.
+/// `None` at the end, or at a line that a kill cut short.
+pub(super) fn read_line(file: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    file.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    Ok(Some(line).filter(|line| line.ends_with(b"\n") && line != END))
+}
+
+/// The whole lines from `offset` on, up to a chunk of them or the trailer.
 fn fetch(path: &Path, offset: u64) -> io::Result<VecDeque<Vec<u8>>> {
     let mut file = BufReader::new(File::open(path)?);
     file.seek(SeekFrom::Start(offset))?;
     let (mut lines, mut fetched) = (VecDeque::new(), 0);
-    while fetched < CHUNK {
-        let mut line = Vec::new();
-        fetched += (&mut file)
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut line)?;
-        if !line.ends_with(b"\n") || line == END {
-            break;
-        }
+    while fetched < CHUNK
+        && let Some(line) = read_line(&mut file)?.filter(|it| !it.starts_with(trailer::START))
+    {
+        fetched += line.len();
         lines.push_back(line);
     }
     Ok(lines)
@@ -65,14 +68,25 @@ impl StoredRun {
         let version = &header["version"];
         if header["format"] != FORMAT {
             return Err(fault(path, "this is not a run kept by parlor"));
-        } else if *version != VERSION {
-            let cause = format!("it has version {version}, and this release reads {VERSION}");
+        } else if !version
+            .as_u64()
+            .is_some_and(|it| (1..=VERSION).contains(&it))
+        {
+            let cause = format!("it has version {version}, and this release reads 1 to {VERSION}");
             return Err(fault(path, cause));
+        }
+        let is_finished = has_end_mark(path).map_err(|cause| fault(path, cause))?;
+        let (due, stored) = trailer::of_file(path).map_err(|cause| fault(path, cause))?;
+        if stored.map_or(is_finished && *version != 1, |stored| stored != due) {
+            return Err(fault(
+                path,
+                "the file is damaged: its count or checksum does not fit its lines",
+            ));
         }
         Ok(Self {
             path: path.to_owned(),
             header: serde_json::from_value(header).map_err(|cause| fault(path, cause))?,
-            is_finished: has_end_mark(path).map_err(|cause| fault(path, cause))?,
+            is_finished,
             waiting,
             lines_read: 1,
             bytes_read: first.len() as u64,

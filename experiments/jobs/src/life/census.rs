@@ -89,7 +89,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Haul>> {
         census.run(start..soups.min(start.saturating_add(CHUNK)))
     };
     let shard = context.shard.unwrap_or(Shard::WHOLE);
-    let mut checkpoint = Checkpoint::begin(context, &[], |_| true)?;
+    let mut checkpoint = Checkpoint::begin(context, &[], &[], |_| true)?;
     let earlier = checkpoint.as_mut().map_or(Ok(None), Checkpoint::snapshot)?;
     let (symmetry, rule) = (symmetry.to_string(), rule.to_string());
     let mut state = earlier.unwrap_or_else(|| Snapshot {

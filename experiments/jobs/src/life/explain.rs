@@ -53,14 +53,14 @@ pub fn run(request: &Request, context: &Context) -> Result<Moves> {
     let is_in_range = (1..=100).contains(&request.generations);
     require(is_in_range, "--generations must be from 1 to 100")?;
     let reader = Patterns { rule: request.rule };
-    let files = context.find::<Patterns>(std::slice::from_ref(&request.input));
+    let files = context.find::<Patterns>(std::slice::from_ref(&request.input))?;
     let mut items = items_in(&reader, files, context.read).flatten();
     let (Some(item), None) = (items.next(), items.next()) else {
         return Err(Error::request(
             "explain takes one pattern, and the input has several",
         ));
     };
-    let item = reader.parse_item(item);
+    let item = reader.parse_item(item, context.observer);
     let moves = item.value.and_then(|it| play(it, request.generations));
     Ok(moves.map_err(|cause| cause.at(&item.source, item.place))?)
 }

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::{BigCount, Evolution, memory_in_bytes};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
 use crate::error::require;
-use crate::store::AtomicFile;
 use crate::{Context, Error, Observer, Result};
 
 #[derive(Clone, Debug)]
@@ -64,9 +63,9 @@ pub fn run(
     if let Some(path) = &request.save {
         let unknown = || Error::request("--save writes .rle, .cells and .mc files");
         let writer = PatternWriter::for_name(path).ok_or_else(unknown)?;
-        destination = Some((path, writer, AtomicFile::begin(path)?));
+        destination = Some((path, writer, context.guard.file(path)?));
     }
-    let files = context.find::<Patterns>(std::slice::from_ref(&request.input));
+    let files = context.find::<Patterns>(std::slice::from_ref(&request.input))?;
     let mut chunks = items_in(&job.patterns, files, context.read);
     let first = Vec::from_iter(chunks.by_ref().take(2));
     let is_single = first.iter().flatten().count() == 1;
@@ -74,7 +73,7 @@ pub fn run(
     require(is_single || destination.is_none(), cause)?;
     let summary = batch::run_chunks(&job, first.into_iter().chain(chunks), None, context, sink)?;
     if let (Some((path, writer, file)), Some(end)) = (destination, job.end.get()) {
-        file.commit_with(&writer.bytes(end).map_err(|it| Error::write(path, it))?)?;
+        file.write(&writer.bytes(end).map_err(|it| Error::write(path, it))?)?;
     }
     Ok(summary)
 }

@@ -63,7 +63,7 @@ pub fn run(request: &Request, context: &Context) -> Result<AdviceRecord> {
     let rules = (given.as_ref()).map_or_else(|| request.rules.resolve(), |it| Ok(it.0))?;
     question.check(&rules).map_err(Error::request)?;
     let policy = match given {
-        Some((_, policy)) => policy,
+        Some((_, policy, _)) => policy,
         None => {
             let mut options = SolveOptions::default();
             options.seed = context.seed;

@@ -1,9 +1,9 @@
 //! Bots as requests name them: entering them, listing the built-in ones, and checking a program.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use parlor_formats::policy::PolicyFile;
 use parlor_formats::records::{Fields, Record};
 use parlor_formats::{Input, has_extension, parse_decimal, settings};
 use parlor_spoof::Rules;
@@ -52,6 +52,7 @@ impl BotSettings {
             program = program.in_folder(&self.folder);
         }
         let program = program.with_move_timeout(self.move_timeout()?);
+        context.guard.reads(&self.files_named_by(&program))?;
         context.observer.program_entered(&program);
         Ok(program)
     }
@@ -60,8 +61,9 @@ impl BotSettings {
         self.move_timeout()?;
         let (label, bot) = split_label(spec);
         if let Some(path) = bot.strip_prefix("policy:") {
-            let file = PolicyFile::read(&self.folder.join(path).into(), context.read)?;
-            let entrant = Entrant::from_policy(label, file.into_policy(rules)?, rules);
+            let file = context.read_policy(&self.folder.join(path).into())?;
+            let (policy, _) = file.into_policy(rules, context.observer)?;
+            let entrant = Entrant::from_policy(label, policy, rules);
             entrant.map_err(|error| Error::Failed(format!("{path}: {error}")))
         } else if let Some(command) = bot.strip_prefix("exec:") {
             Ok(Entrant::from_program(
@@ -74,8 +76,37 @@ impl BotSettings {
         }
     }
 
-    /// The file that makes a bot what it is, as far as that can be told: its policy or its script.
-    pub(super) fn file_of(&self, spec: &str) -> Option<Input> {
+    /// Every file or folder that is one of the command's words, a flag's value, or part of a shell's line.
+    fn files_named_by(&self, program: &Program) -> Vec<Input> {
+        let is_own_folder =
+            |it: &PathBuf| it.is_dir() && it.file_name().is_some() && *it != self.folder;
+        let words = program.words().iter().map(String::as_str);
+        let is_break = |it: char| it.is_whitespace() || "=,:;\"'<|&".contains(it);
+        let values = words
+            .clone()
+            .filter_map(|word| Some(word.split_once('=')?.1));
+        let parts = words.clone().flat_map(|word| word.split(is_break));
+        let paths = BTreeSet::from_iter(
+            words
+                .chain(values)
+                .chain(parts)
+                .map(|it| self.folder.join(it)),
+        );
+        paths
+            .into_iter()
+            .filter(|path| path.is_file() || is_own_folder(path))
+            .map(Input::from)
+            .collect()
+    }
+
+    pub(super) fn named_files(&self, spec: &str) -> Vec<Input> {
+        let command = split_label(spec).1.strip_prefix("exec:");
+        let program = command.and_then(|command| Program::new(command).ok());
+        program.map_or(Vec::new(), |program| self.files_named_by(&program))
+    }
+
+    /// A bot's policy or main script. Version 1 of a run's file knows a bot by this alone.
+    pub(super) fn main_file(&self, spec: &str) -> Option<Input> {
         const SCRIPTS: &[&str] = &["py", "js", "sh", "rb", "pl", "lua", "jar", "r", "jl", "php"];
         let bot = split_label(spec).1;
         let script = || {

@@ -1,9 +1,9 @@
 //! What can be read off a policy: its exact worth, its table, and a round's game tree.
 
 use parlor_formats::Input;
-use parlor_formats::policy::{PolicyFile, PolicyRow};
+use parlor_formats::policy::PolicyRow;
 use parlor_formats::records::Record;
-use parlor_spoof::{Efg, Evaluation, Policy, Rules, StateValues};
+use parlor_spoof::{Coverage, Efg, Evaluation, Policy, Rules, StateValues};
 use serde::Serialize;
 
 use super::{RuleSettings, RulesRecord};
@@ -14,6 +14,8 @@ pub struct Evaluated {
     pub rules: Rules,
     pub policy: Policy,
     pub evaluation: Evaluation,
+    /// If the policy came from a table.
+    pub coverage: Option<Coverage>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -36,21 +38,44 @@ pub struct EvaluationRecord {
     #[serde(flatten)]
     pub values: ValuesRecord,
     pub states: Vec<StateRecord>,
+    #[serde(flatten)]
+    pub coverage: CoverageRecord,
+}
+
+/// How much of the game a policy table leaves to uniform play. Empty for any other policy.
+#[derive(Debug, Default, Serialize)]
+pub struct CoverageRecord {
+    pub situations_given: Option<u64>,
+    pub situations_filled: Option<u64>,
+    pub filled_chance: Option<f64>,
+    pub unused_rows: Option<u64>,
+}
+
+impl From<Option<&Coverage>> for CoverageRecord {
+    fn from(coverage: Option<&Coverage>) -> Self {
+        Self {
+            situations_given: coverage.map(|it| it.situations_given),
+            situations_filled: coverage.map(|it| it.situations_filled),
+            filled_chance: coverage.map(|it| it.filled_chance),
+            unused_rows: coverage.map(|it| it.unused_rows),
+        }
+    }
 }
 
 impl Record for EvaluationRecord {
     const TITLE: &str = "A Spoof policy, evaluated";
     const BRIEF: &str = "players tokens ending after_draw calls single_round values \
-        best_response_values nash_conv";
+        best_response_values nash_conv situations_filled filled_chance";
 }
 
 impl Evaluated {
-    pub(super) fn new(rules: Rules, policy: Policy) -> Result<Self> {
+    pub(super) fn new(rules: Rules, policy: Policy, coverage: Option<Coverage>) -> Result<Self> {
         let evaluation = parlor_spoof::evaluate(&rules, &policy).map_err(Error::failed)?;
         Ok(Self {
             rules,
             policy,
             evaluation,
+            coverage,
         })
     }
 
@@ -67,13 +92,14 @@ impl Evaluated {
                 nash_conv: self.evaluation.nash_conv,
             },
             states: self.evaluation.states.iter().map(state).collect(),
+            coverage: self.coverage.as_ref().into(),
         }
     }
 }
 
 pub fn run(policy: &Input, rules: &RuleSettings, context: &Context) -> Result<Evaluated> {
-    let (rules, policy) = rules.with_policy(policy, context)?;
-    Evaluated::new(rules, policy)
+    let (rules, policy, coverage) = rules.with_policy(policy, context)?;
+    Evaluated::new(rules, policy, coverage)
 }
 
 /// The rows of a saved policy.
@@ -82,7 +108,7 @@ pub fn export(
     context: &Context,
     mut emit: impl FnMut(&PolicyRow) -> Result<()>,
 ) -> Result<()> {
-    let policy = PolicyFile::read(policy, context.read)?.into_saved()?;
+    let policy = context.read_policy(policy)?.into_saved()?;
     policy.for_each_row(|row| context.check_cancelled().and_then(|()| emit(&row.into())))
 }
 
@@ -92,7 +118,7 @@ pub fn game_tree(policy: Option<&Input>, rules: &RuleSettings, context: &Context
         .map(|it| rules.with_policy(it, context))
         .transpose()?
     {
-        Some((rules, policy)) => Efg::new(&rules, Some(&policy)),
+        Some((rules, policy, _)) => Efg::new(&rules, Some(&policy)),
         None => Efg::new(&rules.resolve()?, None),
     };
     tree.map_err(Error::request)

@@ -98,19 +98,19 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
     let kind = bot.split_once(':').map_or(bot, |(kind, _)| kind);
     let is_bot = ["exec", "policy"].contains(&kind) || BuiltIn::named(kind).is_some();
     // A word that is neither a file nor a bot is reported as a missing file.
-    let (rules, policy) = if Path::new(subject).is_file() || !is_bot {
+    let (rules, policy, coverage) = if Path::new(subject).is_file() || !is_bot {
         request.rules.with_policy(&subject.into(), context)?
     } else {
         let rules = request.rules.resolve()?;
         let enter = |spec| request.bots.enter(spec, &rules, context);
         let entrants = vec![enter(subject)?, enter(&request.against)?];
         match entrants[0].policy() {
-            Some(policy) => (rules, policy.clone()),
+            Some(policy) => (rules, policy.clone(), None),
             None => {
                 let play = watch(rules, entrants, request.games, context)?;
                 let policy = play.policy().map_err(Error::failed)?;
                 watched = Some((play, request.against.clone()));
-                (rules, policy)
+                (rules, policy, None)
             }
         }
     };
@@ -119,7 +119,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
         require(policy.round(state).is_some(), cause)?;
     }
     let leaks = leaks(&rules, &policy).map_err(Error::failed)?;
-    let evaluated = Evaluated::new(rules, policy)?;
+    let evaluated = Evaluated::new(rules, policy, coverage)?;
     let states = match (request.states.as_slice(), &evaluated.evaluation.states) {
         ([], all) if all.len() <= FEW_STATES => all.iter().map(|it| it.state).collect(),
         ([], _) => vec![rules.start],

@@ -46,6 +46,7 @@ pub fn run(
     context: &Context,
     mut emit: impl FnMut(&RoundRecord) -> Result<()>,
 ) -> Result<()> {
+    context.guard.reads([&request.log])?;
     let (last, mut has_any) = (request.games.iter().max(), false);
     for game in game_log::read(&request.log, context.read)? {
         context.check_cancelled()?;

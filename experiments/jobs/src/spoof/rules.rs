@@ -1,8 +1,7 @@
 //! The rules as a request gives them, and as a record repeats them.
 
-use parlor_formats::policy::PolicyFile;
 use parlor_formats::{Input, settings};
-use parlor_spoof::{AfterDraw, Calls, Ending, Policy, Rules, State};
+use parlor_spoof::{AfterDraw, Calls, Coverage, Ending, Policy, Rules, State};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::require;
@@ -49,13 +48,18 @@ impl RuleSettings {
         require(players <= seats, cause).map(|()| rules)
     }
 
-    /// The policy in a file, and the rules to play it under.
-    pub(super) fn with_policy(&self, input: &Input, context: &Context) -> Result<(Rules, Policy)> {
+    /// The policy in a file, the rules to play it under, and if it is a table how much it covers.
+    pub(super) fn with_policy(
+        &self,
+        input: &Input,
+        context: &Context,
+    ) -> Result<(Rules, Policy, Option<Coverage>)> {
         // A wrong setting is the first thing to report, whatever the state of the file.
         let given = self.resolve()?;
-        let file = PolicyFile::read(input, context.read)?;
+        let file = context.read_policy(input)?;
         let rules = file.rules().map_or(Ok(given), |saved| self.over(saved))?;
-        Ok((rules, file.into_policy(&rules)?))
+        let (policy, coverage) = file.into_policy(&rules, context.observer)?;
+        Ok((rules, policy, coverage))
     }
 
     fn over(&self, mut rules: Rules) -> Result<Rules> {

@@ -83,9 +83,17 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     (options.max_tables, options.repeats) = (request.max_tables, request.repeats);
     let cause = "--log needs the whole tournament, so it cannot be sharded";
     require(request.log.is_none() || context.shard.is_none(), cause)?;
-    let log = request.log.as_deref().map(AtomicFile::begin).transpose()?;
-    let files = Vec::from_iter(request.specs.iter().filter_map(|spec| bots.file_of(spec)));
-    let mut checkpoint = Checkpoint::begin(context, &files, |name| name != "log")?;
+    let log = request
+        .log
+        .as_deref()
+        .map(|it| context.guard.file(it))
+        .transpose()?;
+    let files = Vec::from_iter(request.specs.iter().filter_map(|spec| bots.main_file(spec)));
+    let mut named = Vec::from_iter(request.specs.iter().flat_map(|spec| bots.named_files(spec)));
+    context.guard.reads(&named)?;
+    // A bot may keep its own working files in a folder that it is given.
+    named.retain(|it| it.path().is_some_and(|path| path.is_file()));
+    let mut checkpoint = Checkpoint::begin(context, &files, &named, |name| name != "log")?;
     let enter = |spec| bots.enter(spec, &rules, context);
     let entrants = with_zoo(&request.specs).map(enter).collect::<Result<_>>()?;
     let tournament = Tournament::new(rules, entrants, &options)?;
@@ -97,7 +105,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     let stage = context.stage(tournament.total_games());
     // A log has every game, so it leaves nothing to resume from.
     if let Some(log) = log {
-        return play_logged(&tournament, &rules, log, &stage).map(Some);
+        return play_logged(&tournament, &rules, log.begin()?, &stage).map(Some);
     }
     let totals = match checkpoint.as_mut().map_or(Ok(None), Checkpoint::snapshot)? {
         Some(earlier) => earlier,
@@ -139,12 +147,19 @@ fn play_logged(
 ) -> Result<Vec<Standing>> {
     let (mut log, mut number) = (BufWriter::with_capacity(1 << 16, log), 0);
     log.write_all(&line(&game_log::header(rules))?)?;
+    // Each game is held back until it is known whether it is the last.
+    let mut held = None;
     let write = |game| {
         number += 1;
-        log.write_all(&line(&logged(number, game, tournament.entrants()))?)?;
+        if let Some(before) = held.replace(logged(number, game, tournament.entrants())) {
+            log.write_all(&line(&before)?)?;
+        }
         stage.try_advance(0)
     };
     let results = tournament.run_logged(|games| _ = stage.advance(games), write)?;
+    if let Some(game) = held {
+        log.write_all(&line(&LoggedGame { last: true, ..game })?)?;
+    }
     log.into_inner().map_err(|it| it.into_error())?.commit()?;
     Ok(results.standings)
 }
@@ -168,6 +183,7 @@ fn logged(number: u64, game: Game, entrants: &[Entrant]) -> LoggedGame {
         bots: game.entrants.iter().map(label).collect(),
         rounds: game.rounds.iter().map(round).collect(),
         values: game.values,
+        last: false,
         forfeit: forfeit.map(|(seat, cause)| Forfeit { seat, cause }),
     }
 }

@@ -1,10 +1,15 @@
-//! Writing files: each whole or not at all, and in an output folder only over parlor's own.
+//! Writing files: each whole or not at all, never over an input, and in an output folder only over
+//! parlor's own.
 
 mod file;
 mod folder;
+mod guard;
+mod ledger;
 
-pub use file::AtomicFile;
+pub(crate) use file::lock_file;
+pub use file::{AtomicFile, Destination, discard_drafts};
 pub use folder::Folder;
+pub use guard::Guard;
 
 /// Files that are made and not yet written, each with its name.
 pub type Files = Vec<(String, Vec<u8>)>;

@@ -37,7 +37,7 @@ impl Pieces {
                 )));
             }
             _ => {
-                let files = context.find::<Silhouettes>(&[Input::from(&self.set)]);
+                let files = context.find::<Silhouettes>(&[Input::from(&self.set)])?;
                 piece_set(&name, files, context.read).map_err(Error::request)?
             }
         };

@@ -30,9 +30,15 @@ pub fn run(
     context: &Context,
     sink: Sink<ItemRecord<VerdictRecord>, impl Gallery<Examined>>,
 ) -> Result<Summary> {
+    let job = Solve::new(request, context)?;
     let piece_file = Some(&request.pieces.set).filter(|path| path.is_file());
-    let (job, piece_file) = (Solve::new(request, context)?, piece_file.map(Input::from));
-    batch::run(&job, inputs, piece_file.as_slice(), context, sink)
+    batch::run(
+        &job,
+        inputs,
+        piece_file.map(Input::from).as_slice(),
+        context,
+        sink,
+    )
 }
 
 parlor_formats::choices! {
@@ -126,7 +132,7 @@ impl Job for Solve<'_> {
     type Answer = VerdictRecord;
     type Detail = Examined;
 
-    fn reader(&self) -> &Silhouettes {
+    fn reader(&self) -> &Self::Reader {
         &self.reader
     }
 

@@ -109,11 +109,13 @@ pub fn run(request: &Request, context: &Context) -> Result<Solved> {
         solver = keeper.resume(solver, request.time_limit.is_some(), context)?;
     }
     let solution = finish(solver, context, |solver| keeper.keep(solver, context))?;
+    keeper.finish(&solution.policy)?;
     Ok(Solved {
         evaluated: Evaluated {
             rules,
             policy: solution.policy,
             evaluation: solution.evaluation,
+            coverage: None,
         },
         methods: solution.methods,
         history: solution.history,
@@ -144,7 +146,19 @@ fn start(rules: &Rules, options: &SolveOptions, memory_limit: Option<f64>) -> Re
 fn free_gigabytes() -> Option<f64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
-    let container = (system.cgroup_limits()).map_or(u64::MAX, |limits| limits.total_memory);
+    let pid = sysinfo::get_current_pid().ok()?;
+    let this = sysinfo::ProcessesToUpdate::Some(&[pid]);
+    system.refresh_processes_specifics(this, false, sysinfo::ProcessRefreshKind::nothing());
+    // Slurm and systemd limit the process's own control group, and a container the root.
+    let limits = [
+        system.cgroup_limits(),
+        system.process(pid).and_then(|it| it.cgroup_limits()),
+    ];
+    let container = limits
+        .into_iter()
+        .flatten()
+        .map(|it| it.total_memory)
+        .fold(u64::MAX, u64::min);
     Some(system.available_memory().min(container) as f64 / GIGABYTE).filter(|&free| free > 0.0)
 }
 

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use parlor_formats::policy::PolicyFile;
-use parlor_spoof::{ConvergencePoint, Progress, Solver};
+use parlor_spoof::{ConvergencePoint, Policy, Progress, Solver};
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::Checkpoint;
 use crate::error::require;
-use crate::store::AtomicFile;
+use crate::store::Destination;
 use crate::{Context, Error, Result};
 
 const BEST: &str = "best.policy";
@@ -31,17 +31,33 @@ fn policy_name(sweeps: u32) -> String {
 pub(super) struct Keeper {
     /// Where the best policy is kept: in the output folder, then at the request's `save`.
     best: Vec<PathBuf>,
+    save: Option<Destination>,
     checkpoint: Option<Checkpoint>,
 }
 
 impl Keeper {
     /// Fails at once if a file could not be written.
     pub fn new(save: Option<PathBuf>, context: &Context) -> Result<Self> {
-        let in_folder = context.out.as_ref().map(|it| it.claim(BEST)).transpose()?;
-        let best = Vec::from_iter(in_folder.into_iter().chain(save));
-        (best.iter()).try_for_each(|path| AtomicFile::begin(path).map(drop))?;
-        let checkpoint = Checkpoint::begin(context, &[], |name| FIXED_SETTINGS.contains(&name))?;
-        Ok(Self { best, checkpoint })
+        let checkpoint = Checkpoint::begin(context, &[], &[], |it| FIXED_SETTINGS.contains(&it))?;
+        let in_folder = context
+            .out
+            .as_ref()
+            .map(|it| it.reserve(BEST).map(|()| it.path(BEST)));
+        let mut best = Vec::from_iter(in_folder.transpose()?);
+        let path = save.filter(|path| !best.contains(path));
+        let save = path.as_ref().map(|it| context.guard.file(it)).transpose()?;
+        best.extend(path.filter(|_| save.as_ref().is_some_and(|it| !it.is_stream)));
+        Ok(Self {
+            best,
+            save,
+            checkpoint,
+        })
+    }
+
+    /// A stream cannot be rewritten after each sweep, so it gets only the last policy.
+    pub fn finish(self, policy: &Policy) -> Result<()> {
+        let stream = self.save.filter(|save| save.is_stream);
+        stream.map_or(Ok(()), |stream| stream.write(&policy.to_bytes()))
     }
 
     pub fn keep(&self, solver: &Solver, context: &Context) -> Result<()> {
@@ -49,7 +65,8 @@ impl Keeper {
             return Ok(());
         }
         let (bytes, progress) = (solver.policy().to_bytes(), solver.progress());
-        (self.best.iter()).try_for_each(|path| AtomicFile::begin(path)?.commit_with(&bytes))?;
+        (context.out.iter()).try_for_each(|folder| folder.begin(BEST)?.commit_with(&bytes))?;
+        (self.save.iter().filter(|it| !it.is_stream)).try_for_each(|file| file.write(&bytes))?;
         // Going on from half a sweep would not end as an unbroken solve does.
         if let Some(checkpoint) = &self.checkpoint
             && !context.observer.is_cancelled()
