@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
 use comfy_table::{Table, presets};
-use parlor_formats::records::{CsvWriter, Fields, Format, Grid, Record, fields, grids, write_json};
+use parlor_formats::records::{CsvWriter, Fields, Format, Grid, Record, grids, write_json};
 use parlor_jobs::Result;
 use parlor_jobs::store::{AtomicFile, Folder};
 use parlor_plots::{Section, results_page};
@@ -92,7 +92,7 @@ impl<R: Record> Printer<R> {
     pub fn print(&mut self, record: &R) -> Result<()> {
         if let Some(copy) = &mut self.copy {
             let csv = copy.take_csv(R::columns)?;
-            copy.csv.insert(csv).write(&fields(record))?;
+            copy.csv.insert(csv).write(record)?;
             copy.count += 1;
             (copy.listed).extend((copy.count <= PAGE_ROWS).then(|| record.brief()));
         }
@@ -101,7 +101,7 @@ impl<R: Record> Printer<R> {
                 rows.push(record.brief());
                 Ok(())
             }
-            Output::Csv(writer) => writer.write(&fields(record)),
+            Output::Csv(writer) => writer.write(record),
             Output::Json(writer) => write_json(writer, record),
             Output::Closed => Ok(()),
         };

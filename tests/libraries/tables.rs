@@ -144,3 +144,38 @@ fn a_streamed_table_reads_as_a_whole_one_does() {
     let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes));
     assert!(names(text.as_bytes()) == whole && names(&utf16) == whole);
 }
+
+#[test]
+fn a_record_is_written_as_its_map_of_fields_would_be() {
+    use parlor_formats::records::{CsvWriter, printable};
+    use serde_json::{Value, json};
+
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(0);
+    let texts = ["", "null", "a\n\"b\"\\", "кот,\u{1b}", "{:}"];
+    let mut values = vec![json!(null), json!(-0.5), json!(true), json!([]), json!({})];
+    values.extend(
+        texts
+            .iter()
+            .flat_map(|&it| [json!(it), json!([{ it: [it] }]), json!({ it: {} })]),
+    );
+    for _ in 0..300 {
+        let row = [(); 3].map(|()| &values[rng.random_range(0..values.len())]);
+        let mut writer =
+            CsvWriter::new(Vec::new(), ["a", "b\n", "c", "d"].map(String::from).into());
+        writer
+            .write(&json!({ "a": row[0], "b\n": row[1], "c": row[2] }))
+            .unwrap();
+        let written = writer.finish().unwrap();
+        let read = csv::Reader::from_reader(&*written)
+            .into_records()
+            .next()
+            .unwrap()
+            .unwrap();
+        let plain = row.iter().chain(&[&Value::Null]).map(|value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => printable(text).into_owned(),
+            other => printable(&other.to_string()).into_owned(),
+        });
+        assert_eq!(read, Vec::from_iter(plain));
+    }
+}

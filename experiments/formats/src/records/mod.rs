@@ -70,7 +70,7 @@ fn is_unprintable(letter: char) -> bool {
 
 /// `text`, made harmless for a terminal and valid in XML.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(is_unprintable) {
         return text.into();
     }
     let text = text.replace(['\n', '\t'], " ");
