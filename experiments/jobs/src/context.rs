@@ -53,8 +53,10 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(observer: &'a dyn Observer) -> Self {
-        let mut read = ReadOptions::default();
-        read.notes = observer;
+        let read = ReadOptions {
+            notes: observer,
+            ..Default::default()
+        };
         Self {
             seed: 0,
             read,
