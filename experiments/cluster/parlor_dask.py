@@ -104,7 +104,7 @@ def files_in(path: Path) -> Iterator[Path]:
 def fingerprint(command: Command, extra: Sequence[Path]) -> str:
     """Changes with the command and with its files' names and contents, but not their times."""
     digest = hashlib.sha256(repr(command.words).encode())
-    for path in [*command.reads, *(file for path in extra for file in files_in(path))]:
+    for path in [*command.reads, *(file for given in extra for file in files_in(given))]:
         if path.is_file():
             with path.open("rb") as file:
                 digest.update(os.fsencode(path) + hashlib.file_digest(file, "sha256").digest())
@@ -184,7 +184,9 @@ def adopt_old_shards(parlor: str, command: Command, parts: Path, run: str) -> No
         for shard in sorted(folder.glob("*/shard-*.jsonl"))[:1]:
             _, number, _, count = shard.stem.split("-")
             flags = ["--shard", f"{number}/{count}", "--out", str(shard.parent), "--resume"]
-            check = subprocess.run([parlor, *command.words, *flags], capture_output=True, check=False)
+            check = subprocess.run(
+                [parlor, *command.words, *flags], capture_output=True, check=False
+            )
             if check.returncode in (0, 1):
                 folder.rename(parts / f"{run}-{count}")
 
