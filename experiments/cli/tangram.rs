@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use parlor_formats::{Input, parse_decimal};
 use parlor_jobs::Result;
-use parlor_jobs::tangram::{Pieces, list, solve};
+use parlor_jobs::tangram::workbook::{Order, Paper};
+use parlor_jobs::tangram::{Pieces, list, solve, workbook};
 use parlor_plots::tangram::FigureGallery;
-use parlor_tangram::{Coordinate, Difficulty, Family, Style};
+use parlor_tangram::{Coordinate, Difficulty, Family, Split, Style};
 
 use crate::common::one_of;
 use crate::session::{Session, Status};
@@ -19,9 +20,15 @@ pub enum Command {
 Examples:
   parlor tangram solve cat square --count
   parlor tangram solve drawings/ --out gallery      pictures, and puzzle sheets to print
-  parlor tangram solve near-miss.svg --nearest
+  parlor tangram solve worksheet.pdf photo.jpg --straighten
   echo 'POLYGON ((0 0, 4 0, 4 4, 0 0))' | parlor tangram solve - --format json")]
     Solve(Solve),
+    /// Print the figures that can be made as a PDF of graded puzzles, with pieces, hints and answers
+    #[command(after_help = "\
+Examples:
+  parlor tangram workbook cat swan drawings/ --save puzzles.pdf --title 'Class 4'
+  parlor tangram workbook figures.csv --save puzzles.pdf --leg 30 --paper letter")]
+    Workbook(Workbook),
     /// List every convex, five-sided or snug figure
     #[command(after_help = "\
 Examples:
@@ -62,13 +69,24 @@ impl Command {
         let context = &session.context;
         match self {
             Self::Solve(flags) => {
-                let request = request! { flags => solve::Request {
-                    tolerance, unit, touching, count, all, nearest, max_placements,
-                    pieces: flags.set.into_pieces(flags.no_flip),
+                let (mut request, inputs) = flags.reading.into_request();
+                (request.count, request.all) = (flags.count, flags.all);
+                request.nearest = flags.nearest;
+                session.batch::<_, FigureGallery>(|sink| solve::run(&request, &inputs, context, sink))
+            }
+            Self::Workbook(flags) => {
+                let (solving, inputs) = flags.reading.into_request();
+                let request = request! { flags => workbook::Request {
+                    paper, title, leg, order, solving: solving,
                 } };
-                session.batch::<_, FigureGallery>(|sink| {
-                    solve::run(&request, &flags.inputs, context, sink)
-                })
+                let (file, mut printer) = (context.guard.file(&flags.save)?, session.printer()?);
+                let gathered = workbook::gather(&request, &inputs, context)?;
+                let is_complete = gathered.is_complete;
+                let printed = parlor_plots::tangram::workbook::print(gathered, &request, context)?;
+                file.write(&printed.pdf)?;
+                printed.puzzles.iter().try_for_each(|it| printer.print(it))?;
+                printer.finish()?;
+                Ok(Status::of(is_complete && printed.is_complete))
             }
             Self::Enumerate { family, set, total } => {
                 let pieces = &set.into_pieces(false);
@@ -107,14 +125,15 @@ impl SetFlag {
     }
 }
 
+/// What to read, and when a figure counts as made.
 #[derive(Args)]
-pub struct Solve {
-    /// Files, folders or catalogue names: SVG, PNG, JPEG, GeoJSON, .wkt, CSV with a wkt column, or
-    /// CSV of name,ring,x,y; - is standard input
+pub struct Reading {
+    /// Files, folders or catalogue names: SVG, PDF, PNG, JPEG, WebP, GIF, BMP, TIFF, GeoJSON, .wkt,
+    /// CSV with a wkt column, or CSV of name,ring,x,y; - is standard input
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<Input>,
     /// How far the pieces may be from the silhouette, in legs of the small triangle [default: 0.05,
-    /// or up to a pixel more for an image]
+    /// or up to 0.12 for a rough picture]
     #[arg(long, value_name = "T", allow_negative_numbers = true)]
     #[arg(value_parser = parse_decimal)]
     tolerance: Option<f64>,
@@ -131,6 +150,56 @@ pub struct Solve {
     /// Demand one connected figure; contact at a point is enough
     #[arg(long)]
     touching: bool,
+    /// Whether a picture may hold several figures
+    #[arg(long, ignore_case = true, default_value_t, value_parser = one_of(Split::ALL, Split::name))]
+    split: Split,
+    /// Allow a stretch or a perspective to be undone first
+    #[arg(long)]
+    straighten: bool,
+    /// Call a figure undecided after laying down this many pieces [default: 1000000]
+    #[arg(long, value_name = "N")]
+    max_placements: Option<u64>,
+}
+
+impl Reading {
+    fn into_request(self) -> (solve::Request, Vec<Input>) {
+        let flags = self;
+        let request = request! { flags => solve::Request {
+            tolerance, unit, touching, max_placements, split, straighten,
+            count: false, all: false, nearest: false,
+            pieces: flags.set.into_pieces(flags.no_flip),
+        } };
+        (request, flags.inputs)
+    }
+}
+
+#[derive(Args)]
+pub struct Workbook {
+    /// The PDF to write
+    #[arg(long, value_name = "FILE")]
+    save: PathBuf,
+    /// The size of the pages
+    #[arg(long, ignore_case = true, default_value = Paper::default().name())]
+    #[arg(value_parser = one_of(Paper::ALL, Paper::name))]
+    paper: Paper,
+    /// The words on the title page
+    #[arg(long, value_name = "TEXT", default_value_t = workbook::Request::default().title)]
+    title: String,
+    /// Print the pieces and the puzzles at one size, with the small triangle's leg this long
+    #[arg(long, value_name = "MM", allow_negative_numbers = true, value_parser = parse_decimal)]
+    leg: Option<f64>,
+    /// From easy to hard, or as given
+    #[arg(long, ignore_case = true, default_value = Order::default().name())]
+    #[arg(value_parser = one_of(Order::ALL, Order::name))]
+    order: Order,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    #[command(flatten)]
+    reading: Reading,
     /// Count the solutions, and with --out draw them all
     #[arg(long)]
     count: bool,
@@ -141,9 +210,6 @@ pub struct Solve {
     /// pieces that do
     #[arg(long)]
     nearest: bool,
-    /// Call a figure undecided after laying down this many pieces [default: 1000000]
-    #[arg(long, value_name = "N")]
-    max_placements: Option<u64>,
 }
 
 /// A coordinate keeps its digits exactly, so only a decimal comma is changed.

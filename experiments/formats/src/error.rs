@@ -18,6 +18,8 @@ pub enum Place {
     Line(u64),
     /// In GeoJSON, counted from 1.
     Feature(usize),
+    /// Counted from 1.
+    Page(usize),
 }
 
 impl fmt::Display for Place {
@@ -26,6 +28,7 @@ impl fmt::Display for Place {
             Self::WholeFile => Ok(()),
             Self::Line(number) => write!(f, ", line {number}"),
             Self::Feature(number) => write!(f, ", feature {number}"),
+            Self::Page(number) => write!(f, ", page {number}"),
         }
     }
 }

@@ -6,7 +6,8 @@
 //!
 //! Silhouettes come [from points](Silhouette::from_points), [text](Silhouette::from_wkt),
 //! [vector shapes](Silhouette::from_fills) or [pixels](Silhouette::from_rgba). Tolerances are in
-//! *legs*: lengths of the small triangle's short side.
+//! *legs*: lengths of the small triangle's short side. A [`Picture`] may show several figures among
+//! captions and frames, or be a photograph.
 //!
 //! [`count`] finds every solution, [`enumerate`] every figure of a [`Family`], and a [`Generator`]
 //! random ones. All of them work with any [`PieceSet`]. The [`catalogue`] has figures to try.
@@ -35,11 +36,11 @@ mod generate;
 mod geometry;
 mod names;
 mod notation;
+mod picture;
 mod pieces;
 mod search;
 mod silhouette;
 mod solve;
-mod trace;
 mod verify;
 mod work;
 
@@ -48,6 +49,7 @@ pub use generate::{Difficulty, Generated, Generator, Style};
 pub use geometry::Point;
 pub use names::ParseNameError;
 pub use notation::{Coordinate, SyntaxError};
+pub use picture::{Distortion, Figure, Ignored, Mark, Picture, Shape, Split};
 pub use pieces::{Piece, PieceSet, PieceSetError, Placed};
 pub use silhouette::{Fill, Silhouette, SilhouetteError};
 pub use solve::{

@@ -1,10 +1,15 @@
-//! PNG and JPEG files as pixels.
+//! Image files as pixels.
 
 use std::io::Cursor;
 
+use image::codecs::gif::GifDecoder;
 use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, RgbImage, RgbaImage};
+use image::{
+    AnimationDecoder, DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader,
+    RgbImage, RgbaImage,
+};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -13,27 +18,79 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 /// A photograph's worth, and under 1 GB to decode and trace at any colour depth.
 const MAX_PIXELS: u64 = 50_000_000;
 
-/// Whether the bytes are a PNG or JPEG. Other kinds of image are an error.
+/// Whether the bytes are an image. One of a kind that is not read is an error.
 pub(super) fn is_image(bytes: &[u8]) -> Result<bool, String> {
+    use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
+    // Some signatures are only two letters, which a table may well start with.
+    let is_binary = bytes.iter().take(32).any(|&byte| byte == 0);
+    let refusal = |kind: &str| Err(format!("the file is a {kind} image; save it as PNG or JPEG"));
     match image::guess_format(bytes) {
-        Ok(ImageFormat::Png | ImageFormat::Jpeg) => Ok(true),
-        // Some signatures are only two letters, which a table may well start with.
-        Ok(other) if bytes.iter().take(32).any(|&byte| byte == 0) => Err(format!(
-            "the file is a {} image; save it as PNG or JPEG",
-            format!("{other:?}").to_uppercase()
-        )),
+        Ok(Png | Jpeg | Gif | WebP | Tiff) => Ok(true),
+        Ok(Bmp) => Ok(is_binary),
+        Ok(other) if is_binary => refusal(&format!("{other:?}").to_uppercase()),
+        _ if bytes.get(4..10) == Some(b"ftyphe") => refusal("HEIC"),
         _ => Ok(false),
     }
 }
 
 /// The image the way up that a viewer shows it.
-pub(super) fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
+pub(super) fn decode(bytes: &[u8], note: &dyn Fn(&str)) -> Result<RgbaImage, String> {
     let (mut image, orientation) = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) => jpeg(bytes)?,
-        _ => png(bytes)?,
+        _ => any_other(bytes)?,
     };
+    if is_animated(bytes) == Some(true) {
+        note("only the first frame of the animation is read");
+    }
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
+}
+
+fn is_animated(bytes: &[u8]) -> Option<bool> {
+    let file = Cursor::new(bytes);
+    Some(match image::guess_format(bytes).ok()? {
+        ImageFormat::Png => PngDecoder::new(file).ok()?.is_apng().ok()?,
+        ImageFormat::WebP => WebPDecoder::new(file).ok()?.has_animation(),
+        ImageFormat::Gif => GifDecoder::new(file).ok()?.into_frames().nth(1)?.is_ok(),
+        _ => false,
+    })
+}
+
+#[derive(Debug)]
+pub struct TiffPage {
+    pub index: usize,
+    /// Where its directory is in the file.
+    offset: u32,
+}
+
+/// Up to `limit` pages, if the bytes are a TIFF.
+pub(super) fn tiff_pages(bytes: &[u8], limit: usize) -> Result<Option<Vec<TiffPage>>, String> {
+    if !bytes.starts_with(b"II*\0") && !bytes.starts_with(b"MM\0*") {
+        return Ok(None);
+    }
+    let damaged = |error: tiff::TiffError| damaged(&error.to_string());
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut pages = Vec::new();
+    for index in 0..limit {
+        let offset = decoder.ifd_pointer().map_or(0, |it| it.0 as u32);
+        pages.push(TiffPage { index, offset });
+        if !decoder.more_images() {
+            break;
+        }
+        decoder.next_image().map_err(damaged)?;
+    }
+    Ok(Some(pages))
+}
+
+impl TiffPage {
+    /// The file with its header pointing at this page, since `image` decodes only the first.
+    pub(super) fn first_in(&self, file: &[u8]) -> Vec<u8> {
+        let offset = match file[0] {
+            b'I' => self.offset.to_le_bytes(),
+            _ => self.offset.to_be_bytes(),
+        };
+        [&file[..4], &offset, &file[8..]].concat()
+    }
 }
 
 fn check_size((width, height): (u32, u32)) -> Result<(), String> {
@@ -51,10 +108,11 @@ fn damaged(cause: &str) -> String {
     )
 }
 
-fn png(bytes: &[u8]) -> Result<(DynamicImage, Orientation), String> {
+fn any_other(bytes: &[u8]) -> Result<(DynamicImage, Orientation), String> {
     let damaged = |error: ImageError| damaged(&error.to_string());
-    let mut decoder =
-        PngDecoder::with_limits(Cursor::new(bytes), Default::default()).map_err(damaged)?;
+    let format = image::guess_format(bytes).map_err(damaged)?;
+    let reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut decoder = reader.into_decoder().map_err(damaged)?;
     check_size(decoder.dimensions())?;
     let orientation = decoder.orientation().map_err(damaged)?;
     Ok((

@@ -41,16 +41,21 @@ impl<Detail> Gallery<Detail> for () {
     fn add(&mut self, _: Self::Card, _: &mut Files) {}
 }
 
-/// Like `00012-cat`, for the item with the index 11. Nothing is left that could steer a path.
-pub(super) fn file_stem(index: u64, name: &str) -> String {
+/// Like `00012-cat`, for the item with the index 11, or `00012_2-cat` for its second answer. Nothing
+/// is left that could steer a path.
+pub(super) fn file_stem(index: u64, answer: usize, name: &str) -> String {
+    let number = match answer {
+        0 => format!("{:05}", index + 1),
+        _ => format!("{:05}_{}", index + 1, answer + 1),
+    };
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty());
-    let stem = words.fold(format!("{:05}", index + 1), |stem, word| stem + "-" + word);
+    let stem = words.fold(number, |stem, word| stem + "-" + word);
     stem.chars().take(48).collect()
 }
 
 #[test]
 fn stems_are_safe_and_short() {
-    assert_eq!(file_stem(6, "../../etc/кот.svg"), "00007-etc-кот-svg");
-    assert_eq!(file_stem(6, &"字".repeat(500)).chars().count(), 48);
+    assert_eq!(file_stem(6, 0, "../../etc/кот.svg"), "00007-etc-кот-svg");
+    assert_eq!(file_stem(6, 1, &"字".repeat(500)).chars().count(), 48);
 }

@@ -15,7 +15,7 @@ use crate::ordered::in_order;
 use crate::store::Files;
 use crate::{Context, Result};
 pub use gallery::{Gallery, Subject};
-use sink::Entry;
+use sink::{Entry, Outcome};
 pub use sink::{Sink, Summary, merge};
 
 /// What a batch says of one item.
@@ -65,7 +65,8 @@ pub(crate) trait Job: Sync {
 
     fn reader(&self) -> &Self::Reader;
 
-    fn answer(&self, subject: Parsed<Self>) -> Result<(Self::Answer, Self::Detail), Cause>;
+    /// One answer for each thing in the item, such as each figure of a page. There is at least one.
+    fn answers(&self, subject: Parsed<Self>) -> Result<Vec<(Self::Answer, Self::Detail)>, Cause>;
 
     /// Under a filter, whether this answer passes it.
     fn keeps(&self, _: &Self::Answer) -> Option<bool> {
@@ -106,8 +107,10 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     let mut first_due = shard.number - 1;
     if let Some(earlier) = checkpoint.as_mut().and_then(|it| it.earlier.as_mut()) {
         while let Some(mut entry) = Entry::read(earlier, first_due)? {
-            sink.find_files(&entry, &earlier.path);
-            sink.accept(&mut entry, context)?;
+            for (number, outcome) in entry.outcomes().enumerate() {
+                sink.find_files((first_due, number), outcome, &earlier.path);
+                sink.accept(outcome, context)?;
+            }
             first_due += shard.count;
         }
     }
@@ -125,37 +128,36 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     // How many earlier items a filter keeps is not known yet, so some are drawn in vain.
     let has_room = AtomicBool::new(true);
     let work = |(index, item)| {
-        let (record, detail) = answer(job, item, context);
-        let (kept, mut files) = (job.keeps(&record.answer), Files::new());
-        let with_picture = kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
-        let draw = || {
-            let subject = Subject {
-                stem: gallery::file_stem(index, &record.name),
-                name: &printable(&record.name),
-                detail: detail.as_ref().ok_or(record.error.as_deref().unwrap_or("")),
-                with_picture,
+        let outcome = |(number, (record, detail)): (usize, Answered<J>)| {
+            let (kept, mut files) = (job.keeps(&record.answer), Files::new());
+            let with_picture = kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
+            let draw = || {
+                let subject = Subject {
+                    stem: gallery::file_stem(index, number, &record.name),
+                    name: &printable(&record.name),
+                    detail: detail.as_ref().ok_or(record.error.as_deref().unwrap_or("")),
+                    with_picture,
+                };
+                G::draw(&subject, &mut files)
             };
-            G::draw(&subject, &mut files)
+            let card = (context.out.is_some() && kept != Some(false))
+                .then(draw)
+                .flatten();
+            let answered = record.error.is_none() && record.answer.is_decided();
+            (Outcome { answered, kept, record, card }, files)
         };
-        let card = (context.out.is_some() && kept != Some(false))
-            .then(draw)
-            .flatten();
-        let answered = record.error.is_none() && record.answer.is_decided();
-        let entry = Entry {
-            item: index,
-            answered,
-            kept,
-            record,
-            card,
-        };
-        (entry, files)
+        let all = answers(job, item, context).into_iter().enumerate().map(outcome);
+        let (outcomes, files): (Vec<_>, Vec<_>) = all.unzip();
+        (Entry::new(index, outcomes), files)
     };
     in_order(due, work, |(entry, files)| {
         stage.try_advance(1)?;
-        sink.save_files(entry, files, context)?;
+        for (outcome, files) in entry.outcomes().zip(files) {
+            sink.save_files(outcome, files, context)?;
+        }
         // The item's files are written by now, so a resumed run need not draw it again.
         journal.as_mut().map(|it| it.add(entry)).transpose()?;
-        sink.accept(entry, context)?;
+        entry.outcomes().try_for_each(|it| sink.accept(it, context))?;
         has_room.store(sink.has_room_for_picture(), Relaxed);
         Ok(())
     })?;
@@ -164,24 +166,32 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     Ok(sink.into_summary())
 }
 
-pub(crate) fn answer<J: Job>(
-    job: &J,
-    item: RawItem<J>,
-    context: &Context,
-) -> (ItemRecord<J::Answer>, Option<J::Detail>) {
+type Answered<J> = (ItemRecord<<J as Job>::Answer>, Option<<J as Job>::Detail>);
+
+/// At least one record. Several are numbered after the item's name.
+pub(crate) fn answers<J: Job>(job: &J, item: RawItem<J>, context: &Context) -> Vec<Answered<J>> {
     let item = job.reader().parse_item(item, context.observer);
-    let (answer, detail, error) = match item.value.and_then(|subject| job.answer(subject)) {
-        Ok((answer, detail)) => (answer, Some(detail), None),
-        Err(cause) => {
-            let error = cause.at(&item.source, item.place).to_string();
-            (J::Answer::failed(&error), None, Some(error))
-        }
-    };
-    let record = ItemRecord {
-        source: item.source,
-        name: item.name,
+    let record = |name, answer, error| ItemRecord {
+        source: item.source.clone(),
+        name,
         answer,
         error,
     };
-    (record, detail)
+    match item.value.and_then(|subject| job.answers(subject)) {
+        Ok(all) => {
+            let is_single = all.len() == 1;
+            let named = |(number, (answer, detail)): (usize, _)| {
+                let name = match is_single {
+                    true => item.name.clone(),
+                    false => format!("{}:{number}", item.name),
+                };
+                (record(name, answer, None), Some(detail))
+            };
+            (1..).zip(all).map(named).collect()
+        }
+        Err(cause) => {
+            let error = cause.at(&item.source, item.place).to_string();
+            vec![(record(item.name, J::Answer::failed(&error), Some(error)), None)]
+        }
+    }
 }

@@ -23,7 +23,17 @@ const PICKED_PICTURES: usize = 1000;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Entry<A, Card> {
     /// Its place in the whole batch, from 0.
-    pub item: u64,
+    item: u64,
+    #[serde(flatten)]
+    first: Outcome<A, Card>,
+    /// The later figures of a page.
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    more: Vec<Outcome<A, Card>>,
+}
+
+/// One record, with its part of the page.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Outcome<A, Card> {
     pub answered: bool,
     /// Under a filter, whether it passes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,6 +43,15 @@ pub(super) struct Entry<A, Card> {
 }
 
 impl<A: Answer, Card: DeserializeOwned> Entry<A, Card> {
+    pub fn new(item: u64, mut more: Vec<Outcome<A, Card>>) -> Self {
+        let first = more.remove(0);
+        Self { item, first, more }
+    }
+
+    pub fn outcomes(&mut self) -> impl Iterator<Item = &mut Outcome<A, Card>> {
+        [&mut self.first].into_iter().chain(&mut self.more)
+    }
+
     /// The next entry of `run`, which must be that of `item`.
     pub fn read(run: &mut StoredRun, item: u64) -> Result<Option<Self>> {
         match run.next_entry::<Self>()? {
@@ -133,7 +152,7 @@ impl<'a, R, G> Sink<'a, R, G> {
     {
         let (index, mut card) = (self.summary.records, None);
         if let Some(folder) = context.out.as_ref().filter(|_| index < max_pictures) {
-            let (stem, mut files) = (file_stem(index as u64, name), Files::new());
+            let (stem, mut files) = (file_stem(index as u64, 0, name), Files::new());
             let subject = Subject {
                 stem,
                 name,
@@ -151,11 +170,12 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
     /// The files that a stored item's card links to, which were written beside the file `run`.
     pub(super) fn find_files(
         &mut self,
-        entry: &Entry<A, impl Serialize>,
+        (item, number): (u64, usize),
+        outcome: &Outcome<A, impl Serialize>,
         run: &Path,
     ) -> BTreeSet<String> {
-        let stem = file_stem(entry.item, &entry.record.name) + ".";
-        let card = serde_json::to_string(&entry.card).unwrap_or_default();
+        let stem = file_stem(item, number, &outcome.record.name) + ".";
+        let card = serde_json::to_string(&outcome.card).unwrap_or_default();
         let is_in_extension = |letter: char| letter == '.' || letter.is_ascii_lowercase();
         let name =
             |rest: &str| stem.clone() + rest.split(|it| !is_in_extension(it)).next().unwrap_or("");
@@ -171,31 +191,31 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
     /// Writes the item's files, or drops its card if a filter has picked too many before it.
     pub(super) fn save_files<D>(
         &self,
-        entry: &mut Entry<A, G::Card>,
+        outcome: &mut Outcome<A, G::Card>,
         files: &Files,
         context: &Context,
     ) -> Result<()>
     where
         G: Gallery<D>,
     {
-        (entry.card).take_if(|_| entry.kept.is_some() && !self.has_room_for_picture());
-        let folder = entry.card.as_ref().and(context.out.as_ref());
+        (outcome.card).take_if(|_| outcome.kept.is_some() && !self.has_room_for_picture());
+        let folder = outcome.card.as_ref().and(context.out.as_ref());
         folder.map_or(Ok(()), |folder| folder.write_all(files))
     }
 
     pub(super) fn accept<D>(
         &mut self,
-        entry: &mut Entry<A, G::Card>,
+        outcome: &mut Outcome<A, G::Card>,
         context: &Context,
     ) -> Result<()>
     where
         G: Gallery<D>,
     {
-        self.summary.unanswered += u64::from(!entry.answered);
-        if entry.kept != Some(false) {
-            return self.pass_on(&entry.record, entry.card.take(), context);
-        } else if !entry.answered {
-            count_and_name(&mut self.summary.left_out, &entry.record.name);
+        self.summary.unanswered += u64::from(!outcome.answered);
+        if outcome.kept != Some(false) {
+            return self.pass_on(&outcome.record, outcome.card.take(), context);
+        } else if !outcome.answered {
+            count_and_name(&mut self.summary.left_out, &outcome.record.name);
         }
         Ok(())
     }
@@ -212,16 +232,18 @@ pub fn merge<A: Answer, D, G: Gallery<D>>(
         let Some(mut entry) = Entry::<A, G::Card>::read(&mut runs[shard], item)? else {
             break;
         };
-        if entry.card.is_some() && context.out.is_some() {
-            let (run, mut files) = (&runs[shard].path, Files::new());
-            for name in sink.find_files(&entry, run) {
-                let path = run.with_file_name(&name);
-                let unreadable = |cause| Cause::from(cause).in_file(&path.to_string_lossy());
-                files.push((name, std::fs::read(&path).map_err(unreadable)?));
+        for (number, outcome) in entry.outcomes().enumerate() {
+            if outcome.card.is_some() && context.out.is_some() {
+                let (run, mut files) = (&runs[shard].path, Files::new());
+                for name in sink.find_files((item, number), outcome, run) {
+                    let path = run.with_file_name(&name);
+                    let unreadable = |cause| Cause::from(cause).in_file(&path.to_string_lossy());
+                    files.push((name, std::fs::read(&path).map_err(unreadable)?));
+                }
+                sink.save_files(outcome, &files, context)?;
             }
-            sink.save_files(&mut entry, &files, context)?;
+            sink.accept(outcome, context)?;
         }
-        sink.accept(&mut entry, context)?;
     }
     for run in &mut runs {
         if run.next_entry::<IgnoredAny>()?.is_some() {

@@ -223,14 +223,14 @@ impl Job for Classify<'_> {
         &self.patterns
     }
 
-    fn answer(&self, pattern: Pattern) -> Result<(FateRecord, Evolution), Cause> {
+    fn answers(&self, pattern: Pattern) -> Result<Vec<(FateRecord, Evolution)>, Cause> {
         let fate = parlor_life::classify(&pattern, &self.limits);
         let mut record = FateRecord::new(&pattern, &fate);
         let filter = &self.request.filter;
         if (self.request.objects || fate.kind == Kind::Scatters) && filter.keeps(&record) {
             record.objects = fate.objects();
         }
-        Ok((record, Evolution::Classified(pattern, Box::new(fate))))
+        Ok(vec![(record, Evolution::Classified(pattern, Box::new(fate)))])
     }
 
     fn keeps(&self, record: &FateRecord) -> Option<bool> {

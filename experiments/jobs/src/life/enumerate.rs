@@ -91,11 +91,11 @@ impl Job for Enumerate<'_> {
         self.0.reader()
     }
 
-    fn answer(&self, figure: Pattern) -> Result<(FigureRecord, Evolution), Cause> {
+    fn answers(&self, figure: Pattern) -> Result<Vec<(FigureRecord, Evolution)>, Cause> {
         let file = figure.write(Format::Rle).map_err(Cause::invalid)?;
         let rle = Some(file.lines().skip(1).collect());
-        let (fate, evolution) = self.0.answer(figure)?;
-        Ok((FigureRecord { rle, fate }, evolution))
+        let (fate, evolution) = self.0.answers(figure)?.swap_remove(0);
+        Ok(vec![(FigureRecord { rle, fate }, evolution)])
     }
 
     fn keeps(&self, record: &FigureRecord) -> Option<bool> {

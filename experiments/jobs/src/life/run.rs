@@ -96,7 +96,7 @@ impl Job for Run<'_> {
         &self.patterns
     }
 
-    fn answer(&self, pattern: Pattern) -> Result<(RunRecord, Evolution), Cause> {
+    fn answers(&self, pattern: Pattern) -> Result<Vec<(RunRecord, Evolution)>, Cause> {
         let (generations, engine) = (self.request.generations, self.request.engine);
         let universe = Universe::new(&pattern).with_memory(self.memory);
         let mut universe = universe.with_engine(engine);
@@ -115,6 +115,6 @@ impl Job for Run<'_> {
             generation: Some(BigCount::of(universe.generation())),
             population: Some(BigCount::of(universe.population())),
         };
-        Ok((record, Evolution::Run(pattern, generations)))
+        Ok(vec![(record, Evolution::Run(pattern, generations))])
     }
 }

@@ -1,7 +1,6 @@
 //! Figures that are made rather than read: a whole family, random ones, and the catalogue.
 
 use parlor_formats::records::Record;
-use parlor_formats::silhouettes::Figure;
 use parlor_tangram::{Difficulty, Family, Generator, Options, Silhouette, Style, Verdict, solve};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -18,17 +17,8 @@ const MAX_PICTURES: usize = 10_000;
 const CHUNK: u64 = 256;
 
 fn examined(silhouette: Silhouette, verdict: impl FnOnce(&Silhouette) -> Verdict) -> Examined {
-    let (verdict, is_y_down) = (verdict(&silhouette), false);
-    let figure = Figure {
-        silhouette,
-        is_y_down,
-    };
-    Examined {
-        figure,
-        verdict,
-        solutions: None,
-        miss: None,
-    }
+    let verdict = verdict(&silhouette);
+    Examined::new(silhouette, verdict)
 }
 
 #[derive(Debug, Default, Serialize)]

@@ -1,9 +1,12 @@
 //! Which silhouettes of a batch the pieces can make.
 
-use parlor_formats::records::Record;
-use parlor_formats::silhouettes::{Figure, Silhouettes};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use parlor_formats::records::{Fields, Record};
+use parlor_formats::silhouettes::{Page, Silhouettes, Subject};
 use parlor_formats::{Cause, Input};
-use parlor_tangram::{Coordinate, Options, Reason, Verdict, count, nearest_miss, solve};
+use parlor_tangram::{Coordinate, Difficulty, Figure, Options, Point, Reason, Split, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::{Examined, PieceRecord, Pieces, placement};
@@ -22,6 +25,8 @@ pub struct Request {
     /// Find the nearest miss of each figure that cannot be made.
     pub nearest: bool,
     pub max_placements: Option<u64>,
+    pub split: Split,
+    pub straighten: bool,
 }
 
 pub fn run(
@@ -77,12 +82,39 @@ pub struct VerdictRecord {
     pub arrangements: Option<Vec<Vec<PieceRecord>>>,
     pub nearest_tolerance: Option<f64>,
     pub nearest_pieces: Option<Vec<PieceRecord>>,
+    pub page: Option<usize>,
+    #[serde(rename = "box")]
+    pub bounds: Option<[f64; 4]>,
+    #[serde(default)]
+    pub ignored: Vec<IgnoredRecord>,
+    pub difficulty: Option<String>,
+    pub straightened: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct IgnoredRecord {
+    pub what: String,
+    #[serde(rename = "box")]
+    pub bounds: [f64; 4],
+}
+
+fn flat([low, high]: [Point; 2]) -> [f64; 4] {
+    [low.x, low.y, high.x, high.y]
 }
 
 impl Record for VerdictRecord {
     const TITLE: &str = "Tangram silhouettes";
     const BRIEF: &str =
-        "name verdict exact tolerance solutions distinct_solutions nearest_tolerance reason";
+        "name verdict exact tolerance difficulty solutions distinct_solutions straightened \
+        nearest_tolerance left_out reason";
+
+    fn summary(&self) -> Fields {
+        let kinds = BTreeSet::from_iter(self.ignored.iter().map(|it| it.what.as_str()));
+        let kinds = Some(Vec::from_iter(kinds).join(", ")).filter(|it| !it.is_empty());
+        let mut fields = parlor_formats::records::fields(self);
+        fields.insert("left_out".into(), kinds.into());
+        fields
+    }
 }
 
 impl Answer for VerdictRecord {
@@ -101,14 +133,14 @@ impl Answer for VerdictRecord {
 
 pub(crate) struct Solve<'a> {
     request: &'a Request,
-    options: Options,
-    reader: Silhouettes,
+    pub options: Options,
 }
 
 impl<'a> Solve<'a> {
     pub fn new(request: &'a Request, context: &Context) -> Result<Self> {
         let pieces = request.pieces.load(context)?;
-        let options = Options::default().with_pieces(pieces.clone());
+        let options = Options::default().with_pieces(pieces).with_split(request.split);
+        let options = options.with_straightening(request.straighten);
         let mut options = options.with_touching(request.touching);
         if let Some(tolerance) = request.tolerance {
             options = options.with_tolerance(tolerance).map_err(Error::request)?;
@@ -122,7 +154,6 @@ impl<'a> Solve<'a> {
         Ok(Self {
             request,
             options,
-            reader: Silhouettes { pieces },
         })
     }
 }
@@ -133,29 +164,45 @@ impl Job for Solve<'_> {
     type Detail = Examined;
 
     fn reader(&self) -> &Self::Reader {
-        &self.reader
+        &Silhouettes
     }
 
-    fn answer(&self, figure: Figure) -> Result<(VerdictRecord, Examined), Cause> {
-        let (silhouette, options, request) = (&figure.silhouette, &self.options, self.request);
-        let solutions = (request.count || request.all).then(|| count(silhouette, options));
-        let answer = match &solutions {
-            Some(solutions) => solutions.answer.clone(),
-            None => solve(silhouette, options),
+    fn answers(&self, subject: Subject) -> Result<Vec<(VerdictRecord, Examined)>, Cause> {
+        let page = match subject {
+            Subject::Outline(silhouette) => {
+                return Ok(vec![self.examine(Figure::solve(silhouette, &self.options), None)]);
+            }
+            Subject::Picture(page) => Arc::new(page),
         };
+        let figures = page.content.picture()?.solve(&self.options)?;
+        Ok(figures.into_iter().map(|it| self.examine(it, Some(page.clone()))).collect())
+    }
+}
+
+impl Solve<'_> {
+    fn examine(&self, figure: Figure, page: Option<Arc<Page>>) -> (VerdictRecord, Examined) {
+        let request = self.request;
+        let solutions = (request.count || request.all).then(|| figure.count());
+        let answer = solutions.as_ref().map_or(&figure.answer, |it| &it.answer);
         let (verdict, reason) = (VerdictName::from(&answer.verdict), answer.verdict.reason());
-        let miss = (request.nearest && reason.is_some()).then(|| nearest_miss(silhouette, options));
+        let miss = (request.nearest && reason.is_some()).then(|| figure.nearest_miss());
+        let miss = miss.or_else(|| figure.miss.clone());
         let counted = solutions
             .as_ref()
             .filter(|_| verdict != VerdictName::Undecided);
         let listed = counted.filter(|_| request.all);
+        let ignored = figure.ignored.iter().map(|it| IgnoredRecord {
+            what: it.what.name().to_owned(),
+            bounds: flat(it.bounds),
+        });
+        let exposure = figure.exposure();
         let record = VerdictRecord {
             verdict,
             exact: answer.exact,
             tolerance: Some(answer.tolerance),
             unit: Some(answer.unit),
             search: Some(answer.search.name().to_owned()),
-            reason: reason.map(ToString::to_string),
+            reason: reason.map(explained),
             place: reason.and_then(Reason::place).map(|at| [at.x, at.y]),
             pieces: answer.verdict.pieces().map(placement),
             solutions: counted.map(|solutions| solutions.all.len()),
@@ -163,13 +210,33 @@ impl Job for Solve<'_> {
             arrangements: listed.map(|it| it.all.iter().map(|it| placement(it)).collect()),
             nearest_tolerance: miss.as_ref().and_then(|miss| miss.tolerance),
             nearest_pieces: miss.as_ref().map(|miss| placement(&miss.pieces)),
+            page: page.as_ref().map(|it| it.number),
+            bounds: Some(flat(figure.silhouette.bounds())),
+            ignored: ignored.collect(),
+            difficulty: exposure.map(|it| Difficulty::of(it).name().to_owned()),
+            straightened: figure.distortion.map(|it| it.name().to_owned()),
         };
+        let straightened = figure.true_shape().filter(|_| figure.distortion.is_some());
+        let straightened = straightened.map(|(outline, pieces)| (outline.clone(), pieces.to_vec()));
+        let counted_verdict = solutions.as_ref().map(|it| it.answer.verdict.clone());
         let examined = Examined {
-            figure,
-            verdict: answer.verdict,
             solutions,
             miss,
+            page,
+            ignored: figure.ignored,
+            straightened,
+            exposure,
+            ..Examined::new(figure.silhouette, counted_verdict.unwrap_or(figure.answer.verdict))
         };
-        Ok((record, examined))
+        (record, examined)
+    }
+}
+
+/// The reason, with the flag that overcomes it.
+pub fn explained(reason: &Reason) -> String {
+    match reason {
+        Reason::Distorted { .. } => format!("{reason}; --straighten accepts that"),
+        Reason::SeveralFigures => format!("{reason}; --split always solves each"),
+        _ => reason.to_string(),
     }
 }

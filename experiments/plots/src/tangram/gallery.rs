@@ -4,10 +4,11 @@ use maud::{Markup, PreEscaped, html};
 use parlor_jobs::batch::{Gallery, Subject};
 use parlor_jobs::store::Files;
 use parlor_jobs::tangram::Examined;
-use parlor_jobs::tangram::solve::VerdictName;
+use parlor_jobs::tangram::solve::{VerdictName, explained};
 use serde::{Deserialize, Serialize};
 
-use super::Drawing;
+use super::overlay::overlay;
+use super::{Drawing, inline};
 use super::sheets::{Puzzle, Sheets};
 use crate::Section;
 use crate::page::page;
@@ -21,6 +22,7 @@ pub struct FigureGallery {
     /// By verdict.
     groups: [Group; VerdictName::ALL.len()],
     sheets: Sheets,
+    has_pictures: bool,
 }
 
 /// The figures of one verdict. The first page of them is in the index, and each later one is
@@ -93,8 +95,14 @@ fn picture(stem: &str, drawing: &Drawing, files: &mut Files) -> Markup {
     let answer = drawing.answer();
     files.push((file.clone(), drawing.file([1, 1], answer.clone())));
     files.extend(drawing.all_solutions().map(|all| (all_file.clone(), all)));
+    let read = overlay(drawing.name, drawing.found).map(|svg| (format!("{stem}.read.svg"), svg));
+    let read_file = read.as_ref().map(|it| it.0.clone());
+    files.extend(read);
     html! {
-        a href=(file) { (drawing.inline(answer)) }
+        @if let Some(read) = read_file {
+            a.read href=(read) { img src=(read) loading="lazy" alt="What was read, over the original"; }
+        }
+        a href=(file) { (inline(drawing.name, answer)) }
         figcaption {
             (drawing.caption())
             @if let Some(solutions) = &drawing.found.solutions {
@@ -122,11 +130,11 @@ impl Gallery<Examined> for FigureGallery {
                 let drawing = Drawing::new(subject.name, found);
                 (
                     picture(&subject.stem, &drawing, files),
-                    Puzzle::of(&drawing),
+                    Puzzle::of(subject.name, found),
                 )
             }
             Ok(found) => {
-                let reason = found.verdict.reason().map(ToString::to_string);
+                let reason = found.verdict.reason().map(explained);
                 (caption(reason.unwrap_or_default()), None)
             }
             Err(error) => (caption(format!("could not be read. {error}")), None),
@@ -141,6 +149,7 @@ impl Gallery<Examined> for FigureGallery {
     }
 
     fn add(&mut self, card: Card, files: &mut Files) {
+        self.has_pictures |= card.html.starts_with("<a class=\"read\"");
         if let Some(puzzle) = card.puzzle {
             self.sheets.add(puzzle);
         }
@@ -160,6 +169,12 @@ impl From<FigureGallery> for Section {
         let html = html! {
             style { (STYLE) }
             (sheets)
+            @if gallery.has_pictures {
+                p {
+                    "Beside each figure from a picture is the original. The pink line is what was \
+                     read as the figure, and a dashed blue box is something that was left out."
+                }
+            }
             div.album {
                 input #all type="radio" name="verdict" checked;
                 label for="all" { "all " b { (total) } }

@@ -1,10 +1,13 @@
 //! Silhouettes, solved or not. Written directly, since plotters would round them to whole pixels.
 
 mod gallery;
+mod overlay;
 mod sheets;
+pub mod workbook;
 
 use maud::{Markup, html};
 use parlor_jobs::tangram::Examined;
+use parlor_jobs::tangram::solve::explained;
 use parlor_tangram::{Placed, Point, Reason, Verdict};
 
 pub use gallery::FigureGallery;
@@ -39,27 +42,37 @@ fn colour(placed: &Placed) -> &'static str {
 pub(crate) struct Drawing<'a> {
     name: &'a str,
     found: &'a Examined,
-    middle: Point,
-    scale: f64,
+    view: View,
 }
 
 impl<'a> Drawing<'a> {
-    /// Figures share one scale, so that their sizes can be compared, unless they would not fit.
     pub fn new(name: &'a str, found: &'a Examined) -> Self {
-        let [low, high] = found.figure.silhouette.bounds();
-        let usual = 5.0 * (found.figure.silhouette.area() / 8.0).sqrt();
+        let silhouette = &found.silhouette;
+        let view = View::new(silhouette.bounds(), (silhouette.area() / 8.0).sqrt(), found.page.is_some());
+        Self { name, found, view }
+    }
+}
+
+/// Where the input's coordinates are in a square of side 100.
+struct View {
+    middle: Point,
+    scale: f64,
+    is_y_down: bool,
+}
+
+impl View {
+    /// Figures share one scale, so that their sizes can be compared, unless they would not fit.
+    fn new([low, high]: [Point; 2], leg: f64, is_y_down: bool) -> Self {
         Self {
-            name,
-            found,
             middle: (low + high) * 0.5,
-            scale: 88.0 / (high.x - low.x).max(high.y - low.y).max(usual),
+            scale: 88.0 / (high.x - low.x).max(high.y - low.y).max(5.0 * leg),
+            is_y_down,
         }
     }
 
     fn place(&self, point: Point) -> [String; 2] {
         let offset = (point - self.middle) * self.scale;
-        let is_y_down = self.found.figure.is_y_down;
-        let down = if is_y_down { offset.y } else { -offset.y };
+        let down = if self.is_y_down { offset.y } else { -offset.y };
         [offset.x, down].map(|value| (((50.0 + value) * 100.0).round() / 100.0).to_string())
     }
 
@@ -69,9 +82,8 @@ impl<'a> Drawing<'a> {
     }
 
     /// The stroke closes hairline seams, which would give the solution away.
-    fn silhouette(&self, shade: &str) -> Markup {
-        let rings = self.found.figure.silhouette.rings().iter();
-        let outline: String = rings.map(|ring| self.path(ring)).collect();
+    fn silhouette(&self, rings: &[Vec<Point>], shade: &str) -> Markup {
+        let outline: String = rings.iter().map(|ring| self.path(ring)).collect();
         html! {
             path d=(outline) fill=(shade) stroke=(shade) stroke-width="0.3"
                 stroke-linejoin="round" {}
@@ -88,19 +100,28 @@ impl<'a> Drawing<'a> {
         }
     }
 
+}
+
+fn inline(name: &str, content: Markup) -> Markup {
+    html! { svg viewBox="0 0 100 100" role="img" aria-label=(name) { (content) } }
+}
+
+impl Drawing<'_> {
     /// The pieces in place, or the silhouette with its nearest miss and the spot that fails ringed.
     fn answer(&self) -> Markup {
-        let spot = self.found.verdict.reason().and_then(Reason::place);
+        let (view, spot) = (&self.view, self.found.verdict.reason().and_then(Reason::place));
         html! {
-            @match (&self.found.verdict, &self.found.miss) {
-                (Verdict::Feasible(pieces), _) => (self.pieces(pieces)),
-                (_, Some(miss)) => {
-                    (self.silhouette(INK))
-                    g opacity="0.85" { (self.pieces(&miss.pieces)) }
+            @match &self.found.verdict {
+                Verdict::Feasible(pieces) => (view.pieces(pieces)),
+                Verdict::Undecided(Reason::NoFigure) => {}
+                _ => {
+                    (view.silhouette(self.found.silhouette.rings(), INK))
+                    @if let Some(miss) = &self.found.miss {
+                        g opacity="0.85" { (view.pieces(&miss.pieces)) }
+                    }
                 }
-                (_, None) => (self.silhouette(INK)),
             }
-            @if let Some([x, y]) = spot.map(|at| self.place(at)) {
+            @if let Some([x, y]) = spot.map(|at| view.place(at)) {
                 circle cx=(x) cy=(y) r="5" fill="none" stroke="#ff6a13" stroke-width="1.6" {}
             }
         }
@@ -134,7 +155,7 @@ impl<'a> Drawing<'a> {
         let grid = html! {
             @for (cell, &index) in order.iter().enumerate() {
                 g transform={ "translate(" (cell % columns * 100) " " (cell / columns * 100) ")" } {
-                    (self.pieces(&solutions.all[index]))
+                    (self.view.pieces(&solutions.all[index]))
                 }
             }
         };
@@ -146,9 +167,10 @@ impl<'a> Drawing<'a> {
             b { (self.name) }
             @match &self.found.verdict {
                 Verdict::Feasible(_) => " can be made, as shown.",
-                Verdict::Infeasible(reason) => { " is impossible: " (reason) "." }
-                Verdict::Undecided(reason) => { " is undecided: " (reason) "." }
+                Verdict::Infeasible(reason) => { " is impossible: " (explained(reason)) "." }
+                Verdict::Undecided(reason) => { " is undecided: " (explained(reason)) "." }
             }
+            @if self.found.straightened.is_some() { " It was straightened first." }
             @if let Some(miss) = &self.found.miss {
                 @match miss.tolerance {
                     Some(tolerance) => { " It fits as shown at a tolerance of " (tolerance) "." }
@@ -158,11 +180,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn inline(&self, content: Markup) -> Markup {
-        html! { svg viewBox="0 0 100 100" role="img" aria-label=(self.name) { (content) } }
-    }
-
     pub fn figure(&self) -> Markup {
-        figure("silhouette", self.inline(self.answer()), self.caption())
+        figure("silhouette", inline(self.name, self.answer()), self.caption())
     }
 }

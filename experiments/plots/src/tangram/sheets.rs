@@ -2,9 +2,11 @@
 
 use maud::{Markup, PreEscaped, html};
 use parlor_jobs::store::Files;
+use parlor_jobs::tangram::Examined;
+use parlor_tangram::Point;
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, INK, PALE};
+use super::{INK, PALE, View, inline};
 use crate::page::{figure, page};
 
 const PER_PAGE: usize = 6;
@@ -44,14 +46,16 @@ pub(super) struct Puzzle {
 }
 
 impl Puzzle {
-    pub fn of(drawing: &Drawing) -> Option<Self> {
-        let pieces = drawing.found.verdict.pieces()?;
+    pub fn of(name: &str, found: &Examined) -> Option<Self> {
+        let puzzle = found.puzzle()?;
+        let (rings, pieces) = (&puzzle.rings, &puzzle.pieces);
+        let view = View::new([Point::default(), puzzle.size()], 1.0, true);
         // The largest piece comes first, and placing it narrows a puzzle most.
-        let hint = html! { (drawing.silhouette(PALE)) (drawing.pieces(&pieces[..1])) };
-        let pictures = [drawing.silhouette(INK), hint, drawing.pieces(pieces)];
+        let hint = html! { (view.silhouette(rings, PALE)) (view.pieces(&pieces[..1])) };
+        let pictures = [view.silhouette(rings, INK), hint, view.pieces(pieces)];
         Some(Self {
-            name: drawing.name.to_owned(),
-            pictures: pictures.map(|picture| drawing.inline(picture).into_string()),
+            name: name.to_owned(),
+            pictures: pictures.map(|picture| inline(name, picture).into_string()),
         })
     }
 }

@@ -181,7 +181,7 @@ pub(super) fn feasible(all: Polygons, set: &PieceSet) -> Result<Vec<Silhouette>,
         let figure = shape
             .exact()
             .and_then(|outline| ExactFigure::new(outline, set));
-        let mut budget = Budget::new(MAX_PLACEMENTS);
+        let mut budget = Budget::new(MAX_PLACEMENTS, crate::work::MAX_WORK);
         let outcome = figure.and_then(|figure| {
             figure.search(true, &mut budget, &mut |_| ControlFlow::Break(Halt::Done))
         });

@@ -10,6 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::geometry::{centre, signed_area};
+use crate::picture::exposure;
 use crate::names::named_variants;
 use crate::{Options, OptionsError, PieceSet, Placed, Point, Silhouette, count, verify};
 use outline::Outline;
@@ -51,6 +52,17 @@ pub enum Difficulty {
 }
 
 named_variants!(Difficulty { Easy => "easy", Medium => "medium", Hard => "hard" });
+
+impl Difficulty {
+    /// That of a figure whose outline shows this share of the pieces' sides.
+    pub fn of(exposure: f64) -> Self {
+        match exposure {
+            ..0.45 => Self::Hard,
+            ..0.57 => Self::Medium,
+            _ => Self::Easy,
+        }
+    }
+}
 
 /// A source of random figures.
 ///
@@ -174,11 +186,8 @@ impl Generator {
         };
         let tiles = arrange::random(&self.pieces, style, choices, rng)?;
         let mut outline = Outline::of(&tiles)?;
-        let difficulty = match outline.length() / self.pieces.perimeter() {
-            ..0.45 => Difficulty::Hard,
-            ..0.57 => Difficulty::Medium,
-            _ => Difficulty::Easy,
-        };
+        let clean = Silhouette::from_boundary(outline.rings()).ok()?;
+        let difficulty = Difficulty::of(exposure(&clean, 1.0, &self.pieces));
         let has_hole = outline.rings().iter().any(|ring| signed_area(ring) < -0.02);
         if self.difficulty.is_some_and(|wanted| wanted != difficulty)
             || (self.needs_hole && !has_hole)

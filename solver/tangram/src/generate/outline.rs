@@ -5,7 +5,6 @@ use std::f64::consts::TAU;
 
 use super::arrange::EPSILON;
 use crate::Point;
-use crate::geometry::perimeter;
 use crate::pieces::Tile;
 
 /// Simple rings that share their vertices, so that a contact survives when its vertex is moved.
@@ -91,9 +90,6 @@ impl Outline {
         self.rings.iter().map(ring).collect()
     }
 
-    pub fn length(&self) -> f64 {
-        self.rings().iter().map(|ring| perimeter(ring)).sum()
-    }
 }
 
 /// Chains `edges` into simple rings. At each vertex it takes the edge with the least inside angle,

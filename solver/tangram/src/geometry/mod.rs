@@ -3,6 +3,7 @@
 mod disjoint;
 pub(crate) mod line_fit;
 pub(crate) mod overlay;
+pub(crate) mod shape;
 pub(crate) mod simplify;
 
 use std::fmt;
@@ -233,7 +234,7 @@ pub(crate) fn bounds(points: impl IntoIterator<Item = Point>) -> [Point; 2] {
 }
 
 /// The shift and scaling from the input's coordinates to legs, about an origin near the figure.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
     pub origin: Point,
     pub unit: f64,

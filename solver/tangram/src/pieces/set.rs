@@ -164,6 +164,25 @@ impl PieceSet {
         Self::prepare(self.0.kinds.clone(), false)
     }
 
+    /// The same pieces, for coordinates with y down. Those that may not be turned over are
+    /// mirrored, so that they look the same on the page.
+    #[must_use]
+    pub fn seen_with_y_down(&self) -> Self {
+        if self.may_flip() {
+            return self.clone();
+        }
+        let mirrored = |kind: &Kind| {
+            let outline = kind.piece.outline().iter().rev();
+            let outline = outline.map(|at| Point::new(at.x, -at.y)).collect();
+            Kind {
+                piece: Piece(Arc::new((kind.piece.name().to_owned(), outline))),
+                count: kind.count,
+                exact: (kind.exact.as_ref()).map(|(steps, area)| (turned_over(steps), *area)),
+            }
+        };
+        Self::prepare(self.0.kinds.iter().map(mirrored).collect(), false)
+    }
+
     fn prepare(kinds: Vec<Kind>, may_flip: bool) -> Self {
         let (mut poses, mut exact_poses) = (Vec::new(), Vec::new());
         let (mut area, mut exact_area) = (0.0, Surd::from_integer(0));
@@ -282,15 +301,19 @@ impl Kind {
     }
 }
 
+fn with_turn(step: &Step, eighths: usize) -> Step {
+    Step { eighths, ..*step }
+}
+
+fn turned_over(front: &[Step]) -> Vec<Step> {
+    let back = front.iter().rev();
+    back.map(|step| with_turn(step, (8 - step.eighths) % 8)).collect()
+}
+
 /// The sides of `front` starting from each of its vertices, and likewise for its mirror image.
 fn step_poses(front: &[Step], may_flip: bool) -> Vec<Vec<Step>> {
-    let with_turn = |step: &Step, eighths| Step { eighths, ..*step };
-    let back = front
-        .iter()
-        .rev()
-        .map(|step| with_turn(step, 8 - step.eighths));
     let mut poses = Vec::new();
-    for face in [front.to_vec(), back.collect()]
+    for face in [front.to_vec(), turned_over(front)]
         .iter()
         .take(1 + usize::from(may_flip))
     {

@@ -7,7 +7,7 @@ pub(crate) mod tolerant;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::work::{MAX_WORK, Work};
+use crate::work::Work;
 
 pub(crate) const DEFAULT_PLACEMENTS: u64 = 1_000_000;
 
@@ -28,9 +28,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// A limit above the default raises the limit on work in proportion.
-    pub fn new(limit: u64) -> Self {
-        let work = (limit.max(DEFAULT_PLACEMENTS)).saturating_mul(MAX_WORK / DEFAULT_PLACEMENTS);
+    /// `work` is the limit on work at the default limit on placements. A higher one raises it in
+    /// proportion.
+    pub fn new(limit: u64, work: u64) -> Self {
+        let work = (limit.max(DEFAULT_PLACEMENTS)).saturating_mul(work / DEFAULT_PLACEMENTS);
         Self {
             spent: 0,
             limit,

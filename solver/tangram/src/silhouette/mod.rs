@@ -294,7 +294,7 @@ fn map_points<A, B>(polygons: &[Vec<Vec<A>>], map: impl Fn(&A) -> B) -> Vec<Vec<
 }
 
 /// Checks `rings` against the limits, and returns the frame that scales their diagonal to 1.
-fn checked_frame<'a>(
+pub(crate) fn checked_frame<'a>(
     rings: impl Iterator<Item = &'a Vec<Point>> + Clone,
 ) -> Result<Frame, SilhouetteError> {
     let points = || rings.clone().flatten().copied();

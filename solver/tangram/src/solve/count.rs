@@ -32,6 +32,14 @@ pub struct Solutions {
 }
 
 impl Solutions {
+    pub(crate) fn none(answer: Answer) -> Self {
+        Self {
+            answer,
+            all: Vec::new(),
+            first_alike: Vec::new(),
+        }
+    }
+
     /// How many arrangements there are up to the silhouette's own symmetries.
     pub fn distinct(&self) -> usize {
         let firsts = self.first_alike.iter().enumerate();

@@ -37,12 +37,22 @@ pub struct Miss {
 /// ```
 #[must_use]
 pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
+    closest_fit(silhouette, options).unwrap_or_else(|| {
+        let solver = Solver::new(silhouette, options);
+        let target = &solver.target;
+        let partial = (!solver.is_blurred()).then(|| tolerant::best_partial_placement(target));
+        Miss {
+            pieces: target.placed(&partial.unwrap_or_default()),
+            tolerance: None,
+        }
+    })
+}
+
+/// As [`nearest_miss`], if all the pieces fit.
+pub(crate) fn closest_fit(silhouette: &Silhouette, options: &Options) -> Option<Miss> {
     let solver = Solver::new(silhouette, options);
     if solver.is_blurred() {
-        return Miss {
-            pieces: Vec::new(),
-            tolerance: None,
-        };
+        return None;
     }
     let Solver {
         target, mut budget, ..
@@ -65,14 +75,8 @@ pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
             tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
         });
     }
-    match best {
-        Some((pieces, tolerance)) => Miss {
-            pieces,
-            tolerance: Some(rounded_up(tolerance)),
-        },
-        None => Miss {
-            pieces: target.placed(&tolerant::best_partial_placement(&target)),
-            tolerance: None,
-        },
-    }
+    best.map(|(pieces, tolerance)| Miss {
+        pieces,
+        tolerance: Some(rounded_up(tolerance)),
+    })
 }

@@ -8,8 +8,10 @@ mod verdict;
 use std::ops::ControlFlow;
 
 pub use count::{Solutions, count};
+pub(crate) use miss::closest_fit;
 pub use miss::{Miss, nearest_miss};
 pub use options::{Options, OptionsError, Search};
+pub(crate) use verdict::rounded_up;
 pub use verdict::{Answer, Reason, Verdict};
 
 use crate::search::exact::{self, ExactFigure, ExactOutline};
@@ -20,7 +22,7 @@ use crate::{Placed, Silhouette, explain, verify};
 /// Above this tolerance, finding nothing does not show that a figure is infeasible: sides of 1.5
 /// pass for √2, and pieces fit at angles that follow no corner. Above it, the search missed 16 of
 /// 60 figures that had a known fit.
-const MAX_INFEASIBLE_TOLERANCE: f64 = 0.06;
+pub(crate) const MAX_INFEASIBLE_TOLERANCE: f64 = 0.06;
 
 /// Decides whether all the pieces make `silhouette` without overlapping.
 ///
@@ -58,7 +60,7 @@ impl<'a> Solver<'a> {
     fn new(silhouette: &'a Silhouette, options: &'a Options) -> Self {
         let unit = options.unit_for(silhouette);
         let tolerance = (options.tolerance_for(silhouette, unit)).max(silhouette.precision(unit));
-        let budget = Budget::new(options.max_placements);
+        let budget = Budget::new(options.max_placements, options.max_work);
         Self {
             options,
             target: Target::new(

@@ -2,7 +2,8 @@
 
 use crate::names::named_variants;
 use crate::search::DEFAULT_PLACEMENTS;
-use crate::{Coordinate, PieceSet, Silhouette};
+use crate::work::MAX_WORK;
+use crate::{Coordinate, PieceSet, Silhouette, Split};
 
 /// In legs. The 1,009 real figures of the test corpus fit to about 0.02, and from 0.06 up wrong
 /// fits appear.
@@ -24,12 +25,15 @@ const IMAGE_TOLERANCE: f64 = 0.03;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Options {
-    pub(super) tolerance: Option<f64>,
+    pub(crate) tolerance: Option<f64>,
     pub(super) unit: Option<Coordinate>,
     pub(super) max_placements: u64,
     pub(super) pieces: PieceSet,
     pub(super) touching: bool,
     pub(super) first_search: Search,
+    pub(super) max_work: u64,
+    pub(crate) split: Split,
+    pub(crate) straighten: bool,
 }
 
 /// The three searches, from the most particular to the most general.
@@ -72,6 +76,9 @@ impl Default for Options {
             pieces: PieceSet::tangram(),
             touching: false,
             first_search: Search::Lattice,
+            max_work: MAX_WORK,
+            split: Split::Auto,
+            straighten: false,
         }
     }
 }
@@ -132,18 +139,44 @@ impl Options {
         self
     }
 
+    /// Whether a [`Picture`](crate::Picture) may hold several figures.
+    #[must_use]
+    pub fn with_split(mut self, split: Split) -> Self {
+        self.split = split;
+        self
+    }
+
+    /// Whether a stretch or a perspective may be undone to make a [`Figure`](crate::Figure) fit.
+    #[must_use]
+    pub fn with_straightening(mut self, is_allowed: bool) -> Self {
+        self.straighten = is_allowed;
+        self
+    }
+
+    pub(crate) fn with_max_work(mut self, max_work: u64) -> Self {
+        self.max_work = max_work;
+        self
+    }
+
+    pub(crate) fn at_tolerance(&self, tolerance: f64) -> Self {
+        Self {
+            tolerance: Some(tolerance),
+            ..self.clone()
+        }
+    }
+
     /// The pieces in use.
     pub fn pieces(&self) -> &PieceSet {
         &self.pieces
     }
 
-    pub(super) fn unit_for(&self, silhouette: &Silhouette) -> f64 {
+    pub(crate) fn unit_for(&self, silhouette: &Silhouette) -> f64 {
         let from_area = || (silhouette.area() / self.pieces.area()).sqrt();
         self.unit.map_or_else(from_area, Coordinate::value)
     }
 
     /// The tolerance that is asked for, before it is raised to the precision of the coordinates.
-    pub(super) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
+    pub(crate) fn tolerance_for(&self, silhouette: &Silhouette, unit: f64) -> f64 {
         let default = DEFAULT_TOLERANCE.max(IMAGE_TOLERANCE + silhouette.pixel_size / unit);
         self.tolerance.unwrap_or(default.min(1.0))
     }

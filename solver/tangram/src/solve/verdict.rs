@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Piece, Placed, Point, Search};
+use crate::{Distortion, Piece, Placed, Point, Search};
 
 /// The result of [`solve`](crate::solve).
 #[derive(Clone, Debug, PartialEq)]
@@ -205,6 +205,56 @@ pub enum Reason {
         rounded_up(*.0)
     )]
     TooClose(f64),
+    /// A figure of a picture fits, but only more loosely than is allowed.
+    #[error(
+        "the pieces fit only at a tolerance of {needed}{}",
+        cause.as_ref().map(|cause| format!("; as it is drawn, {cause}")).unwrap_or_default()
+    )]
+    #[non_exhaustive]
+    NearMiss {
+        /// The least tolerance found at which they fit.
+        needed: f64,
+        /// Why they do not fit more closely, if the drawing is clean enough to say.
+        cause: Option<Box<Reason>>,
+    },
+    /// The figure would fit if it were straightened.
+    #[error("the pieces fit only once a {distortion} is undone")]
+    #[non_exhaustive]
+    Distorted {
+        /// What would have to be undone.
+        distortion: Distortion,
+    },
+    /// The drawing is so rough that the pieces need not follow its corners.
+    #[error("no placement was found, but the drawing is too rough to rule one out")]
+    TooRough,
+    /// Nothing in a picture looks like a figure.
+    #[error("no figure was found in the picture")]
+    NoFigure,
+    /// What was found in a picture has a ragged outline.
+    #[error("the picture was not understood: what stands out from its ground has a ragged outline")]
+    Unclear,
+    /// What was found in a picture is a line that encloses nothing.
+    #[error("the picture was not understood: its lines do not close round a figure")]
+    OpenLines,
+    /// The figure runs along the picture's edge.
+    #[error("no placement was found, but the figure may be cut off by the picture's edge")]
+    CutOff,
+    /// The figure has too few pixels.
+    #[error("the figure is too small to judge; it needs about 20 pixels to a leg")]
+    TooSmall,
+    /// A picture's parts are not one figure, nor clearly several.
+    #[error("the picture may hold several figures")]
+    SeveralFigures,
+    /// Something that may not belong to the figure is too large to leave out.
+    #[error("the part at {at} does not look like pieces, but is too large to leave out")]
+    #[non_exhaustive]
+    StrayPart {
+        /// A point of the part.
+        at: Point,
+    },
+    /// A part of a page that is near none of its figures.
+    #[error("this part is far smaller than the page's figures, and belongs to none of them")]
+    LonePart,
 }
 
 impl Reason {
@@ -217,7 +267,9 @@ impl Reason {
             | Self::TooManyParts { at, .. }
             | Self::PartArea { at, .. }
             | Self::PiecesTaken { at, .. }
+            | Self::StrayPart { at }
             | Self::NoRoom { at, .. } => Some(*at),
+            Self::NearMiss { cause, .. } => cause.as_ref()?.place(),
             _ => None,
         }
     }
@@ -233,7 +285,7 @@ fn readable(area: f64) -> String {
 }
 
 /// `value` rounded up to three significant digits.
-pub(super) fn rounded_up(value: f64) -> f64 {
+pub(crate) fn rounded_up(value: f64) -> f64 {
     let scale = 10f64.powf(2.0 - value.log10().floor());
     (value * scale - 1e-9).ceil() / scale
 }

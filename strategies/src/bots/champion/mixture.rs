@@ -107,6 +107,7 @@ impl Mixture {
         let base_chance = base_chance.max(1e-6) as f32;
         self.base_weight *= base_chance;
         let mut sum = self.base_weight;
+        self.prefetch(made);
         for (index, (context, weights)) in self.contexts.iter().zip(&mut self.weights).enumerate() {
             let (key, anchor) = context.read(index, made.features, made.legal);
             let seen = self.counts.entry(key).or_default();
@@ -129,6 +130,16 @@ impl Mixture {
         }
         self.apply_fixed_share(sum);
         self.age();
+    }
+
+    /// Reads every context's counts in one short loop, so that the cache misses overlap.
+    fn prefetch(&self, made: Move) {
+        let first = |(index, context): (usize, &Context)| {
+            let (key, _) = context.read(index, made.features, made.legal);
+            Some(self.counts.get(&key)?.first()?.0)
+        };
+        let firsts = self.contexts.iter().enumerate().filter_map(first);
+        std::hint::black_box(firsts.fold(0, i32::wrapping_add));
     }
 
     /// Resets the counts of the middle half-life to those of the shortest, after a change point.

@@ -1,4 +1,4 @@
-//! The filled shapes of an SVG as they are drawn, in the coordinates of its `viewBox`. A feature
+//! The shapes and lines of an SVG as they are drawn, in the coordinates of its `viewBox`. A feature
 //! that would change them and is not understood is an error.
 
 mod css;
@@ -15,15 +15,16 @@ use usvg::{
     ClipPath, Color, Group, ImageHrefResolver, Node, Paint, Rect, Resolvers, Transform, Tree,
 };
 
-use plain::{MAX_DEPTH, PlainSvg, document};
-use shape::{ConvexRegion, SLACK, Shape, flattened};
+use super::picture::Svg;
+use plain::{MAX_DEPTH, PlainSvg, TEXT_MARK, document};
+use shape::{ConvexRegion, Kind, SLACK, Shape, WHITE, flattened, stroked};
 
 const MAX_POINTS: usize = 200_000;
 /// Of a point against a side of a clip region. This many take about a second.
 const MAX_CLIP_TESTS: usize = 50_000_000;
 
-/// The shapes, and the kinds of thing that are drawn or given and do not count.
-pub(super) fn fills(text: &str) -> Result<(Vec<Fill>, BTreeSet<&'static str>), String> {
+/// What is drawn or given and does not count is named in a `note`.
+pub(super) fn read(text: String, note: &dyn Fn(&str)) -> Result<Svg, String> {
     let mut plain = PlainSvg::new(text.trim_start())?;
     let view = plain
         .has_canvas()
@@ -38,21 +39,33 @@ pub(super) fn fills(text: &str) -> Result<(Vec<Fill>, BTreeSet<&'static str>), S
     if let Some(view) = &view {
         drawing.clip(&mut shapes, &view.visible, "parts off the canvas")?;
     }
-    drop_backgrounds(&mut shapes, view.as_ref().and_then(|view| view.canvas));
+    let captions = Vec::from_iter(shapes.extract_if(.., |it| it.kind == Kind::Text));
+    let ground = drop_backgrounds(&mut shapes, view.as_ref().and_then(|view| view.canvas));
     if shapes.is_empty() {
-        return Err(
-            "the SVG has no filled shape; strokes, text and images do not count".to_owned(),
-        );
+        return Err("the SVG has no shape or line; text and images do not count".to_owned());
+    } else if !drawing.left_out.is_empty() {
+        let kinds = Vec::from_iter(drawing.left_out).join(", ");
+        note(&format!("the silhouette leaves out {kinds}"));
     }
-    let origin = view.map_or(Point::default(), |view| view.origin);
-    let fill = |mut shape: Shape| {
+    let origin = view.as_ref().map_or(Point::default(), |view| view.origin);
+    let corners = |it: Rect| {
+        [[it.left(), it.top()], [it.right(), it.bottom()]].map(|at| Point::from(at.map(f64::from)) + origin)
+    };
+    let painted = |mut shape: Shape| {
         (shape.rings.iter_mut().flatten()).for_each(|at| *at = *at + origin);
-        match shape.is_even_odd {
-            true => Fill::EvenOdd(shape.rings),
-            false => Fill::NonZero(shape.rings),
+        match shape.kind {
+            Kind::Stroke => parlor_tangram::Shape::stroked(Fill::NonZero(shape.rings), shape.colour),
+            Kind::EvenOdd => parlor_tangram::Shape::filled(Fill::EvenOdd(shape.rings), shape.colour),
+            _ => parlor_tangram::Shape::filled(Fill::NonZero(shape.rings), shape.colour),
         }
     };
-    Ok((shapes.into_iter().map(fill).collect(), drawing.left_out))
+    Ok(Svg {
+        text,
+        shapes: shapes.into_iter().map(painted).collect(),
+        canvas: view.and_then(|view| shape::bounds(view.visible.ring.iter())).map(corners),
+        ground,
+        captions: captions.iter().filter_map(Shape::bounds).map(corners).collect(),
+    })
 }
 
 fn parse(text: &str) -> Result<Tree, String> {
@@ -159,30 +172,27 @@ impl Drawing {
     }
 
     fn shape(&mut self, path: &usvg::Path, transform: Transform) -> Result<Option<Shape>, String> {
-        let is_clear = |stops: &[usvg::Stop]| stops.iter().all(|it| it.opacity().get() == 0.0);
-        let fill = path.fill().filter(|fill| fill.opacity().get() > 0.0);
-        let fill = fill.filter(|fill| match fill.paint() {
-            Paint::LinearGradient(gradient) => !is_clear(gradient.stops()),
-            Paint::RadialGradient(gradient) => !is_clear(gradient.stops()),
-            _ => true,
-        });
-        let moved = path.data().clone().transform(transform);
-        let rings = flattened(&moved.ok_or("a shape's coordinates are out of range")?);
+        let out_of_range = "a shape's coordinates are out of range";
+        let moved = path.data().clone().transform(transform).ok_or(out_of_range)?;
+        let fill = path.fill().and_then(|it| Some((colour(it.paint(), it.opacity())?, it.rule())));
+        let pen = path.stroke().and_then(|it| Some((colour(it.paint(), it.opacity())?, it)));
+        let rings = flattened(&moved);
         // A line has a fill by default, though nothing to put it in.
-        let Some(fill) = fill.filter(|_| !rings.is_empty()) else {
-            self.left_out
-                .extend(path.stroke().map(|_| "unfilled lines"));
-            return Ok(None);
+        let (rings, colour, kind) = match (fill.filter(|_| !rings.is_empty()), pen) {
+            (Some((colour, usvg::FillRule::EvenOdd)), _) => (rings, colour, Kind::EvenOdd),
+            (Some((colour, _)), _) => (rings, colour, Kind::NonZero),
+            (_, Some((colour, pen))) if pen.miterlimit().get() == TEXT_MARK => (rings, colour, Kind::Text),
+            (_, Some((colour, pen))) => {
+                let (across, down) = transform.get_scale();
+                (stroked(&moved, pen.width().get() * (across * down).sqrt()), colour, Kind::Stroke)
+            }
+            (None, None) => return Ok(None),
         };
         self.points += rings.iter().map(Vec::len).sum::<usize>();
         if self.points > MAX_POINTS {
             return Err(SilhouetteError::TooDetailed.to_string());
         }
-        Ok(Some(Shape {
-            rings,
-            is_even_odd: fill.rule() == usvg::FillRule::EvenOdd,
-            is_white: *fill.paint() == Paint::Color(Color::white()),
-        }))
+        Ok(Some(Shape { rings, colour, kind }).filter(|it| !it.rings.is_empty()))
     }
 
     fn region(&mut self, clip: &ClipPath, outer: Transform) -> Result<ConvexRegion, String> {
@@ -203,7 +213,7 @@ impl Drawing {
     ) -> Result<(), String> {
         for shape in shapes.iter_mut() {
             self.charge(shape.rings.iter().map(Vec::len).sum::<usize>() * region.ring.len())?;
-            let is_lost = shape.clip(region) && !shape.is_white;
+            let is_lost = shape.clip(region) && shape.is_dark_fill();
             self.left_out.extend(is_lost.then_some(what));
         }
         shapes.retain(|shape| !shape.rings.is_empty());
@@ -217,6 +227,22 @@ impl Drawing {
             .then_some(())
             .ok_or_else(refusal)
     }
+}
+
+/// About how `paint` looks on white. `None` if it is invisible.
+fn colour(paint: &Paint, opacity: usvg::Opacity) -> Option<[u8; 3]> {
+    let strongest = |stops: &[usvg::Stop]| {
+        let visible = stops.iter().filter(|it| it.opacity().get() > 0.0);
+        visible.map(usvg::Stop::color).min_by_key(|it| it.green)
+    };
+    let Color { red, green, blue } = match paint {
+        Paint::Color(colour) => *colour,
+        Paint::LinearGradient(gradient) => strongest(gradient.stops())?,
+        Paint::RadialGradient(gradient) => strongest(gradient.stops())?,
+        Paint::Pattern(_) => Color::new_rgb(128, 128, 128),
+    };
+    let on_white = |value: u8| 255 - (f32::from(255 - value) * opacity.get()) as u8;
+    (opacity.get() > 0.0).then(|| [red, green, blue].map(on_white))
 }
 
 /// Whether it ends by drawing the shape where it is, as shadows, glows and blurs do.
@@ -233,17 +259,24 @@ fn keeps_shape(filter: &Filter) -> bool {
 }
 
 /// A background is a rectangle that fills the canvas, or a white one under everything else. A
-/// drawing that has nothing more is the figure itself.
-fn drop_backgrounds(shapes: &mut Vec<Shape>, canvas: Option<Rect>) {
-    let fills_canvas =
-        |it: &Shape| canvas.is_some_and(|canvas| it.is_rectangle_around(canvas, 0.01));
-    if !shapes.iter().all(fills_canvas) {
-        shapes.retain(|shape| !fills_canvas(shape));
+/// drawing that has nothing more is the figure itself. Returns the colour of the ground.
+fn drop_backgrounds(shapes: &mut Vec<Shape>, canvas: Option<Rect>) -> [u8; 3] {
+    let fills_canvas = |it: &Shape| {
+        it.kind != Kind::Stroke && canvas.is_some_and(|canvas| it.is_rectangle_around(canvas, 0.01))
+    };
+    // Lines that reach its edge divide a rectangle into pieces.
+    let is_figure = |it: &Shape| match (it.kind, it.bounds().zip(canvas)) {
+        (Kind::Stroke, Some((own, canvas))) => own.width() < 0.97 * canvas.width() && own.height() < 0.97 * canvas.height(),
+        _ => !fills_canvas(it),
+    };
+    let mut ground = WHITE;
+    if shapes.iter().any(is_figure) {
+        ground = shapes.extract_if(.., |it| fills_canvas(it)).last().map_or(WHITE, |it| it.colour);
     }
     let (mut above, mut count): (Option<Rect>, _) = (None, 0);
     for shape in shapes.iter().rev() {
         let is_under =
-            shape.is_white && above.is_some_and(|it| shape.is_rectangle_around(it, SLACK));
+            shape.colour == WHITE && shape.kind != Kind::Stroke && above.is_some_and(|it| shape.is_rectangle_around(it, SLACK));
         count = if is_under { count + 1 } else { 0 };
         above = above
             .into_iter()
@@ -251,4 +284,5 @@ fn drop_backgrounds(shapes: &mut Vec<Shape>, canvas: Option<Rect>) {
             .reduce(|a, b| a.join(&b).unwrap_or(a));
     }
     shapes.drain(..count);
+    if count > 0 { WHITE } else { ground }
 }

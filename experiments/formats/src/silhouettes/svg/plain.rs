@@ -12,6 +12,9 @@ pub const MAX_DEPTH: u32 = 128;
 const MAX_NODES: u32 = 200_000;
 const SVG: &str = "http://www.w3.org/2000/svg";
 
+/// The miter limit of the unfilled rectangle that stands for some text, by which it is known again.
+pub const TEXT_MARK: f32 = 77.125;
+
 type Attributes = BTreeMap<String, String>;
 
 pub struct PlainSvg {
@@ -74,6 +77,40 @@ fn attributes(node: Node, sheet: &StyleSheet) -> Result<Attributes, String> {
         all.extend(checked(tag, &name, &value)?.map(|value| (name, value)));
     }
     Ok(all)
+}
+
+/// About the box of a `text` element, since no font is at hand to measure it.
+fn text_box(node: Node) -> Option<Attributes> {
+    let property = |name: &str| {
+        node.ancestors().find_map(|it| {
+            let mut styles = it.attribute("style").unwrap_or_default().split(';');
+            let styled = styles.find_map(|it| it.split_once(':').filter(|it| it.0.trim() == name));
+            styled.map(|it| it.1.trim()).or(it.attribute(name))
+        })
+    };
+    let number = |text: &str| Some(svgtypes::LengthListParser::from(text).next()?.ok()?.number);
+    let place = |name| node.descendants().find_map(|it| number(it.attribute(name)?)).unwrap_or(0.0);
+    let size = property("font-size").and_then(number).unwrap_or(16.0);
+    let words = node.descendants().filter(Node::is_text).filter_map(|it| it.text());
+    let width = 0.55 * size * words.map(|it| it.trim().chars().count()).sum::<usize>() as f64;
+    let before = match property("text-anchor") {
+        Some("middle") => width / 2.0,
+        Some("end") => width,
+        _ => 0.0,
+    };
+    let numbers = [
+        ("x", place("x") - before),
+        ("y", place("y") - 0.8 * size),
+        ("width", width),
+        ("height", size),
+        ("stroke-width", 1.0),
+        ("stroke-miterlimit", TEXT_MARK.into()),
+    ];
+    let transform = node.attribute("transform").unwrap_or_default();
+    let words = [("fill", "none"), ("stroke", "black"), ("transform", transform)];
+    let all = numbers.map(|(name, value)| (name.to_owned(), value.to_string())).into_iter();
+    let is_drawn = !node.ancestors().any(|it| it.tag_name().name() == "clipPath");
+    is_drawn.then(|| all.chain(words.map(|(name, value)| (name.into(), value.into()))).collect())
 }
 
 impl PlainSvg {
@@ -151,6 +188,9 @@ impl PlainSvg {
                 _ => None,
             };
             self.left_out.extend(kind);
+            if let Some(stand_in) = (tag == "text").then(|| text_box(node)).flatten() {
+                self.body += &(start_tag("rect", &stand_in) + "</rect>");
+            }
             if kind.is_some()
                 || ["style", "script", "metadata", "title", "desc", "font"].contains(&tag)
             {

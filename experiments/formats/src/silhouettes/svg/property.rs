@@ -9,7 +9,7 @@ use svgtypes::{Length, NumberListParser, Paint, PathParser, Transform, Transform
 const APPLIED: &str = "fill fill-opacity fill-rule opacity display visibility clip-path clip-rule \
     mask filter overflow transform transform-origin marker marker-start marker-mid marker-end";
 /// Those that it applies, and that only tell a background or a stroke.
-const COSMETIC: &str = "color background-color stop-opacity stroke stroke-width";
+const COSMETIC: &str = "color background-color stop-opacity stroke stroke-width stroke-opacity";
 /// Those that change what is filled in a browser, and that it does not apply.
 const UNAPPLIED: &str = "d translate rotate scale offset offset-path zoom all mask-image \
     -webkit-mask -webkit-mask-image -webkit-clip-path -webkit-transform transform-box";
@@ -17,7 +17,7 @@ const UNAPPLIED: &str = "d translate rotate scale offset offset-path zoom all ma
 const LENGTHS: &str = "x y width height r rx ry cx cy";
 
 fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|it| it == name)
+    list.contains(name) && list.split(' ').any(|it| it == name)
 }
 
 pub fn matters(property: &str) -> bool {

@@ -1,4 +1,4 @@
-//! A filled path as polygons, and cutting it to a convex clip region.
+//! A painted path as polygons, and cutting it to a convex clip region.
 
 use kurbo::PathEl;
 use parlor_tangram::Point;
@@ -10,10 +10,22 @@ const FLATNESS: f64 = 5e-4;
 /// A clip that cuts off less than this share of its own size is taken for rounding.
 pub const SLACK: f32 = 0.002;
 
+pub const WHITE: [u8; 3] = [255; 3];
+
 pub struct Shape {
     pub rings: Vec<Vec<Point>>,
-    pub is_even_odd: bool,
-    pub is_white: bool,
+    pub colour: [u8; 3],
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    NonZero,
+    EvenOdd,
+    /// What a pen covers along an unfilled path.
+    Stroke,
+    /// About the box of some text.
+    Text,
 }
 
 fn sides(ring: &[Point]) -> impl Iterator<Item = (Point, Point)> + Clone {
@@ -28,7 +40,7 @@ fn signed_area(ring: &[Point]) -> f64 {
         .sum()
 }
 
-fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> Option<Rect> {
+pub fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> Option<Rect> {
     let point = |at: &Point| tiny_skia_path::Point::from_xy(at.x as f32, at.y as f32);
     Rect::from_points(&Vec::from_iter(points.map(point)))
 }
@@ -55,7 +67,24 @@ pub fn flattened(path: &tiny_skia_path::Path) -> Vec<Vec<Point>> {
     rings
 }
 
+/// What a pen covers along `path`. Dashes are joined, and ends and corners are full, so that lines
+/// which are meant to meet do.
+pub fn stroked(path: &tiny_skia_path::Path, width: f32) -> Vec<Vec<Point>> {
+    let size = path.bounds().width().max(path.bounds().height());
+    let pen = tiny_skia_path::Stroke {
+        width: width.max(0.002 * size),
+        line_cap: tiny_skia_path::LineCap::Square,
+        ..Default::default()
+    };
+    let covered = path.stroke(&pen, 500.0 / size);
+    covered.as_ref().map(flattened).unwrap_or_default()
+}
+
 impl Shape {
+    pub fn is_dark_fill(&self) -> bool {
+        self.colour != WHITE && matches!(self.kind, Kind::NonZero | Kind::EvenOdd)
+    }
+
     pub fn bounds(&self) -> Option<Rect> {
         bounds(self.rings.iter().flatten())
     }

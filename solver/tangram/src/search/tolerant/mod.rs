@@ -182,7 +182,7 @@ mod tests {
             let target = Target::new(&figure, &set, 1.0, 0.05, Default::default());
             let mut passes = Passes {
                 backtracker: Backtracker::new(&set),
-                budget: &mut Budget::new(u64::MAX),
+                budget: &mut Budget::new(u64::MAX, crate::work::MAX_WORK),
                 visit: &mut |tiles| match Relaxation::new(&target, tiles).relax(MARGIN * 0.05) {
                     Ok(_) => ControlFlow::Break(Halt::Done),
                     Err(_) => ControlFlow::Continue(()),

@@ -4,7 +4,7 @@
 //! Each contour is followed from start to end. Foreground pixels that meet at a corner are
 //! connected. A vertex is placed between two pixels by how much of each is covered.
 
-use super::Foreground;
+use super::threshold::Foreground;
 use crate::Point;
 
 /// Every contour, with the foreground on its left and a vertex for each pixel side that it follows.
@@ -12,11 +12,11 @@ use crate::Point;
 pub(super) fn all(foreground: &Foreground, max_points: usize) -> impl Iterator<Item = Vec<Point>> {
     // Every contour follows the low-y side of some pixel, so marking only those sides is enough to
     // trace each one once.
-    let mut is_traced = vec![false; foreground.width * foreground.height];
-    let pixels = (0..foreground.height as i32)
-        .flat_map(|y| (0..foreground.width as i32).map(move |x| [x, y]));
+    let mut is_traced = vec![false; foreground.contrast.width * foreground.contrast.height];
+    let pixels = (0..foreground.contrast.height as i32)
+        .flat_map(|y| (0..foreground.contrast.width as i32).map(move |x| [x, y]));
     pixels.filter_map(move |start| {
-        let index = |[x, y]: [i32; 2]| y as usize * foreground.width + x as usize;
+        let index = |[x, y]: [i32; 2]| y as usize * foreground.contrast.width + x as usize;
         if !foreground.covers(start)
             || foreground.covers([start[0], start[1] - 1])
             || is_traced[index(start)]
