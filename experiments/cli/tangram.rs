@@ -72,7 +72,8 @@ impl Command {
                 let (mut request, inputs) = flags.reading.into_request();
                 (request.count, request.all) = (flags.count, flags.all);
                 request.nearest = flags.nearest;
-                session.batch::<_, FigureGallery>(|sink| solve::run(&request, &inputs, context, sink))
+                session
+                    .batch::<_, FigureGallery>(|sink| solve::run(&request, &inputs, context, sink))
             }
             Self::Workbook(flags) => {
                 let (solving, inputs) = flags.reading.into_request();
@@ -84,7 +85,10 @@ impl Command {
                 let is_complete = gathered.is_complete;
                 let printed = parlor_plots::tangram::workbook::print(gathered, &request, context)?;
                 file.write(&printed.pdf)?;
-                printed.puzzles.iter().try_for_each(|it| printer.print(it))?;
+                printed
+                    .puzzles
+                    .iter()
+                    .try_for_each(|it| printer.print(it))?;
                 printer.finish()?;
                 Ok(Status::of(is_complete && printed.is_complete))
             }

@@ -102,7 +102,8 @@ fn exhibits<J: Job>(
     job: &J,
     items: impl IntoIterator<Item = (batch::RawItem<J>, String)>,
 ) -> Result<Vec<Exhibit<J::Answer, J::Detail>>> {
-    let exhibit = |(item, group)| match batch::answers(job, item, &Context::new(&())).swap_remove(0) {
+    let exhibit = |(item, group)| match batch::answers(job, item, &Context::new(&())).swap_remove(0)
+    {
         (record, Some(detail)) if record.answer.is_decided() => Ok(Exhibit {
             group,
             record,

@@ -23,7 +23,11 @@ pub(super) fn is_image(bytes: &[u8]) -> Result<bool, String> {
     use ImageFormat::{Bmp, Gif, Jpeg, Png, Tiff, WebP};
     // Some signatures are only two letters, which a table may well start with.
     let is_binary = bytes.iter().take(32).any(|&byte| byte == 0);
-    let refusal = |kind: &str| Err(format!("the file is a {kind} image; save it as PNG or JPEG"));
+    let refusal = |kind: &str| {
+        Err(format!(
+            "the file is a {kind} image; save it as PNG or JPEG"
+        ))
+    };
     match image::guess_format(bytes) {
         Ok(Png | Jpeg | Gif | WebP | Tiff) => Ok(true),
         Ok(Bmp) => Ok(is_binary),

@@ -59,10 +59,16 @@ impl Reader for Silhouettes {
     ) -> Result<Vec<Item<RawFigure>>, Cause> {
         if pdf::is_pdf(&bytes) {
             let document = pdf::Document::new(bytes)?;
-            return pages(source, (0..document.len()).map(|it| RawFigure::Pdf(document.clone(), it)));
+            return pages(
+                source,
+                (0..document.len()).map(|it| RawFigure::Pdf(document.clone(), it)),
+            );
         } else if let Some(all) = image::tiff_pages(&bytes, MAX_PAGES + 1)? {
             let bytes = Arc::<[u8]>::from(bytes);
-            return pages(source, all.into_iter().map(|it| RawFigure::Tiff(bytes.clone(), it)));
+            return pages(
+                source,
+                all.into_iter().map(|it| RawFigure::Tiff(bytes.clone(), it)),
+            );
         } else if image::is_image(&bytes)? {
             return Ok(vec![Item::of_file(source, Ok(RawFigure::Image(bytes)))]);
         }
@@ -104,7 +110,10 @@ impl Reader for Silhouettes {
             let number = index + 1;
             Ok(Subject::Picture(Page { number, content }))
         };
-        let image = |pixels| Content::Image { pixels, pixel_size: 1.0 };
+        let image = |pixels| Content::Image {
+            pixels,
+            pixel_size: 1.0,
+        };
         Ok(Subject::Outline(match raw {
             RawFigure::Wkt(text) => Silhouette::from_wkt(&text)?,
             RawFigure::Rings(rings) => Silhouette::from_coordinates(vec![rings])?,
@@ -114,7 +123,10 @@ impl Reader for Silhouettes {
             RawFigure::Svg(text) => return picture(0, Content::Svg(svg::read(text, note)?)),
             RawFigure::Image(bytes) => return picture(0, image(image::decode(&bytes, note)?)),
             RawFigure::Tiff(bytes, page) => {
-                return picture(page.index, image(image::decode(&page.first_in(&bytes), note)?));
+                return picture(
+                    page.index,
+                    image(image::decode(&page.first_in(&bytes), note)?),
+                );
             }
             RawFigure::Pdf(document, index) => return picture(index, document.render(index)?),
         }))
@@ -150,11 +162,15 @@ pub fn piece_set(name: &str, files: Vec<Found>, options: ReadOptions) -> Result<
             Subject::Outline(piece) => Ok(piece),
             // It is face up as it is seen.
             Subject::Picture(page) => page.content.silhouette().and_then(|piece| {
-                let ring = |ring: &Vec<Point>| ring.iter().map(|at| Point::new(at.x, -at.y)).collect();
+                let ring =
+                    |ring: &Vec<Point>| ring.iter().map(|at| Point::new(at.x, -at.y)).collect();
                 Silhouette::from_rings(piece.rings().iter().map(ring).collect())
             }),
         };
-        pieces.push((name, piece.map_err(|cause| Cause::from(cause).in_file(&source))?));
+        pieces.push((
+            name,
+            piece.map_err(|cause| Cause::from(cause).in_file(&source))?,
+        ));
     }
     PieceSet::new(pieces).map_err(|error| Cause::invalid(error).in_file(name))
 }

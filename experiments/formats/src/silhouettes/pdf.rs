@@ -46,7 +46,9 @@ impl Document {
         }
         match Pdf::new(bytes) {
             Ok(pdf) => Ok(Self(Arc::new(pdf))),
-            Err(LoadPdfError::Decryption(_)) => Err("the PDF needs a password; save it without one"),
+            Err(LoadPdfError::Decryption(_)) => {
+                Err("the PDF needs a password; save it without one")
+            }
             Err(LoadPdfError::Invalid) => Err("the PDF is damaged"),
         }
     }
@@ -59,7 +61,10 @@ impl Document {
         let page = &self.0.pages()[index];
         let (width, height) = page.render_dimensions();
         let [least, most] = PIXELS.map(|count| (count / (width * height)).sqrt());
-        let scale = USUAL_SCALE.max(least).min(most).min(16_000.0 / width.max(height));
+        let scale = USUAL_SCALE
+            .max(least)
+            .min(most)
+            .min(16_000.0 / width.max(height));
         if !scale.is_normal() || width.min(height) * scale < 1.0 {
             return Err("the page has no area");
         }
@@ -67,7 +72,10 @@ impl Document {
         let flag = has_lost_image.clone();
         let interpreting = InterpreterSettings {
             warning_sink: Arc::new(move |warning| {
-                flag.fetch_or(matches!(warning, InterpreterWarning::ImageDecodeFailure), Relaxed);
+                flag.fetch_or(
+                    matches!(warning, InterpreterWarning::ImageDecodeFailure),
+                    Relaxed,
+                );
             }),
             ..Default::default()
         };

@@ -35,7 +35,8 @@ impl Content {
     pub fn picture(&self) -> Result<Picture<'_>, SilhouetteError> {
         match self {
             Self::Image { pixels, pixel_size } => {
-                Ok(Picture::from_rgba(pixels.width() as usize, pixels)?.with_pixel_size(*pixel_size))
+                Ok(Picture::from_rgba(pixels.width() as usize, pixels)?
+                    .with_pixel_size(*pixel_size))
             }
             Self::Svg(svg) => {
                 let picture = Picture::from_shapes(&svg.shapes, svg.canvas, svg.ground)?;

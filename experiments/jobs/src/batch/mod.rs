@@ -130,7 +130,8 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     let work = |(index, item)| {
         let outcome = |(number, (record, detail)): (usize, Answered<J>)| {
             let (kept, mut files) = (job.keeps(&record.answer), Files::new());
-            let with_picture = kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
+            let with_picture =
+                kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
             let draw = || {
                 let subject = Subject {
                     stem: gallery::file_stem(index, number, &record.name),
@@ -144,9 +145,20 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
                 .then(draw)
                 .flatten();
             let answered = record.error.is_none() && record.answer.is_decided();
-            (Outcome { answered, kept, record, card }, files)
+            (
+                Outcome {
+                    answered,
+                    kept,
+                    record,
+                    card,
+                },
+                files,
+            )
         };
-        let all = answers(job, item, context).into_iter().enumerate().map(outcome);
+        let all = answers(job, item, context)
+            .into_iter()
+            .enumerate()
+            .map(outcome);
         let (outcomes, files): (Vec<_>, Vec<_>) = all.unzip();
         (Entry::new(index, outcomes), files)
     };
@@ -157,7 +169,9 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
         }
         // The item's files are written by now, so a resumed run need not draw it again.
         journal.as_mut().map(|it| it.add(entry)).transpose()?;
-        entry.outcomes().try_for_each(|it| sink.accept(it, context))?;
+        entry
+            .outcomes()
+            .try_for_each(|it| sink.accept(it, context))?;
         has_room.store(sink.has_room_for_picture(), Relaxed);
         Ok(())
     })?;
@@ -191,7 +205,10 @@ pub(crate) fn answers<J: Job>(job: &J, item: RawItem<J>, context: &Context) -> V
         }
         Err(cause) => {
             let error = cause.at(&item.source, item.place).to_string();
-            vec![(record(item.name, J::Answer::failed(&error), Some(error)), None)]
+            vec![(
+                record(item.name, J::Answer::failed(&error), Some(error)),
+                None,
+            )]
         }
     }
 }

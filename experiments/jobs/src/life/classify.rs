@@ -230,7 +230,10 @@ impl Job for Classify<'_> {
         if (self.request.objects || fate.kind == Kind::Scatters) && filter.keeps(&record) {
             record.objects = fate.objects();
         }
-        Ok(vec![(record, Evolution::Classified(pattern, Box::new(fate)))])
+        Ok(vec![(
+            record,
+            Evolution::Classified(pattern, Box::new(fate)),
+        )])
     }
 
     fn keeps(&self, record: &FateRecord) -> Option<bool> {

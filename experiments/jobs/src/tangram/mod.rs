@@ -106,17 +106,33 @@ impl Examined {
         };
         let length = |ring: &[Point]| {
             let sides = ring.iter().zip(ring.iter().cycle().skip(1));
-            sides.map(|(a, b)| (a.x - b.x).hypot(a.y - b.y)).sum::<f64>()
+            sides
+                .map(|(a, b)| (a.x - b.x).hypot(a.y - b.y))
+                .sum::<f64>()
         };
         let leg = length(&pieces[0].vertices) / length(pieces[0].piece.outline());
         let ([low, high], is_y_down) = (silhouette.bounds(), self.page.is_some());
         let in_legs = |ring: &Vec<Point>| {
-            let down = |at: &Point| if is_y_down { at.y - low.y } else { high.y - at.y };
-            Vec::from_iter(ring.iter().map(|at| Point::new(at.x - low.x, down(at)) * leg.recip()))
+            let down = |at: &Point| {
+                if is_y_down {
+                    at.y - low.y
+                } else {
+                    high.y - at.y
+                }
+            };
+            Vec::from_iter(
+                ring.iter()
+                    .map(|at| Point::new(at.x - low.x, down(at)) * leg.recip()),
+            )
         };
         let placed = |it: &Placed| Placed::new(it.piece.clone(), in_legs(&it.vertices));
         Some(Puzzle {
-            rings: silhouette.without_seams(WIDEST_SEAM * leg).rings().iter().map(in_legs).collect(),
+            rings: silhouette
+                .without_seams(WIDEST_SEAM * leg)
+                .rings()
+                .iter()
+                .map(in_legs)
+                .collect(),
             pieces: pieces.iter().map(placed).collect(),
         })
     }

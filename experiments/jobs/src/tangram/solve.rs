@@ -104,8 +104,7 @@ fn flat([low, high]: [Point; 2]) -> [f64; 4] {
 
 impl Record for VerdictRecord {
     const TITLE: &str = "Tangram silhouettes";
-    const BRIEF: &str =
-        "name verdict exact tolerance difficulty solutions distinct_solutions straightened \
+    const BRIEF: &str = "name verdict exact tolerance difficulty solutions distinct_solutions straightened \
         nearest_tolerance left_out reason";
 
     fn summary(&self) -> Fields {
@@ -139,7 +138,9 @@ pub(crate) struct Solve<'a> {
 impl<'a> Solve<'a> {
     pub fn new(request: &'a Request, context: &Context) -> Result<Self> {
         let pieces = request.pieces.load(context)?;
-        let options = Options::default().with_pieces(pieces).with_split(request.split);
+        let options = Options::default()
+            .with_pieces(pieces)
+            .with_split(request.split);
         let options = options.with_straightening(request.straighten);
         let mut options = options.with_touching(request.touching);
         if let Some(tolerance) = request.tolerance {
@@ -151,10 +152,7 @@ impl<'a> Solve<'a> {
         if let Some(limit) = request.max_placements {
             options = options.with_max_placements(limit);
         }
-        Ok(Self {
-            request,
-            options,
-        })
+        Ok(Self { request, options })
     }
 }
 
@@ -170,12 +168,17 @@ impl Job for Solve<'_> {
     fn answers(&self, subject: Subject) -> Result<Vec<(VerdictRecord, Examined)>, Cause> {
         let page = match subject {
             Subject::Outline(silhouette) => {
-                return Ok(vec![self.examine(Figure::solve(silhouette, &self.options), None)]);
+                return Ok(vec![
+                    self.examine(Figure::solve(silhouette, &self.options), None),
+                ]);
             }
             Subject::Picture(page) => Arc::new(page),
         };
         let figures = page.content.picture()?.solve(&self.options)?;
-        Ok(figures.into_iter().map(|it| self.examine(it, Some(page.clone()))).collect())
+        Ok(figures
+            .into_iter()
+            .map(|it| self.examine(it, Some(page.clone())))
+            .collect())
     }
 }
 
@@ -226,7 +229,10 @@ impl Solve<'_> {
             ignored: figure.ignored,
             straightened,
             exposure,
-            ..Examined::new(figure.silhouette, counted_verdict.unwrap_or(figure.answer.verdict))
+            ..Examined::new(
+                figure.silhouette,
+                counted_verdict.unwrap_or(figure.answer.verdict),
+            )
         };
         (record, examined)
     }

@@ -7,8 +7,8 @@ use parlor_tangram::{Difficulty, PieceSet};
 use serde::Serialize;
 use smart_default::SmartDefault;
 
-use super::solve::{self, Solve};
 use super::Puzzle;
+use super::solve::{self, Solve};
 use crate::batch::{self, Answer};
 use crate::error::require;
 use crate::ordered::in_order;
@@ -81,22 +81,39 @@ impl Record for PuzzleRecord {
 
 /// Tells the user of a figure that is not in the workbook.
 pub fn note_left_out(source: &str, name: &str, reason: &str, context: &Context) {
-    let place = if source == name { String::new() } else { format!(" ({source})") };
-    context.observer.note(&printable(&format!("left out {name}{place}: {reason}")));
+    let place = if source == name {
+        String::new()
+    } else {
+        format!(" ({source})")
+    };
+    context
+        .observer
+        .note(&printable(&format!("left out {name}{place}: {reason}")));
 }
 
 pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<Workbook> {
     let is_sized = request.leg.is_none_or(|leg| (5.0..=100.0).contains(&leg));
     require(is_sized, "--leg is from 5 to 100 millimetres")?;
     let is_short = request.title.chars().count() <= MAX_TITLE;
-    require(is_short, format!("--title has at most {MAX_TITLE} characters"))?;
+    require(
+        is_short,
+        format!("--title has at most {MAX_TITLE} characters"),
+    )?;
     let job = Solve::new(&request.solving, context)?;
-    let chunks = items_in(&Silhouettes, context.find::<Silhouettes>(inputs)?, context.read);
+    let chunks = items_in(
+        &Silhouettes,
+        context.find::<Silhouettes>(inputs)?,
+        context.read,
+    );
     let (stage, mut found, mut is_complete) = (context.stage(0), Vec::new(), true);
-    let items = chunks.inspect(|chunk| stage.extend(chunk.len() as u64)).flatten();
+    let items = chunks
+        .inspect(|chunk| stage.extend(chunk.len() as u64))
+        .flatten();
     let work = |item| {
         let all = batch::answers(&job, item, context).into_iter();
-        Vec::from_iter(all.map(|(record, it)| (record, it.and_then(|it| it.puzzle().zip(it.exposure)))))
+        Vec::from_iter(
+            all.map(|(record, it)| (record, it.and_then(|it| it.puzzle().zip(it.exposure)))),
+        )
     };
     in_order(items, work, |answers| {
         for (record, puzzle) in answers.drain(..) {
@@ -120,7 +137,9 @@ pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<
         stage.try_advance(1)
     })?;
     if found.is_empty() {
-        return Err(Error::failed("none of the figures can be made, so there is no workbook"));
+        return Err(Error::failed(
+            "none of the figures can be made, so there is no workbook",
+        ));
     } else if request.order == Order::Difficulty {
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
     }

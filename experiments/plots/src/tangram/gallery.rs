@@ -8,8 +8,8 @@ use parlor_jobs::tangram::solve::{VerdictName, explained};
 use serde::{Deserialize, Serialize};
 
 use super::overlay::overlay;
-use super::{Drawing, inline};
 use super::sheets::{Puzzle, Sheets};
+use super::{Drawing, inline};
 use crate::Section;
 use crate::page::page;
 

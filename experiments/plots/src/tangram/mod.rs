@@ -48,7 +48,11 @@ pub(crate) struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     pub fn new(name: &'a str, found: &'a Examined) -> Self {
         let silhouette = &found.silhouette;
-        let view = View::new(silhouette.bounds(), (silhouette.area() / 8.0).sqrt(), found.page.is_some());
+        let view = View::new(
+            silhouette.bounds(),
+            (silhouette.area() / 8.0).sqrt(),
+            found.page.is_some(),
+        );
         Self { name, found, view }
     }
 }
@@ -99,7 +103,6 @@ impl View {
             }
         }
     }
-
 }
 
 fn inline(name: &str, content: Markup) -> Markup {
@@ -109,7 +112,10 @@ fn inline(name: &str, content: Markup) -> Markup {
 impl Drawing<'_> {
     /// The pieces in place, or the silhouette with its nearest miss and the spot that fails ringed.
     fn answer(&self) -> Markup {
-        let (view, spot) = (&self.view, self.found.verdict.reason().and_then(Reason::place));
+        let (view, spot) = (
+            &self.view,
+            self.found.verdict.reason().and_then(Reason::place),
+        );
         html! {
             @match &self.found.verdict {
                 Verdict::Feasible(pieces) => (view.pieces(pieces)),
@@ -181,6 +187,10 @@ impl Drawing<'_> {
     }
 
     pub fn figure(&self) -> Markup {
-        figure("silhouette", inline(self.name, self.answer()), self.caption())
+        figure(
+            "silhouette",
+            inline(self.name, self.answer()),
+            self.caption(),
+        )
     }
 }

@@ -17,25 +17,47 @@ const MAX_SVG: usize = 1 << 20;
 fn shown(found: &Examined, canvas: Option<[Point; 2]>) -> [Point; 2] {
     let [low, high] = found.silhouette.bounds();
     let size = (high.x - low.x).max(high.y - low.y);
-    let grown = |share: f64| [low - Point::new(size, size) * share, high + Point::new(size, size) * share];
+    let grown = |share: f64| {
+        [
+            low - Point::new(size, size) * share,
+            high + Point::new(size, size) * share,
+        ]
+    };
     let min = |a: Point, b: Point| Point::new(a.x.min(b.x), a.y.min(b.y));
     let max = |a: Point, b: Point| Point::new(a.x.max(b.x), a.y.max(b.y));
     let margin = Point::new(size, size) * 0.03;
     let marks = found.ignored.iter().map(|it| it.bounds);
-    let all = marks.fold(grown(0.15), |a, b| [min(a[0], b[0] - margin), max(a[1], b[1] + margin)]);
+    let all = marks.fold(grown(0.15), |a, b| {
+        [min(a[0], b[0] - margin), max(a[1], b[1] + margin)]
+    });
     let limits = canvas.into_iter().chain([grown(0.8)]);
     limits.fold(all, |a, b| [max(a[0], b[0]), min(a[1], b[1])])
 }
 
 /// A PNG of about the part `shown`, and the corners of what it has.
-fn cropped(pixels: &RgbaImage, pixel_size: f64, shown: [Point; 2]) -> Option<(Vec<u8>, [Point; 2])> {
-    let [[left, top], [right, bottom]] = shown.map(|at| [at.x, at.y].map(|it| (it / pixel_size).round() as u32));
-    let part = imageops::crop_imm(pixels, left, top, right.checked_sub(left)?, bottom.checked_sub(top)?);
+fn cropped(
+    pixels: &RgbaImage,
+    pixel_size: f64,
+    shown: [Point; 2],
+) -> Option<(Vec<u8>, [Point; 2])> {
+    let [[left, top], [right, bottom]] =
+        shown.map(|at| [at.x, at.y].map(|it| (it / pixel_size).round() as u32));
+    let part = imageops::crop_imm(
+        pixels,
+        left,
+        top,
+        right.checked_sub(left)?,
+        bottom.checked_sub(top)?,
+    );
     let size = [right - left, bottom - top].map(f64::from);
-    let [width, height] = size.map(|it| (it * (MAX_SIDE / size[0].max(size[1])).min(1.0)).ceil() as u32);
+    let [width, height] =
+        size.map(|it| (it * (MAX_SIDE / size[0].max(size[1])).min(1.0)).ceil() as u32);
     let (small, mut png) = (imageops::thumbnail(&*part, width, height), Vec::new());
-    PngEncoder::new(&mut png).write_image(&small, width, height, ExtendedColorType::Rgba8).ok()?;
-    let corners = [[left, top], [right, bottom]].map(|at| Point::from(at.map(f64::from)) * pixel_size);
+    PngEncoder::new(&mut png)
+        .write_image(&small, width, height, ExtendedColorType::Rgba8)
+        .ok()?;
+    let corners =
+        [[left, top], [right, bottom]].map(|at| Point::from(at.map(f64::from)) * pixel_size);
     Some((png, corners))
 }
 
@@ -55,13 +77,26 @@ pub(super) fn overlay(name: &str, found: &Examined) -> Option<Vec<u8>> {
             (view, "svg+xml", copy, "#fff")
         }
     };
-    let (size, has_figure) = (view[1] - view[0], found.verdict != Verdict::Undecided(Reason::NoFigure));
+    let (size, has_figure) = (
+        view[1] - view[0],
+        found.verdict != Verdict::Undecided(Reason::NoFigure),
+    );
     let pen = size.x.max(size.y) / 160.0;
     let ring = |ring: &Vec<Point>| {
-        let corners = Vec::from_iter(ring.iter().map(|at| format!("{} {}", at.x as f32, at.y as f32)));
+        let corners = Vec::from_iter(
+            ring.iter()
+                .map(|at| format!("{} {}", at.x as f32, at.y as f32)),
+        );
         format!("M{}Z", corners.join("L"))
     };
-    let outline = String::from_iter(found.silhouette.rings().iter().filter(|_| has_figure).map(ring));
+    let outline = String::from_iter(
+        found
+            .silhouette
+            .rings()
+            .iter()
+            .filter(|_| has_figure)
+            .map(ring),
+    );
     let svg = html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox={ (view[0].x) " " (view[0].y) " " (size.x) " " (size.y) } {
             title { (name) }

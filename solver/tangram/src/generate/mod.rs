@@ -10,8 +10,8 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::geometry::{centre, signed_area};
-use crate::picture::exposure;
 use crate::names::named_variants;
+use crate::picture::exposure;
 use crate::{Options, OptionsError, PieceSet, Placed, Point, Silhouette, count, verify};
 use outline::Outline;
 

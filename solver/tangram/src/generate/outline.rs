@@ -89,7 +89,6 @@ impl Outline {
         let ring = |ring: &Vec<usize>| ring.iter().map(|&vertex| self.vertices[vertex]).collect();
         self.rings.iter().map(ring).collect()
     }
-
 }
 
 /// Chains `edges` into simple rings. At each vertex it takes the edge with the least inside angle,

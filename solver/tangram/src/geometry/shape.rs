@@ -98,5 +98,9 @@ pub(crate) fn weighted_quantile(
         rest -= weight;
         rest <= 0.0
     };
-    samples.iter().find(reaches).or(samples.last()).map(|it| it.0)
+    samples
+        .iter()
+        .find(reaches)
+        .or(samples.last())
+        .map(|it| it.0)
 }

@@ -1,9 +1,10 @@
 //! A connected patch of ink, and its measures.
 
 use crate::Point;
+use crate::geometry::line_fit::straighten;
 use crate::geometry::shape::{contains, convex_hull, off_eighths, ring_distance};
 use crate::geometry::simplify::simplify;
-use crate::geometry::{bounds, perimeter, sides, signed_area};
+use crate::geometry::{Segment, bounds, perimeter, sides, signed_area};
 
 /// The detail that the measures ignore, as a share of the square root of the area.
 const FINE: f64 = 0.003;
@@ -45,7 +46,7 @@ impl Blob {
         let fine = (0.8 * pixel).max(FINE * filled.sqrt());
         let rings = Vec::from_iter(traced.iter().map(|ring| simplify(ring, fine)));
         Self {
-            corners: main_corners(&rings[0], pixel),
+            corners: main_corners(&traced[0], pixel),
             bounds: bounds(traced[0].iter().copied()),
             area: traced.iter().map(|ring| signed_area(ring)).sum(),
             filled,
@@ -81,8 +82,16 @@ impl Blob {
     }
 
     /// Twice the area over the perimeter: a line's width, or a triangle's inradius.
+    /// Small holes, such as a number on a piece, do not count.
     pub fn thickness(&self) -> f64 {
-        2.0 * self.area / self.rings.iter().map(|ring| perimeter(ring)).sum::<f64>()
+        match self.is_whole() {
+            true => 2.0 * self.filled / perimeter(&self.rings[0]),
+            false => 2.0 * self.area / self.rings.iter().map(|ring| perimeter(ring)).sum::<f64>(),
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        self.area > 0.86 * self.filled
     }
 
     /// Whether it is as thick as any figure or piece is, for its size.
@@ -91,7 +100,7 @@ impl Blob {
     }
 
     pub fn is_convex(&self) -> bool {
-        is_convex(&self.rings[0]) && self.area > 0.93 * self.filled
+        is_convex(&self.rings[0]) && self.is_whole()
     }
 
     /// Whether it has the look of a single piece.
@@ -126,7 +135,8 @@ impl Blob {
             let y = self.bounds[0].y + share * self.size().y;
             let all = self.rings.iter().flat_map(|ring| sides(ring));
             let crossing = all.filter(|it| (it.from.y > y) != (it.to.y > y));
-            let mut stops = Vec::from_iter(crossing.map(|it| it.at((y - it.from.y) / it.step().y).x));
+            let mut stops =
+                Vec::from_iter(crossing.map(|it| it.at((y - it.from.y) / it.step().y).x));
             stops.sort_by(f64::total_cmp);
             for &[from, to] in stops.as_chunks().0 {
                 if to - from > best.0 {
@@ -151,14 +161,17 @@ pub(super) fn is_convex(ring: &[Point]) -> bool {
 
 /// The vertices that are left at a glance: no blunt tips, and none along a straight side.
 pub(super) fn main_corners(ring: &[Point], pixel: f64) -> Vec<Point> {
-    let error = (1.5 * pixel).max(COARSE * signed_area(ring).abs().sqrt());
-    let mut corners = simplify(ring, error);
+    let size = signed_area(ring).abs().sqrt();
+    let error = (1.5 * pixel).max(COARSE * size);
+    let is_traced = pixel > 0.0 && size > 12.0 * pixel && ring.len() > 30;
+    let sharp = is_traced.then(|| straighten(ring, pixel.max(0.012 * size)));
+    let mut corners = simplify(sharp.as_deref().unwrap_or(ring), error);
     // Douglas-Peucker keeps the points that it split at, even if they turn out to lie in line.
     let mut index = 0;
     while corners.len() > 3 && index < corners.len() {
         let count = corners.len();
         let [before, own, after] = [count - 1, 0, 1].map(|step| corners[(index + step) % count]);
-        let chord = crate::geometry::Segment {
+        let chord = Segment {
             from: before,
             to: after,
         };

@@ -45,19 +45,39 @@ impl Card {
         };
         let is_round = hull.len() > 10 && hull.iter().all(is_on_ellipse);
         // The corners that are cut off a rectangle, which are all alike if it is rounded.
-        let cuts = [low, high, Point::new(low.x, high.y), Point::new(high.x, low.y)]
-            .map(|at| (nearest_on(sides(&blob.traced[0]), at) - at).length());
+        let cuts = [
+            low,
+            high,
+            Point::new(low.x, high.y),
+            Point::new(high.x, low.y),
+        ]
+        .map(|at| (nearest_on(sides(&blob.traced[0]), at) - at).length());
         let least_cut = cuts.into_iter().fold(f64::INFINITY, f64::min);
-        let is_even = cuts.iter().all(|&cut| cut < 1.3 * least_cut + 0.005 * size.x);
+        let is_even = cuts
+            .iter()
+            .all(|&cut| cut < 1.3 * least_cut + 0.005 * size.x);
         let is_upright = share > 0.985 || (share > 0.93 && is_even);
         if blob.filled < 0.97 * signed_area(&hull) || !(is_upright || is_slanted || is_round) {
             return None;
         }
-        let margin = if blob.is_solid() && blob.line_width == 0.0 { MAX_MARGIN } else { MAX_FRAME_MARGIN };
+        let margin = if blob.is_solid() && blob.line_width == 0.0 {
+            MAX_MARGIN
+        } else {
+            MAX_FRAME_MARGIN
+        };
+        // A round pen leaves round corners of its own.
+        let pen = if blob.is_solid() {
+            0.0
+        } else {
+            0.5 * blob.thickness()
+        };
         let extent = canvas[1] - canvas[0];
         Some(Self {
             hugs: encloses(blob.bounds, canvas, margin * extent.x.max(extent.y)),
-            is_rounded: is_upright && is_even && least_cut > 0.007 * size.x.min(size.y) && hull.len() > 7,
+            is_rounded: is_upright
+                && is_even
+                && least_cut > (0.007 * size.x.min(size.y)).max(pen)
+                && hull.len() > 7,
             bounds: blob.bounds,
             area: blob.filled,
             hull,

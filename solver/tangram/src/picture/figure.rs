@@ -6,8 +6,8 @@ use super::seams::MAX_SEAM;
 use super::straighten::Homography;
 use crate::names::named_variants;
 use crate::{
-    Answer, Miss, Options, Placed, Point, Silhouette, Solutions, Verdict, count,
-    nearest_miss, solve,
+    Answer, Miss, Options, Placed, Point, Silhouette, Solutions, Verdict, count, nearest_miss,
+    solve,
 };
 
 /// How a picture may have changed a figure's shape.
@@ -46,7 +46,11 @@ pub struct Figure {
 
 fn undone(pieces: &[Placed], map: &Homography) -> Vec<Placed> {
     let vertices = |it: &Placed| it.vertices.iter().map(|&at| map.undo(at)).collect();
-    Vec::from_iter(pieces.iter().map(|it| Placed::new(it.piece.clone(), vertices(it))))
+    Vec::from_iter(
+        pieces
+            .iter()
+            .map(|it| Placed::new(it.piece.clone(), vertices(it))),
+    )
 }
 
 impl Figure {
@@ -59,10 +63,15 @@ impl Figure {
         };
         if let (Some(map), Verdict::Feasible(pieces)) = (attempt.map, &mut figure.answer.verdict) {
             let ring = |ring: &Vec<Point>| ring.iter().map(|&at| map.undo(at)).collect();
-            let drawn = Silhouette::from_boundary(figure.silhouette.rings().iter().map(ring).collect());
+            let drawn =
+                Silhouette::from_boundary(figure.silhouette.rings().iter().map(ring).collect());
             let drawn = drawn.unwrap_or_else(|_| figure.silhouette.clone());
             let pieces = std::mem::replace(pieces, undone(pieces, &map));
-            figure.straight = Some((std::mem::replace(&mut figure.silhouette, drawn), pieces, map));
+            figure.straight = Some((
+                std::mem::replace(&mut figure.silhouette, drawn),
+                pieces,
+                map,
+            ));
         }
         figure
     }
@@ -103,7 +112,11 @@ impl Figure {
     /// count. [`Difficulty::of`](crate::Difficulty::of) grades it.
     pub fn exposure(&self) -> Option<f64> {
         let (silhouette, _) = self.true_shape()?;
-        Some(exposure(silhouette, self.answer.unit, self.options.pieces()))
+        Some(exposure(
+            silhouette,
+            self.answer.unit,
+            self.options.pieces(),
+        ))
     }
 
     /// As [`count`], at the tolerance of its answer. One that is not feasible keeps its answer.
@@ -115,10 +128,15 @@ impl Figure {
         match &solutions.answer.verdict {
             Verdict::Feasible(_) => solutions.answer = self.answer.clone(),
             Verdict::Undecided(_) => {}
-            Verdict::Infeasible(_) => solutions.answer.verdict = Verdict::Undecided(crate::Reason::TooRough),
+            Verdict::Infeasible(_) => {
+                solutions.answer.verdict = Verdict::Undecided(crate::Reason::TooRough)
+            }
         }
         if let Some((.., map)) = &self.straight {
-            solutions.all.iter_mut().for_each(|it| *it = undone(it, map));
+            solutions
+                .all
+                .iter_mut()
+                .for_each(|it| *it = undone(it, map));
         }
         solutions
     }
@@ -131,6 +149,9 @@ impl Figure {
 
 /// The length of the outline without its seams, as a share of all the pieces' sides.
 pub(crate) fn exposure(silhouette: &Silhouette, leg: f64, pieces: &crate::PieceSet) -> f64 {
-    let hidden: f64 = super::seams::seams(silhouette, leg, MAX_SEAM).iter().map(|it| it.length).sum();
+    let hidden: f64 = super::seams::seams(silhouette, leg, MAX_SEAM)
+        .iter()
+        .map(|it| it.length)
+        .sum();
     (silhouette.perimeter() / leg - 2.0 * hidden) / pieces.perimeter()
 }

@@ -50,7 +50,7 @@ impl<'a> Candidate<'a> {
         let (readings, unevenness) = seams::readings(drawn.clone(), options.pieces());
         let leg = options.unit_for(&readings[0]);
         let default = options.tolerance_for(&drawn, leg);
-        let measured = roughness(&drawn, leg).max(unevenness / 3.0);
+        let measured = roughness(&drawn, leg, unevenness);
         let rough = rounded_up(ROUGH_BASE + PER_ROUGHNESS * measured).min(MAX_ROUGH);
         let clean = default.min(MAX_INFEASIBLE_TOLERANCE);
         let is_coarse = leg < MIN_PIXELS * drawn.pixel_size;
@@ -60,7 +60,9 @@ impl<'a> Candidate<'a> {
             leg,
             clean: options.tolerance.unwrap_or(clean),
             rough: options.tolerance.unwrap_or(rough.max(clean)),
-            doubt: is_coarse.then_some(Reason::TooSmall).or(is_ragged.then_some(Reason::Unclear)),
+            doubt: is_coarse
+                .then_some(Reason::TooSmall)
+                .or(is_ragged.then_some(Reason::Unclear)),
             readings,
             fit: OnceCell::new(),
             miss: OnceCell::new(),
@@ -68,7 +70,9 @@ impl<'a> Candidate<'a> {
     }
 
     fn trial(&self, tolerance: f64) -> Options {
-        self.options.at_tolerance(tolerance).with_max_work(TRIAL_WORK)
+        self.options
+            .at_tolerance(tolerance)
+            .with_max_work(TRIAL_WORK)
     }
 
     fn attempt(&self, silhouette: &Silhouette, tolerance: f64) -> Option<Attempt> {
@@ -81,18 +85,23 @@ impl<'a> Candidate<'a> {
     }
 
     fn first_fit(&self, tolerance: f64) -> Option<Attempt> {
-        self.readings.iter().find_map(|it| self.attempt(it, tolerance))
+        self.readings
+            .iter()
+            .find_map(|it| self.attempt(it, tolerance))
     }
 
     fn is_too_small(&self) -> bool {
-        2.0 * self.leg < MIN_PIXELS * self.readings[0].pixel_size && self.options.tolerance.is_none()
+        2.0 * self.leg < MIN_PIXELS * self.readings[0].pixel_size
+            && self.options.tolerance.is_none()
     }
 
     /// A fit that is as close as a clean drawing's.
     fn clean_fit(&self) -> Option<Attempt> {
         let is_ambiguous = self.readings.len() > 1 && self.clean > CLOSE;
         let close = is_ambiguous.then(|| self.first_fit(CLOSE)).flatten();
-        let mut found = close.or_else(|| self.first_fit(self.clean)).or_else(|| self.thinned_fit())?;
+        let mut found = close
+            .or_else(|| self.first_fit(self.clean))
+            .or_else(|| self.thinned_fit())?;
         found.answer.tolerance = found.answer.tolerance.max(self.clean);
         Some(found)
     }
@@ -144,7 +153,11 @@ impl<'a> Candidate<'a> {
 
     /// The placement that the options accept, if one is found.
     pub fn fit(&self) -> Option<&Attempt> {
-        let straightened = |tolerance| self.options.straighten.then(|| self.straightened_fit(tolerance))?;
+        let straightened = |tolerance| {
+            self.options
+                .straighten
+                .then(|| self.straightened_fit(tolerance))?
+        };
         let found = self.fit.get_or_init(|| {
             let found = (!self.is_too_small()).then(|| self.clean_fit())?;
             (found.or_else(|| straightened(self.clean)))
@@ -154,9 +167,21 @@ impl<'a> Candidate<'a> {
         found.as_ref()
     }
 
+    /// Whether it is drawn so cleanly that a failure to solve it is an answer.
+    pub fn is_clean(&self) -> bool {
+        self.doubt.is_none() && self.rough <= MAX_INFEASIBLE_TOLERANCE
+    }
+
+    /// Whether the two are readings of one figure.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.leg / other.leg).ln().abs() < 0.12
+    }
+
     /// 2 for a clean fit, 1 for a rough one, and 0 for none.
     pub fn grade(&self) -> usize {
-        self.fit().map_or(0, |it| 1 + usize::from(it.answer.tolerance < self.rough || self.rough == self.clean))
+        self.fit().map_or(0, |it| {
+            1 + usize::from(it.answer.tolerance < self.rough || self.rough == self.clean)
+        })
     }
 
     fn unsolved(&self, silhouette: &Silhouette, reason: Reason) -> Answer {
@@ -174,7 +199,15 @@ impl<'a> Candidate<'a> {
     pub fn abandoned(&self, reason: Reason) -> Figure {
         let silhouette = self.readings[0].clone();
         let answer = self.unsolved(&silhouette, reason);
-        Figure::new(Attempt { silhouette, map: None, answer }, None, self.options)
+        Figure::new(
+            Attempt {
+                silhouette,
+                map: None,
+                answer,
+            },
+            None,
+            self.options,
+        )
     }
 
     /// `doubt` is any that the rest of the picture raises.
@@ -188,12 +221,18 @@ impl<'a> Candidate<'a> {
         let miss = self.miss();
         let silhouette = self.readings[miss.map_or(0, |it| it.0)].clone();
         // The trials were cut short, so only a full search can rule a fit out.
-        let full = doubt.is_none().then(|| solve(&silhouette, &self.options.at_tolerance(self.clean)));
+        let full = doubt
+            .is_none()
+            .then(|| solve(&silhouette, &self.options.at_tolerance(self.clean)));
         let mut answer = full.unwrap_or_else(|| self.unsolved(&silhouette, Reason::Unclear));
         let is_rough = self.rough > MAX_INFEASIBLE_TOLERANCE && self.options.tolerance.is_none();
         let needed = miss.and_then(|it| it.1.tolerance);
         let may_be_distorted = !self.options.straighten && doubt != Some(Reason::Unclear);
-        let distorted = || may_be_distorted.then(|| self.straightened_fit(self.clean.min(0.04))).flatten();
+        let distorted = || {
+            may_be_distorted
+                .then(|| self.straightened_fit(self.clean.min(0.04)))
+                .flatten()
+        };
         answer.verdict = match (answer.verdict, doubt) {
             (found @ Verdict::Feasible(_), _) => found,
             (verdict, doubt) => {
@@ -205,7 +244,10 @@ impl<'a> Candidate<'a> {
                 let reason = match (distortion, needed, doubt) {
                     (Some(distortion), ..) => Reason::Distorted { distortion },
                     (_, _, Some(doubt)) => doubt,
-                    (_, Some(needed), _) => Reason::NearMiss { needed, cause: cause.map(Box::new) },
+                    (_, Some(needed), _) => Reason::NearMiss {
+                        needed,
+                        cause: cause.map(Box::new),
+                    },
                     _ if is_rough => Reason::TooRough,
                     _ => verdict.reason().cloned().unwrap_or(Reason::Unclear),
                 };
@@ -218,7 +260,11 @@ impl<'a> Candidate<'a> {
             }
         };
         let miss = miss.filter(|_| answer.verdict.pieces().is_none());
-        let attempt = Attempt { silhouette, map: None, answer };
+        let attempt = Attempt {
+            silhouette,
+            map: None,
+            answer,
+        };
         Figure::new(attempt, miss.map(|it| it.1.clone()), self.options)
     }
 }
@@ -244,7 +290,9 @@ pub(super) fn straightened<'a>(
         };
         // The map that gives a close fit is the true one, though another may give a loose fit.
         let tolerance = options.tolerance_for(reading, leg);
-        let close = (tolerance > CLOSE).then(|| at(&options.at_tolerance(CLOSE))).flatten();
+        let close = (tolerance > CLOSE)
+            .then(|| at(&options.at_tolerance(CLOSE)))
+            .flatten();
         let mut found = close.or_else(|| at(options))?;
         found.answer.tolerance = found.answer.tolerance.max(tolerance);
         Some(found)

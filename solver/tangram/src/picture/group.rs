@@ -38,20 +38,39 @@ pub(super) fn groups(ink: &mut Ink, pieces: &PieceSet) -> Vec<Group> {
     // Squaring the weights keeps a page of small print from outweighing its one figure.
     let usual = weighted_quantile(areas.map(|it| (it, it * it)), 0.5).unwrap_or(0.0);
     let leg = (usual / pieces.area()).sqrt();
-    let shapes = pieces.pieces().map(|it| (it.area(), 2.0 * it.area() / perimeter(it.outline())));
-    let (least_area, least_thickness) =
-        shapes.fold((f64::INFINITY, f64::INFINITY), |a, b| (a.0.min(b.0), a.1.min(b.1)));
+    let shapes = pieces
+        .pieces()
+        .map(|it| (it.area(), 2.0 * it.area() / perimeter(it.outline())));
+    let (least_area, least_thickness) = shapes.fold((f64::INFINITY, f64::INFINITY), |a, b| {
+        (a.0.min(b.0), a.1.min(b.1))
+    });
     let has_fills = (ink.blobs.iter()).any(|it| it.line_width == 0.0 && it.area > usual / 8.0);
     let mut is_part = vec![false; ink.blobs.len()];
-    for (group, &index) in all.iter().flat_map(|group| group.iter().map(move |it| (group, it))) {
+    for (group, &index) in all
+        .iter()
+        .flat_map(|group| group.iter().map(move |it| (group, it)))
+    {
         let (blob, whole) = (&ink.blobs[index], area(group, &ink.blobs));
         // A smaller figure on the page has smaller pieces.
         let is_small_figure = group.len() >= 5 && whole > usual / 16.0 && blob.is_simple();
-        let leg = if is_small_figure { leg.min((whole / pieces.area()).sqrt()) } else { leg };
-        let (area, thickness) = (blob.area / leg / leg / least_area, blob.thickness() / leg / least_thickness);
-        let is_thick = thickness >= if blob.is_convex() || area > 0.9 { MIN_THICKNESS } else { MIN_JOINED_THICKNESS };
+        let leg = if is_small_figure {
+            leg.min((whole / pieces.area()).sqrt())
+        } else {
+            leg
+        };
+        let (area, thickness) = (
+            blob.area / leg / leg / least_area,
+            blob.thickness() / leg / least_thickness,
+        );
+        let is_thick = thickness
+            >= if blob.is_convex() || area > 0.9 {
+                MIN_THICKNESS
+            } else {
+                MIN_JOINED_THICKNESS
+            };
         let is_doodle = blob.line_width > 0.0 && (has_fills || area < 1.6) && !blob.is_angular();
-        is_part[index] = (area >= MIN_AREA && is_thick && !is_doodle) || blob.area > 0.5 * usual && (blob.is_solid() && !is_doodle || !has_solid);
+        is_part[index] = (area >= MIN_AREA && is_thick && !is_doodle)
+            || blob.area > 0.5 * usual && (blob.is_solid() && !is_doodle || !has_solid);
     }
     // A bold letter may be as large as a piece, but it stands in a row with thinner ones.
     let is_letter = |index: usize| {
@@ -64,7 +83,9 @@ pub(super) fn groups(ink: &mut Ink, pieces: &PieceSet) -> Vec<Group> {
                 && box_distance(other.bounds, own.bounds) < 0.5 * own.size().y
                 && !other.is_convex()
         };
-        own.area < 0.2 * usual && own.thickness() < 0.2 * own.size().y.max(leg) && others.clone().any(|it| is_beside(&it))
+        own.area < 0.2 * usual
+            && own.thickness() < 0.2 * own.size().y.max(leg)
+            && others.clone().any(|it| is_beside(&it))
     };
     let is_part = Vec::from_iter((0..is_part.len()).map(|it| is_part[it] && !is_letter(it)));
     let mut is_part = is_part.into_iter();
@@ -77,7 +98,9 @@ pub(super) fn groups(ink: &mut Ink, pieces: &PieceSet) -> Vec<Group> {
 fn drop_labels(ink: &mut Ink) {
     let (canvas, largest) = (ink.canvas, ink.blobs.first().map_or(0.0, |it| it.filled));
     ink.ignore(|blob| {
-        let letters = blob.rings[1..].iter().filter(|it| -signed_area(it) > 0.005 * blob.filled);
+        let letters = blob.rings[1..]
+            .iter()
+            .filter(|it| -signed_area(it) > 0.005 * blob.filled);
         let letters = letters.count();
         let card = Card::of(blob, canvas).filter(|_| letters > 0 && blob.filled < 0.3 * largest)?;
         (card.is_round || card.is_rounded || letters > 2).then_some(Mark::Caption)
@@ -87,7 +110,12 @@ fn drop_labels(ink: &mut Ink) {
 fn name(blob: &Blob, leg: f64) -> Mark {
     let size = blob.size();
     match size.x.max(size.y) / leg {
-        _ if blob.area > 0.0 && size.length() > 12.0 * blob.thickness() && size.length() > 1.5 * leg => Mark::Line,
+        _ if blob.area > 0.0
+            && size.length() > 12.0 * blob.thickness()
+            && size.length() > 1.5 * leg =>
+        {
+            Mark::Line
+        }
         ..0.06 => Mark::Speck,
         _ if blob.is_convex() && size.x.max(size.y) < 1.6 * size.x.min(size.y) => Mark::Speck,
         _ => Mark::Caption,
@@ -97,13 +125,18 @@ fn name(blob: &Blob, leg: f64) -> Mark {
 /// Joins letters and their dots into lines of text, and many specks into one.
 fn merged(mut ignored: Vec<Ignored>) -> Vec<Ignored> {
     let height = |it: &Ignored| it.bounds[1].y - it.bounds[0].y;
-    let join = |a: &mut Ignored, b: &Ignored| a.bounds = bounds(a.bounds.into_iter().chain(b.bounds));
+    let join =
+        |a: &mut Ignored, b: &Ignored| a.bounds = bounds(a.bounds.into_iter().chain(b.bounds));
     ignored.sort_by(|a, b| a.bounds[0].x.total_cmp(&b.bounds[0].x));
     let mut lines: Vec<Ignored> = Vec::new();
-    let letters = Vec::from_iter(ignored.extract_if(.., |it| matches!(it.what, Mark::Caption | Mark::Speck)));
+    let letters =
+        Vec::from_iter(ignored.extract_if(.., |it| matches!(it.what, Mark::Caption | Mark::Speck)));
     for letter in letters {
         let is_before = |line: &&mut Ignored| {
-            let (tallest, middle) = (height(line).max(height(&letter)), letter.bounds[0].y + height(&letter) / 2.0);
+            let (tallest, middle) = (
+                height(line).max(height(&letter)),
+                letter.bounds[0].y + height(&letter) / 2.0,
+            );
             (line.what == Mark::Caption || letter.what == Mark::Caption)
                 && box_distance(line.bounds, letter.bounds) < 0.9 * tallest
                 && (middle - line.bounds[0].y - height(line) / 2.0).abs() < 0.75 * tallest
@@ -119,7 +152,9 @@ fn merged(mut ignored: Vec<Ignored>) -> Vec<Ignored> {
     }
     let is_speck = |it: &Ignored| it.what == Mark::Speck;
     if lines.iter().filter(|it| is_speck(it)).count() > MAX_SPECKS {
-        let corners = lines.extract_if(.., |it| is_speck(it)).flat_map(|it| it.bounds);
+        let corners = lines
+            .extract_if(.., |it| is_speck(it))
+            .flat_map(|it| it.bounds);
         ignored.push(Ignored::new(Mark::Speck, bounds(corners)));
     }
     ignored.extend(lines);
@@ -131,7 +166,13 @@ fn touching(blobs: &[Blob], pieces: &PieceSet) -> Vec<Group> {
     let largest = pieces.pieces().map(|it| it.area()).fold(0.0, f64::max);
     // A blob is at most the largest piece or the whole figure, which bounds the leg from below.
     let reach = |blob: &Blob| {
-        NEAR * (blob.area / if blob.is_simple() { 0.6 * largest } else { 0.6 * pieces.area() }).sqrt()
+        NEAR * (blob.area
+            / if blob.is_simple() {
+                0.6 * largest
+            } else {
+                0.6 * pieces.area()
+            })
+        .sqrt()
     };
     let reaches = Vec::from_iter(blobs.iter().map(reach));
     let mut left = Vec::from_iter((0..blobs.len()).rev());
@@ -140,7 +181,11 @@ fn touching(blobs: &[Blob], pieces: &PieceSet) -> Vec<Group> {
         let (mut group, mut done) = (vec![first], 0);
         while let Some(&own) = group.get(done) {
             let is_near = |other: &mut usize| {
-                let (a, b, reach) = (&blobs[own], &blobs[*other], reaches[own].max(reaches[*other]));
+                let (a, b, reach) = (
+                    &blobs[own],
+                    &blobs[*other],
+                    reaches[own].max(reaches[*other]),
+                );
                 box_distance(a.bounds, b.bounds) <= reach && a.distance(b) <= reach
             };
             group.extend(left.extract_if(.., is_near));

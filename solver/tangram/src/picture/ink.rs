@@ -37,7 +37,8 @@ impl Ink {
         let scaled = |ring: Vec<Point>| ring.into_iter().map(|at| at * factor).collect();
         self.pixel *= factor;
         if factor != 1.0 {
-            let blob = |it: Blob| Blob::new(it.traced.into_iter().map(scaled).collect(), self.pixel);
+            let blob =
+                |it: Blob| Blob::new(it.traced.into_iter().map(scaled).collect(), self.pixel);
             self.blobs = self.blobs.into_iter().map(blob).collect();
         }
         let boxes = self.ignored.iter_mut().map(|it| &mut it.bounds);
@@ -49,7 +50,8 @@ impl Ink {
     pub fn ignore(&mut self, mut what: impl FnMut(&Blob) -> Option<Mark>) {
         self.blobs.retain(|blob| {
             let mark = what(blob);
-            self.ignored.extend(mark.map(|it| Ignored::new(it, blob.bounds)));
+            self.ignored
+                .extend(mark.map(|it| Ignored::new(it, blob.bounds)));
             mark.is_none()
         });
     }
@@ -74,7 +76,7 @@ impl Ink {
         let is_around = |blob: &Blob| {
             let cut = self.cut_length(blob);
             let spans = blob.size().x > 0.98 * size.x || blob.size().y > 0.98 * size.y;
-            let is_bar = spans && cut > 0.9 * size.x.min(size.y) && blob.is_simple();
+            let is_bar = spans && cut > 0.9 * size.x.min(size.y) && blob.corners.len() <= 4;
             let is_shapeless = cut > 0.5 * blob.filled.sqrt() && !blob.is_angular();
             let is_outweighed = clear.is_intricate || clear.filled > 0.3 * blob.area;
             (is_bar || is_shapeless) && is_outweighed && blob.filled < 0.6 * size.x * size.y
@@ -94,7 +96,8 @@ impl Ink {
     pub fn prepare(&mut self, pieces: &PieceSet) {
         self.blobs.sort_by(|a, b| b.filled.total_cmp(&a.filled));
         let rest = self.blobs.split_off(self.blobs.len().min(MAX_BLOBS));
-        self.ignored.extend(rest.iter().map(|it| Ignored::new(Mark::Speck, it.bounds)));
+        self.ignored
+            .extend(rest.iter().map(|it| Ignored::new(Mark::Speck, it.bounds)));
         self.drop_frames();
         self.blobs = outline::filled(std::mem::take(&mut self.blobs), pieces, self.pixel);
     }
@@ -115,7 +118,13 @@ impl Ink {
             })
         };
         let is_full = Vec::from_iter(self.blobs.iter().zip(&cards).map(has_contents));
-        let full = || cards.iter().zip(&is_full).filter(|it| *it.1).flat_map(|it| it.0);
+        let full = || {
+            cards
+                .iter()
+                .zip(&is_full)
+                .filter(|it| *it.1)
+                .flat_map(|it| it.0)
+        };
         let solid = self.blobs.iter().filter(|it| it.is_solid());
         let solid = solid.map(|it| it.area).fold(0.0, f64::max);
         // An empty one is a box to write or draw in, unless it can only be the figure.
@@ -133,8 +142,10 @@ impl Ink {
                     || solid > 0.1 * blob.filled
                     || full().any(|it| it.is_like(blob)))
         };
-        let is_frame = (self.blobs.iter().zip(&cards).zip(&is_full))
-            .map(|((blob, card), &is_full)| is_full || card.as_ref().is_some_and(|it| is_box(blob, it)));
+        let is_frame =
+            (self.blobs.iter().zip(&cards).zip(&is_full)).map(|((blob, card), &is_full)| {
+                is_full || card.as_ref().is_some_and(|it| is_box(blob, it))
+            });
         let mut is_frame = Vec::from_iter(is_frame).into_iter();
         self.ignore(|_| is_frame.next()?.then_some(Mark::Frame));
     }

@@ -118,13 +118,21 @@ impl Shape {
     /// A filled shape.
     pub fn filled(fill: Fill, colour: [u8; 3]) -> Self {
         let is_stroke = false;
-        Self { fill, colour, is_stroke }
+        Self {
+            fill,
+            colour,
+            is_stroke,
+        }
     }
 
     /// A line, given by the area that it covers.
     pub fn stroked(fill: Fill, colour: [u8; 3]) -> Self {
         let is_stroke = true;
-        Self { fill, colour, is_stroke }
+        Self {
+            fill,
+            colour,
+            is_stroke,
+        }
     }
 }
 
@@ -150,7 +158,11 @@ pub struct Picture<'a>(Source<'a>);
 
 #[derive(Clone, Debug)]
 enum Source<'a> {
-    Pixels { width: usize, pixels: &'a [[u8; 4]], size: f64 },
+    Pixels {
+        width: usize,
+        pixels: &'a [[u8; 4]],
+        size: f64,
+    },
     Shapes(Ink),
 }
 
@@ -161,7 +173,11 @@ impl<'a> Picture<'a> {
         if pixels.is_empty() || !rest.is_empty() || !pixels.len().is_multiple_of(width) {
             return Err(SilhouetteError::PixelCount);
         }
-        Ok(Self(Source::Pixels { width, pixels, size: 1.0 }))
+        Ok(Self(Source::Pixels {
+            width,
+            pixels,
+            size: 1.0,
+        }))
     }
 
     /// Gives an image's coordinates in units that a pixel is `size` of, such as points.
@@ -187,7 +203,8 @@ impl<'a> Picture<'a> {
     #[must_use]
     pub fn with_captions(mut self, boxes: impl IntoIterator<Item = [Point; 2]>) -> Self {
         if let Source::Shapes(ink) = &mut self.0 {
-            ink.ignored.extend(boxes.into_iter().map(|it| Ignored::new(Mark::Caption, it)));
+            ink.ignored
+                .extend(boxes.into_iter().map(|it| Ignored::new(Mark::Caption, it)));
         }
         self
     }
@@ -195,16 +212,22 @@ impl<'a> Picture<'a> {
     /// The ways to tell its ink from its ground, likeliest first. One that fails is `None`.
     fn inks(&self) -> Box<dyn Iterator<Item = Option<Ink>> + '_> {
         match self.0 {
-            Source::Pixels { width, pixels, size } => {
-                Box::new(raster::readings(width, pixels).map(move |it| Some(it?.scaled(size))))
-            }
+            Source::Pixels {
+                width,
+                pixels,
+                size,
+            } => Box::new(raster::readings(width, pixels).map(move |it| Some(it?.scaled(size)))),
             Source::Shapes(ref ink) => Box::new([Some(ink.clone())].into_iter()),
         }
     }
 
     fn canvas(&self) -> [Point; 2] {
         match self.0 {
-            Source::Pixels { width, pixels, size } => {
+            Source::Pixels {
+                width,
+                pixels,
+                size,
+            } => {
                 let corner = Point::new(width as f64, (pixels.len() / width) as f64);
                 [Point::default(), corner * size]
             }
@@ -218,7 +241,9 @@ impl<'a> Picture<'a> {
     /// Unless the options give a tolerance, each figure's follows how roughly it is drawn, up to
     /// 0.12. With pieces that may not be turned over, a figure is solved as it is seen.
     pub fn solve(&self, options: &Options) -> Result<Vec<Figure>, SilhouetteError> {
-        let options = &options.clone().with_pieces(options.pieces().seen_with_y_down());
+        let options = &options
+            .clone()
+            .with_pieces(options.pieces().seen_with_y_down());
         let (mut best, mut is_blank): (Option<Reading>, _) = (None, true);
         for ink in self.inks() {
             is_blank = false;
@@ -226,7 +251,10 @@ impl<'a> Picture<'a> {
                 continue;
             };
             let is_perfect = reading.is_perfect();
-            if best.as_ref().is_none_or(|best| reading.merit() > best.merit()) {
+            if best
+                .as_ref()
+                .is_none_or(|best| reading.is_better_than(best))
+            {
                 best = Some(reading);
             }
             if is_perfect {
@@ -240,7 +268,12 @@ impl<'a> Picture<'a> {
         };
         if figures.is_empty() {
             let [low, high] = self.canvas();
-            let corners = [low, Point::new(high.x, low.y), high, Point::new(low.x, high.y)];
+            let corners = [
+                low,
+                Point::new(high.x, low.y),
+                high,
+                Point::new(low.x, high.y),
+            ];
             let canvas = Silhouette::from_points(corners)?;
             figures.push(Candidate::new(canvas, options).abandoned(Reason::NoFigure));
         }
@@ -259,7 +292,9 @@ fn share_out(ignored: Vec<Ignored>, figures: &mut [Figure]) {
         if owners.is_empty() {
             owners.extend(all().min_by(|a, b| distance(a).total_cmp(&distance(b))));
         }
-        owners.into_iter().for_each(|it| figures[it].ignored.push(mark));
+        owners
+            .into_iter()
+            .for_each(|it| figures[it].ignored.push(mark));
     }
 }
 
@@ -282,12 +317,20 @@ impl<'a> Reading<'a> {
             candidates: RefCell::default(),
         };
         let blobs = &reading.ink.blobs;
-        let angular = groups.iter().flatten().filter(|&&it| blobs[it].is_angular());
+        let angular = groups
+            .iter()
+            .flatten()
+            .filter(|&&it| blobs[it].is_angular());
         // A page of print, or a scene.
         let is_cluttered = blobs.len() > 12 && 4 * angular.count() < blobs.len();
         if (1..=MAX_GROUPS).contains(&groups.len()) && !is_cluttered {
-            let fits = |group: &Group| reading.candidate(group).is_some_and(|it| it.fit().is_some());
-            reading.division = split::figures(groups, blobs, (options.pieces(), options.split), &fits);
+            let fits = |group: &Group| {
+                reading
+                    .candidate(group)
+                    .is_some_and(|it| it.fit().is_some())
+            };
+            reading.division =
+                split::figures(groups, blobs, (options.pieces(), options.split), &fits);
         }
         reading
     }
@@ -301,7 +344,11 @@ impl<'a> Reading<'a> {
             let drawn = seams::as_drawn(&blobs, &self.ink, self.options.pieces()).ok()?;
             Some(Rc::new(Candidate::new(drawn, self.options)))
         };
-        self.candidates.borrow_mut().entry(key).or_insert_with(new).clone()
+        self.candidates
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(new)
+            .clone()
     }
 
     fn all(&self) -> impl Iterator<Item = (&Group, &Option<Reason>, Option<Rc<Candidate<'a>>>)> {
@@ -312,32 +359,56 @@ impl<'a> Reading<'a> {
         !self.division.is_empty() && self.all().all(|it| it.2.is_some_and(|it| it.grade() == 2))
     }
 
+    /// A figure that is clean without its shadow is not a rough one, even if it would fit as such.
+    fn is_better_than(&self, other: &Self) -> bool {
+        let only = |it: &Self| match &it.division[..] {
+            [(group, None)] => it.candidate(group).filter(|it| it.grade() < 2),
+            _ => None,
+        };
+        match only(self).zip(only(other)) {
+            Some((a, b)) if a.is_like(&b) && a.is_clean() != b.is_clean() => a.is_clean(),
+            _ => self.merit() > other.merit(),
+        }
+    }
+
     /// How well its figures fit, and failing that whether all are clear.
     fn merit(&self) -> (usize, bool) {
         let solved = self.all().filter(|it| *it.1 != Some(Reason::LonePart));
-        let is_clear = self.all().all(|it| it.1.is_none() && it.2.is_some_and(|it| it.doubt.is_none()));
-        (solved.filter_map(|it| it.2).map(|it| it.grade()).sum(), is_clear && !self.division.is_empty())
+        let is_clear = self
+            .all()
+            .all(|it| it.1.is_none() && it.2.is_some_and(|it| it.doubt.is_none()));
+        (
+            solved.filter_map(|it| it.2).map(|it| it.grade()).sum(),
+            is_clear && !self.division.is_empty(),
+        )
     }
 
     fn figures(&self) -> Vec<Figure> {
-        let figure = |(group, doubt, candidate): (&Group, &Option<Reason>, Option<Rc<Candidate>>)| {
-            let blobs = || group.iter().map(|&it| &self.ink.blobs[it]);
-            let Some(candidate) = candidate else {
-                let hull = crate::geometry::shape::convex_hull(blobs().flat_map(|it| it.rings[0].clone()));
-                let hull = Silhouette::from_points(hull).ok()?;
-                return Some(Candidate::new(hull, self.options).abandoned(Reason::Unclear));
+        let figure =
+            |(group, doubt, candidate): (&Group, &Option<Reason>, Option<Rc<Candidate>>)| {
+                let blobs = || group.iter().map(|&it| &self.ink.blobs[it]);
+                let Some(candidate) = candidate else {
+                    let hull = crate::geometry::shape::convex_hull(
+                        blobs().flat_map(|it| it.rings[0].clone()),
+                    );
+                    let hull = Silhouette::from_points(hull).ok()?;
+                    return Some(Candidate::new(hull, self.options).abandoned(Reason::Unclear));
+                };
+                // A closely cropped figure touches every edge of the picture.
+                let own = bounds(blobs().flat_map(|it| it.bounds));
+                let cut: f64 = blobs().map(|it| self.ink.cut_length(it)).sum();
+                let is_cut_off = cut > 8.0 * self.ink.pixel
+                    && !encloses(own, self.ink.canvas, 3.0 * self.ink.pixel);
+                let is_lines = blobs().all(|it| !it.is_solid())
+                    && blobs().any(|it| it.thickness() < 0.04 * it.size().length() / 2.0);
+                Some(match doubt {
+                    Some(lone @ Reason::LonePart) => candidate.abandoned(lone.clone()),
+                    _ if is_lines && candidate.fit().is_none() => {
+                        candidate.abandoned(Reason::OpenLines)
+                    }
+                    _ => candidate.figure(doubt.clone().or(is_cut_off.then_some(Reason::CutOff))),
+                })
             };
-            // A closely cropped figure touches every edge of the picture.
-            let own = bounds(blobs().flat_map(|it| it.bounds));
-            let cut: f64 = blobs().map(|it| self.ink.cut_length(it)).sum();
-            let is_cut_off = cut > 8.0 * self.ink.pixel && !encloses(own, self.ink.canvas, 3.0 * self.ink.pixel);
-            let is_lines = blobs().all(|it| !it.is_solid()) && blobs().any(|it| it.thickness() < 0.04 * it.size().length() / 2.0);
-            Some(match doubt {
-                Some(lone @ Reason::LonePart) => candidate.abandoned(lone.clone()),
-                _ if is_lines && candidate.fit().is_none() => candidate.abandoned(Reason::OpenLines),
-                _ => candidate.figure(doubt.clone().or(is_cut_off.then_some(Reason::CutOff))),
-            })
-        };
         self.all().filter_map(figure).collect()
     }
 }
@@ -370,7 +441,9 @@ impl Silhouette {
         pieces: &PieceSet,
     ) -> Result<Self, SilhouetteError> {
         let ink = Picture::from_rgba(width, rgba)?.inks().next();
-        let mut ink = ink.ok_or(SilhouetteError::Blank)?.ok_or(SilhouetteError::TooDetailed)?;
+        let mut ink = ink
+            .ok_or(SilhouetteError::Blank)?
+            .ok_or(SilhouetteError::TooDetailed)?;
         ink.prepare(pieces);
         match group::groups(&mut ink, pieces).is_empty() {
             true => Err(SilhouetteError::Blank),

@@ -4,7 +4,8 @@
 //! belongs to the figure. Any other is a hole, unless it is needed to make up the pieces.
 
 use super::blob::{Blob, is_convex, main_corners};
-use crate::geometry::shape::{strips, weighted_quantile};
+use super::seams::{moved_out, straightened};
+use crate::geometry::shape::{contains, strips, weighted_quantile};
 use crate::geometry::{Segment, perimeter, sides, signed_area};
 use crate::{PieceSet, Point};
 
@@ -21,7 +22,8 @@ pub(super) fn filled(blobs: Vec<Blob>, pieces: &PieceSet, pixel: f64) -> Vec<Blo
     let mut done: Vec<Blob> = Vec::new();
     for blob in blobs {
         let blob = fill(&blob, widest, pieces, pixel).unwrap_or(blob);
-        let is_around = |it: &&mut Blob| it.line_width > 0.0 && it.holds(&blob) && !is_in_hole(it, &blob);
+        let is_around =
+            |it: &&mut Blob| it.line_width > 0.0 && it.holds(&blob) && !is_in_hole(it, &blob);
         match done.iter_mut().find(is_around) {
             // A ring inside an outline is a hole, unless it is as small as a letter.
             Some(outer) if blob.line_width > 0.0 && blob.is_angular() => {
@@ -42,18 +44,22 @@ pub(super) fn filled(blobs: Vec<Blob>, pieces: &PieceSet, pixel: f64) -> Vec<Blo
 
 fn is_in_hole(outer: &Blob, blob: &Blob) -> bool {
     let mut holes = outer.rings[1..].iter();
-    holes.any(|hole| crate::geometry::shape::contains(hole, blob.inner_point()))
+    holes.any(|hole| contains(hole, blob.inner_point()))
 }
 
 impl Blob {
     /// The inner edge of the line round a filled blob, as a hole.
     fn inner_edge(&self, pixel: f64) -> Vec<Vec<Point>> {
-        let outer = [super::seams::straightened(&self.traced[0], pixel)];
-        let inner = crate::geometry::overlay::offset(&outer, -self.line_width, &Default::default());
+        let outer = [straightened(&self.traced[0], pixel)];
+        let inner = moved_out(&outer, -self.line_width, &Default::default());
         // Contours are taken to have a point for each pixel.
         let traced = |ring: Vec<Point>| {
             let steps = sides(&ring).flat_map(|side| {
-                let count = if pixel > 0.0 { (side.step().length() / pixel).ceil() } else { 1.0 };
+                let count = if pixel > 0.0 {
+                    (side.step().length() / pixel).ceil()
+                } else {
+                    1.0
+                };
                 (0..count as u32).map(move |step| side.at(f64::from(step) / count))
             });
             Vec::from_iter(Vec::from_iter(steps).into_iter().rev())
@@ -77,13 +83,22 @@ fn fill(blob: &Blob, widest: f64, pieces: &PieceSet, pixel: f64) -> Option<Blob>
         let length: f64 = walls.iter().map(|it| it.length).sum();
         let is_wide = -2.0 * signed_area(hole) / perimeter(hole) > 0.04 * size;
         let is_at_edge = is_wide && length > (0.07 * size).max(0.07 * perimeter(hole));
-        lines.extend(walls.iter().filter(|_| is_at_edge).map(|it| (it.width, it.length)));
+        lines.extend(
+            walls
+                .iter()
+                .filter(|_| is_at_edge)
+                .map(|it| (it.width, it.length)),
+        );
         is_at_edge
     };
     let mut is_inside = Vec::from_iter(holes.iter().map(is_at_edge));
     let line_width = weighted_quantile(lines, 0.5)?;
     if blob.thickness() < 2.0 * line_width + pixel {
-        let cells = Vec::from_iter(holes.iter().map(|hole| Cell::new(hole, line_width, pixel)));
+        let cells = Vec::from_iter(
+            blob.traced[1..]
+                .iter()
+                .map(|hole| Cell::new(hole, line_width, pixel)),
+        );
         choose_cells(&cells, &mut is_inside, pieces);
     }
     let kept = blob.traced[1..].iter().zip(is_inside).filter(|it| !it.1);
@@ -106,12 +121,13 @@ struct Cell {
 
 impl Cell {
     fn new(ring: &[Point], line_width: f64, pixel: f64) -> Self {
-        let (area, length) = (signed_area(ring).abs(), perimeter(ring));
+        let corners = main_corners(ring, pixel);
+        let (area, length) = (signed_area(ring).abs(), perimeter(&corners));
         let elongation = length / area.sqrt();
         Self {
             // Exact for a polygon whose sides all touch one circle.
             area: area * (1.0 + line_width * length / (4.0 * area)).powi(2),
-            corners: usize::from(is_convex(ring)) * main_corners(ring, pixel).len(),
+            corners: usize::from(is_convex(ring)) * corners.len(),
             elongation,
         }
     }
@@ -129,7 +145,13 @@ impl Cell {
 /// Marks the inner cells that are pieces or that belong to a grid.
 fn choose_cells(cells: &[Cell], is_inside: &mut [bool], pieces: &PieceSet) {
     let pieces = Vec::from_iter(pieces.pieces().map(|it| Cell::new(it.outline(), 0.0, 0.0)));
-    let at_edge = || cells.iter().zip(&*is_inside).filter(|it| *it.1).map(|it| it.0);
+    let at_edge = || {
+        cells
+            .iter()
+            .zip(&*is_inside)
+            .filter(|it| *it.1)
+            .map(|it| it.0)
+    };
     let largest = at_edge().map(|it| it.area).fold(0.0, f64::max);
     // The cells that are pieces at one scale, if all those at the edge are.
     let matched = |square_leg: f64| {
@@ -146,9 +168,13 @@ fn choose_cells(cells: &[Cell], is_inside: &mut [bool], pieces: &PieceSet) {
                 (chosen[cell], is_used[piece]) = (true, true);
             }
         }
-        (chosen.iter().zip(&*is_inside)).all(|(chosen, at_edge)| chosen >= at_edge).then_some(chosen)
+        (chosen.iter().zip(&*is_inside))
+            .all(|(chosen, at_edge)| chosen >= at_edge)
+            .then_some(chosen)
     };
-    let choices = pieces.iter().filter_map(|piece| matched(largest / piece.area));
+    let choices = pieces
+        .iter()
+        .filter_map(|piece| matched(largest / piece.area));
     let best = choices.max_by_key(|chosen| chosen.iter().filter(|&&it| it).count());
     let is_grid = at_edge().count() > 3 && at_edge().all(|it| it.area > 0.4 * largest);
     let is_pieced = at_edge().count() > 2 && cells.len() <= pieces.len();

@@ -16,6 +16,7 @@ const MIN_SIDE: f64 = 0.35;
 const MAX_SLANT: f64 = 0.25;
 /// A few sides may be off by design, and then the drawing is still clean.
 const MIN_PAIRS: usize = 3;
+const MIN_ALIGNMENT: f64 = 0.7;
 /// No figure of a few pieces has more sides.
 const MAX_SIDES: usize = 120;
 
@@ -36,30 +37,55 @@ pub(super) fn is_long(side: &Segment) -> bool {
 
 /// The length by which an angle between two sides turns into the error of one vertex.
 fn lever(a: Segment, b: Segment) -> f64 {
-    (2.0 / a.step().squared_length() + 2.0 / b.step().squared_length()).sqrt().recip()
+    (2.0 / a.step().squared_length() + 2.0 / b.step().squared_length())
+        .sqrt()
+        .recip()
 }
 
-/// About the standard deviation of a vertex from where it should be, in legs.
-pub(super) fn roughness(silhouette: &Silhouette, leg: f64) -> f64 {
+/// About the standard deviation of a vertex from where it should be, in legs. `unevenness` is how
+/// much the widths of its seams vary.
+pub(super) fn roughness(silhouette: &Silhouette, leg: f64, unevenness: f64) -> f64 {
     let rings = plain_rings(silhouette, leg);
     let long = Vec::from_iter(rings.iter().flat_map(|it| sides(it)).filter(is_long));
     if long.len() > MAX_SIDES {
         return 0.0;
     }
     let pairs = (0..long.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
-    let slants = pairs.map(|pair| pair.map(|it| long[it])).filter_map(|[a, b]| {
-        let sine = a.step().unit().cross(b.step().unit()).abs();
-        (sine < MAX_SLANT).then(|| (sine * lever(a, b), 1.0))
-    });
+    let slants = pairs
+        .map(|pair| pair.map(|it| long[it]))
+        .filter_map(|[a, b]| {
+            let sine = a.step().unit().cross(b.step().unit()).abs();
+            (sine < MAX_SLANT).then(|| (sine * lever(a, b), 1.0))
+        });
     let slants = Vec::from_iter(slants);
-    let corners = rings.iter().flat_map(|it| sides(it).zip(sides(it).cycle().skip(1)));
-    let corners = corners.filter(|(a, b)| is_long(a) && is_long(b));
+    let corners = rings
+        .iter()
+        .flat_map(|it| sides(it).zip(sides(it).cycle().skip(1)));
+    // Where pieces are turned every way, only their own corners say how true the drawing is.
+    let is_aligned = alignment(&long) > MIN_ALIGNMENT;
+    let is_convex = |a: &Segment, b: &Segment| a.step().cross(b.step()) > 0.0;
+    let corners =
+        corners.filter(|(a, b)| is_long(a) && is_long(b) && (is_aligned || is_convex(a, b)));
     let corners = corners.map(|(a, b)| (off_eighths(a.step(), b.step()) * lever(a, b), 1.0));
     // The divisors are these quantiles of the size of a standard normal variable.
     let by_corners = weighted_quantile(corners, 0.7).map_or(0.0, |it| it / 1.04);
     let by_slants = (slants.len() >= MIN_PAIRS).then(|| weighted_quantile(slants, 0.45));
     let by_slants = by_slants.flatten().map_or(0.0, |it| it / 0.6);
-    by_slants.min(1.5 * by_corners).max(waviness(silhouette, &long, leg))
+    let by_seams = if is_aligned { unevenness / 3.0 } else { 0.0 };
+    by_slants
+        .min(1.5 * by_corners)
+        .max(by_seams)
+        .max(waviness(silhouette, &long, leg))
+}
+
+/// 1 if all sides are at multiples of 45° to each other, and near 0 if they run every way.
+fn alignment(all: &[Segment]) -> f64 {
+    let eighth_power = |side: &Segment| (0..3).fold(side.step().unit(), |it, _| it.rotated(it));
+    let sum = all
+        .iter()
+        .map(eighth_power)
+        .fold(Point::default(), |sum, it| sum + it);
+    sum.length() / all.len() as f64
 }
 
 /// How far the outline strays to both sides of its straight sides. A curve strays to one.
@@ -76,7 +102,10 @@ fn waviness(silhouette: &Silhouette, long: &[Segment], leg: f64) -> f64 {
             }
         }
     }
-    let both = long.iter().zip(strays).map(|(side, [a, b])| (a.min(b), side.step().length()));
+    let both = long
+        .iter()
+        .zip(strays)
+        .map(|(side, [a, b])| (a.min(b), side.step().length()));
     weighted_quantile(both, 0.6).unwrap_or(0.0)
 }
 

@@ -36,6 +36,17 @@ pub(super) fn straightened(ring: &[Point], noise: f64) -> Vec<Point> {
     }
 }
 
+/// An offset without the tiny sides that would grow into spurs, or that its own rounding leaves.
+pub(super) fn moved_out(rings: &[Vec<Point>], distance: f64, work: &Work) -> Option<Rings> {
+    let tidy = |rings: &[Vec<Point>]| {
+        let simplified = rings
+            .iter()
+            .map(|ring| simplify(ring, 0.05 * distance.abs()));
+        Rings::from_iter(simplified.filter(|ring| ring.len() > 2))
+    };
+    Some(tidy(&offset(&tidy(rings), distance, work)?))
+}
+
 /// The figure as it is drawn, without dirt and labels.
 pub(super) fn as_drawn(
     blobs: &[&Blob],
@@ -49,7 +60,10 @@ pub(super) fn as_drawn(
         let is_letter = || is_thin && simplify(ring, 0.01 * square_leg.sqrt()).len() > 7;
         area > 0.0 && ((ink.pixel > 0.0 && area < PINHOLE) || (area < 0.1 && is_letter()))
     };
-    let dirt = blobs.iter().flat_map(|it| &it.rings).filter(|it| is_dirt(it));
+    let dirt = blobs
+        .iter()
+        .flat_map(|it| &it.rings)
+        .filter(|it| is_dirt(it));
     // Where there are specks, some of them lie on the edge.
     let share = match ink.specks + dirt.count() > 10 {
         true => SPECKLED_NOISE,
@@ -58,11 +72,15 @@ pub(super) fn as_drawn(
     let noise = (share * square_leg.sqrt()).max(ink.pixel) * f64::from(ink.pixel > 0.0);
     let (work, mut fills) = (Work::new(MAX_WORK / 8), Vec::new());
     for blob in blobs {
-        let kept = blob.traced.iter().zip(&blob.rings).filter(|it| !is_dirt(it.1));
+        let kept = blob
+            .traced
+            .iter()
+            .zip(&blob.rings)
+            .filter(|it| !is_dirt(it.1));
         let mut rings = Vec::from_iter(kept.map(|it| straightened(it.0, noise)));
         rings.retain(|ring| ring.len() > 2);
         if blob.line_width > 0.0 {
-            rings = offset(&rings, -blob.line_width / 2.0, &work).unwrap_or(rings);
+            rings = moved_out(&rings, -blob.line_width / 2.0, &work).unwrap_or(rings);
         }
         fills.push(Fill::NonZero(rings));
     }
@@ -92,7 +110,7 @@ impl Silhouette {
     /// With each side moved outwards by each of `steps` in turn. `None` if that is too much work.
     pub(super) fn offset(&self, steps: &[f64]) -> Option<Self> {
         let work = Work::new(MAX_WORK / 8);
-        let moved = |rings: Rings, &step: &f64| offset(&rings, step, &work);
+        let moved = |rings: Rings, &step: &f64| moved_out(&rings, step, &work);
         let rings = steps.iter().try_fold(self.rings().to_vec(), moved)?;
         let mut silhouette = Self::from_boundary(rings).ok()?;
         silhouette.pixel_size = self.pixel_size;
@@ -136,8 +154,14 @@ pub(super) fn readings(drawn: Silhouette, pieces: &PieceSet) -> (Vec<Silhouette>
         margins.push((misfit(usual / 2.0) - 0.02, usual / 2.0));
     }
     let steps = (3..=20).map(|step| MAX_MEASURED_SEAM / 40.0 * f64::from(step));
-    let best = steps.map(|it| (misfit(it), it)).min_by(|a, b| a.0.total_cmp(&b.0));
-    let is_new = |it: &(f64, f64)| margins.iter().all(|old| it.0 < old.0 && (it.1 - old.1).abs() > 0.008);
+    let best = steps
+        .map(|it| (misfit(it), it))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    let is_new = |it: &(f64, f64)| {
+        margins
+            .iter()
+            .all(|old| it.0 < old.0 && (it.1 - old.1).abs() > 0.008)
+    };
     margins.extend(best.filter(|it| is_in_pieces && is_new(it)));
     margins.sort_by(|a, b| a.0.total_cmp(&b.0));
     let grown = |&(_, margin): &(f64, f64)| match margin > 0.0 {
@@ -149,7 +173,7 @@ pub(super) fn readings(drawn: Silhouette, pieces: &PieceSet) -> (Vec<Silhouette>
     if widest > 0.012 {
         all.push(drawn.without_seams((widest + 0.02) * leg));
     }
-    let spread = width(0.85).zip(width(0.15)).filter(|_| is_in_pieces);
+    let spread = width(0.75).zip(width(0.25)).filter(|_| is_in_pieces);
     (all, spread.map_or(0.0, |(wide, narrow)| wide - narrow))
 }
 

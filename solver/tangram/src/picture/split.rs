@@ -26,6 +26,8 @@ struct Page<'a> {
     blobs: &'a [Blob],
     pieces: &'a PieceSet,
     fits: &'a dyn Fn(&Group) -> bool,
+    /// A blob of each group that is too intricate to be a figure by chance.
+    intricate: Vec<usize>,
 }
 
 /// `fits` says whether the pieces make some of the blobs.
@@ -35,12 +37,30 @@ pub(super) fn figures(
     (pieces, split): (&PieceSet, Split),
     fits: &dyn Fn(&Group) -> bool,
 ) -> Division {
-    let (page, whole) = (Page { blobs, pieces, fits }, groups.concat());
+    let is_intricate = |group: &&Group| {
+        Region::of(&Vec::from_iter(group.iter().map(|&it| &blobs[it]))).is_intricate
+    };
+    let intricate = groups
+        .iter()
+        .filter(is_intricate)
+        .map(|group| group[0])
+        .collect();
+    let (page, whole) = (
+        Page {
+            blobs,
+            pieces,
+            fits,
+            intricate,
+        },
+        groups.concat(),
+    );
     if groups.len() == 1 || split == Split::Never {
         return vec![(whole, None)];
     } else if split == Split::Always {
         let usual = page.usual_area(&groups);
-        let (main, rest) = groups.into_iter().partition(|it| page.area(it) >= MIN_FIGURE * usual);
+        let (main, rest) = groups
+            .into_iter()
+            .partition(|it| page.area(it) >= MIN_FIGURE * usual);
         return page.with_strays(main, rest, usual, f64::INFINITY);
     }
     let (solved, rest) = page.solved_clusters(groups);
@@ -54,14 +74,19 @@ pub(super) fn figures(
         (page.joined(rest, usual).into_iter()).partition(|it| page.area(it) >= MIN_FIGURE * usual);
     let is_usual = |it: &&Group| (page.area(it) / usual).ln().abs() < SAME_AREA.ln();
     let alike = Vec::from_iter(sure.iter().chain(&main).filter(is_usual));
-    let is_piece = |it: &Group| it.len() == 1 && blobs[it[0]].is_simple();
+    let is_piece =
+        |it: &Group| !page.is_intricate(it) && it.iter().all(|&it| blobs[it].is_simple());
     let is_page = sure.len() >= 2
         || (alike.len() >= 3 && !alike.iter().all(|it| is_piece(it)))
         || (sure.len() == 1 && alike.len() >= 2);
     if is_page {
         return page.with_strays([sure, main].concat(), strays, usual, NEAR);
     }
-    let odd = main.iter().chain(&strays).flatten().find(|&&it| !blobs[it].is_angular());
+    let odd = main
+        .iter()
+        .chain(&strays)
+        .flatten()
+        .find(|&&it| !blobs[it].is_angular());
     let doubt = match odd.map(|&it| blobs[it].inner_point()) {
         _ if sure.len() + main.iter().filter(|it| page.is_intricate(it)).count() > 1 => {
             Some(Reason::SeveralFigures)
@@ -83,7 +108,7 @@ impl Page<'_> {
     }
 
     fn is_intricate(&self, group: &Group) -> bool {
-        Region::of(&Vec::from_iter(group.iter().map(|&it| &self.blobs[it]))).is_intricate
+        group.iter().any(|it| self.intricate.contains(it))
     }
 
     /// Exact where their boxes are near, which is where it matters.
@@ -105,13 +130,17 @@ impl Page<'_> {
         mut join: impl FnMut([usize; 2], [&Group; 2], f64) -> bool,
     ) -> Vec<Group> {
         let pairs = (0..groups.len()).flat_map(|a| (0..a).map(move |b| [b, a]));
-        let mut pairs = Vec::from_iter(pairs.map(|[a, b]| (self.gap(&groups[a], &groups[b]), [a, b])));
+        let mut pairs =
+            Vec::from_iter(pairs.map(|[a, b]| (self.gap(&groups[a], &groups[b]), [a, b])));
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut cluster = Vec::from_iter(0..groups.len());
         for (gap, pair) in pairs {
             let [a, b] = pair.map(|it| cluster[it]);
             if a != b && join([a, b], [&groups[a], &groups[b]], gap) {
-                cluster.iter_mut().filter(|it| **it == b).for_each(|it| *it = a);
+                cluster
+                    .iter_mut()
+                    .filter(|it| **it == b)
+                    .for_each(|it| *it = a);
                 let added = std::mem::take(&mut groups[b]);
                 groups[a].extend(added);
             }
@@ -133,14 +162,18 @@ impl Page<'_> {
             let (both, added) = ([&own[..], other].concat(), std::mem::take(&mut within[b]));
             within[a].extend(added);
             // Two intricate figures are not the parts of one.
-            let sure = within[a].iter().filter(|it| it.0 && self.is_intricate(&it.1));
+            let sure = within[a]
+                .iter()
+                .filter(|it| it.0 && self.is_intricate(&it.1));
             if sure.count() < 2 && may_fit(&both) {
                 within[a] = vec![(true, both)];
             }
             true
         });
         let (solved, rest): (Vec<_>, Vec<_>) = within.into_iter().flatten().partition(|it| it.0);
-        [solved, rest].map(|all| Vec::from_iter(all.into_iter().map(|it| it.1))).into()
+        [solved, rest]
+            .map(|all| Vec::from_iter(all.into_iter().map(|it| it.1)))
+            .into()
     }
 
     /// Joins near groups as long as they have no more than the `usual` area of a figure.
@@ -153,7 +186,13 @@ impl Page<'_> {
 
     /// Adds each stray to the nearest figure, if that is within `reach` legs. Any other stands
     /// alone, and is not solved.
-    fn with_strays(&self, main: Vec<Group>, strays: Vec<Group>, usual: f64, reach: f64) -> Division {
+    fn with_strays(
+        &self,
+        main: Vec<Group>,
+        strays: Vec<Group>,
+        usual: f64,
+        reach: f64,
+    ) -> Division {
         let leg = (usual / self.pieces.area()).sqrt();
         let mut figures = Division::from_iter(main.iter().map(|it| (it.clone(), None)));
         for stray in strays {

@@ -62,7 +62,8 @@ impl Homography {
 
     pub fn applied_to(&self, silhouette: &Silhouette) -> Option<Silhouette> {
         let ring = |ring: &Vec<Point>| ring.iter().map(|&at| self.straighten(at)).collect();
-        let mut straight = Silhouette::from_boundary(silhouette.rings().iter().map(ring).collect()).ok()?;
+        let mut straight =
+            Silhouette::from_boundary(silhouette.rings().iter().map(ring).collect()).ok()?;
         straight.pixel_size = silhouette.pixel_size;
         Some(straight)
     }
@@ -135,7 +136,9 @@ impl Sides {
         let mut found = Vec::from_iter(starts.map(|it| (self.cost(it), it)));
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         found.truncate(STARTS * free / 2);
-        found.iter_mut().for_each(|it| *it = self.refined(it.1, free));
+        found
+            .iter_mut()
+            .for_each(|it| *it = self.refined(it.1, free));
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut distinct: Vec<[f64; 4]> = Vec::new();
         for (_, at) in found.into_iter().filter(|it| it.0.is_finite()) {
@@ -168,7 +171,10 @@ pub(super) fn proposals(silhouette: &Silhouette, leg: f64) -> Vec<Homography> {
         origin: (low + high) * 0.5,
         unit: leg,
     };
-    let (rings, shift) = (plain_rings(silhouette, leg), frame.to_legs(silhouette.rings()[0][0]));
+    let (rings, shift) = (
+        plain_rings(silhouette, leg),
+        frame.to_legs(silhouette.rings()[0][0]),
+    );
     let long = rings.iter().flat_map(|it| sides(it)).filter(is_long);
     let all = Vec::from_iter(long.map(|it| Segment {
         from: it.from + shift,
@@ -180,7 +186,11 @@ pub(super) fn proposals(silhouette: &Silhouette, leg: f64) -> Vec<Homography> {
     let (stretch, tilt) = Default::default();
     let sides = Sides {
         all,
-        identity: Homography { frame, stretch, tilt },
+        identity: Homography {
+            frame,
+            stretch,
+            tilt,
+        },
         reach: frame.to_legs(high).length(),
     };
     let grid = |steps: i32, size: f64| {
@@ -191,10 +201,12 @@ pub(super) fn proposals(silhouette: &Silhouette, leg: f64) -> Vec<Homography> {
     if found.is_empty() {
         found = sides.minima(grid(7, 0.03).map(|[a, b]| [a, b, 0.0, 0.0]), 2);
         if sides.all.len() >= MIN_SIDES_FOR_TILT {
-            let starts = grid(3, 0.06).flat_map(|[a, b]| grid(2, 0.04).map(move |[c, d]| [a, b, c, d]));
+            let starts =
+                grid(3, 0.06).flat_map(|[a, b]| grid(2, 0.04).map(move |[c, d]| [a, b, c, d]));
             found.extend(sides.minima(starts, 4));
         }
     }
     let maps = found.into_iter().map(|it| sides.map(it));
-    maps.filter(|it| it.ratio() > 1.015 || it.tilt.length() > 0.004).collect()
+    maps.filter(|it| it.ratio() > 1.015 || it.tilt.length() > 0.004)
+        .collect()
 }

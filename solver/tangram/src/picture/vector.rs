@@ -6,9 +6,9 @@ use super::ink::Ink;
 use super::raster::colour_distance;
 use super::region::Region;
 use super::{Ignored, Mark, Shape};
-use crate::geometry::{bounds, signed_area};
 use crate::geometry::overlay::{FillRule, fill, union};
 use crate::geometry::shape::contains;
+use crate::geometry::{bounds, signed_area};
 use crate::work::Work;
 use crate::{Fill, Point, SilhouetteError};
 
@@ -50,15 +50,22 @@ pub(super) fn ink(
         let Some(&start) = rings.iter().flatten().next() else {
             continue;
         };
-        flat = flat.or(Some(crate::silhouette::checked_frame(rings.iter()).map(|_| start)?));
+        flat = flat.or(Some(
+            crate::silhouette::checked_frame(rings.iter()).map(|_| start)?,
+        ));
         let rings = fill(rings, rule, &work).ok_or(SilhouetteError::TooTangled)?;
         let painted = Painted {
             bounds: bounds(rings.iter().flatten().copied()),
             colour: opaque(shape.colour),
             rings,
         };
-        let layer = if shape.is_stroke { &mut lines } else { &mut fills };
-        layer.extend(Some(painted).filter(|it| it.rings.iter().any(|ring| signed_area(ring) > 0.0)));
+        let layer = if shape.is_stroke {
+            &mut lines
+        } else {
+            &mut fills
+        };
+        layer
+            .extend(Some(painted).filter(|it| it.rings.iter().any(|ring| signed_area(ring) > 0.0)));
     }
     if fills.is_empty() && lines.is_empty() {
         return Err(flat.map_or(SilhouetteError::Empty, SilhouetteError::Flat));
@@ -74,19 +81,35 @@ pub(super) fn ink(
     ink.blobs = drawn.ok_or(SilhouetteError::TooTangled)?;
     let is_border = |line: &Blob| {
         let reach = 4.0 * line.thickness();
-        let inside = || solids.iter().filter(|it| encloses(line.bounds, it.bounds, 0.0));
+        let inside = || {
+            solids
+                .iter()
+                .filter(|it| encloses(line.bounds, it.bounds, 0.0))
+        };
         let is_filled = inside().map(|it| it.filled).sum::<f64>() > 0.6 * line.filled;
-        (is_filled && encloses(bounds(inside().flat_map(|it| it.bounds)), line.bounds, reach))
-            || solids.iter().any(|it| encloses(it.bounds, line.bounds, reach))
+        (is_filled
+            && encloses(
+                bounds(inside().flat_map(|it| it.bounds)),
+                line.bounds,
+                reach,
+            ))
+            || solids
+                .iter()
+                .any(|it| encloses(it.bounds, line.bounds, reach))
     };
     ink.blobs.retain(|line| !is_border(line));
     // A grid or a guide runs across a figure, as no part of it does.
     let crosses = |line: &Blob| {
-        let is_within = |it: &Blob| it.area > 0.03 * line.filled && contains(&line.rings[0], it.inner_point());
-        solids.iter().any(|it| is_within(it) && !encloses(line.bounds, it.bounds, 0.0))
+        let is_within =
+            |it: &Blob| it.area > 0.03 * line.filled && contains(&line.rings[0], it.inner_point());
+        solids
+            .iter()
+            .any(|it| is_within(it) && !encloses(line.bounds, it.bounds, 0.0))
     };
     let has_solids = !solids.is_empty();
-    ink.ignore(|line| (has_solids && (line.rings.len() == 1 || crosses(line))).then_some(Mark::Line));
+    ink.ignore(|line| {
+        (has_solids && (line.rings.len() == 1 || crosses(line))).then_some(Mark::Line)
+    });
     ink.blobs.extend(solids);
     Ok(ink)
 }
@@ -119,14 +142,16 @@ fn lift_off_cards(
         let is_on = |it: &Painted| {
             encloses(own.bounds, it.bounds, -0.002 * extent(own)) && !is_like(it.colour, own.colour)
         };
-        let blob = (extent(own) > least && own.rings.len() == 1).then(|| Blob::new(own.rings.clone(), 0.0));
+        let blob = (extent(own) > least && own.rings.len() == 1)
+            .then(|| Blob::new(own.rings.clone(), 0.0));
         let Some(blob) = blob else {
             continue;
         };
         let on = || later.iter().filter(|it| is_on(it));
         let is_distinct = !on().all(|it| is_like(it.colour, ground)) || on().next().is_none();
         if let Some(card) = Card::of(&blob, ink.canvas) {
-            let contents = blobs(on().chain(lines.iter().filter(|it| is_on(it))), work).unwrap_or_default();
+            let contents =
+                blobs(on().chain(lines.iter().filter(|it| is_on(it))), work).unwrap_or_default();
             let contents = Region::of(&Vec::from_iter(contents.iter().filter(|it| card.holds(it))));
             let is_faint = colour_distance(own.colour, ground) <= 80;
             let is_plain = !card.is_round && (is_faint || card.is_rounded);
@@ -147,10 +172,15 @@ fn lift_off_cards(
         let is_hole = |it: &Painted| is_on(it) && contains(&own.rings[0], it.outer().inner_point());
         if !is_distinct {
             let is_hole = Vec::from_iter(later.iter().map(is_hole));
-            let holes = later.iter().zip(&is_hole).filter(|it| *it.1).flat_map(|it| &it.0.rings);
+            let holes = later
+                .iter()
+                .zip(&is_hole)
+                .filter(|it| *it.1)
+                .flat_map(|it| &it.0.rings);
             let holes = holes.map(|ring| ring.iter().rev().copied().collect());
             let rings = Vec::from_iter(own.rings.iter().cloned().chain(holes));
-            if let Some(rings) = fill(&rings, FillRule::Positive, work).filter(|it| !it.is_empty()) {
+            if let Some(rings) = fill(&rings, FillRule::Positive, work).filter(|it| !it.is_empty())
+            {
                 fills[index - 1].rings = rings;
                 let mut is_hole = std::iter::repeat_n(false, index).chain(is_hole);
                 fills.retain(|_| is_hole.next() == Some(false));
@@ -159,10 +189,13 @@ fn lift_off_cards(
     }
     // An empty card of the same size as a full one is a card too.
     fills.retain(|it| {
-        let blob = (it.rings.len() == 1 && !cards.is_empty()).then(|| Blob::new(it.rings.clone(), 0.0));
+        let blob =
+            (it.rings.len() == 1 && !cards.is_empty()).then(|| Blob::new(it.rings.clone(), 0.0));
         let is_card = blob.is_some_and(|blob| cards.iter().any(|card| card.is_like(&blob)));
-        ink.ignored.extend(is_card.then(|| Ignored::new(Mark::Card, it.bounds)));
+        ink.ignored
+            .extend(is_card.then(|| Ignored::new(Mark::Card, it.bounds)));
         !is_card
     });
-    ink.ignored.extend(cards.iter().map(|it| Ignored::new(Mark::Card, it.bounds)));
+    ink.ignored
+        .extend(cards.iter().map(|it| Ignored::new(Mark::Card, it.bounds)));
 }

@@ -307,7 +307,8 @@ fn with_turn(step: &Step, eighths: usize) -> Step {
 
 fn turned_over(front: &[Step]) -> Vec<Step> {
     let back = front.iter().rev();
-    back.map(|step| with_turn(step, (8 - step.eighths) % 8)).collect()
+    back.map(|step| with_turn(step, (8 - step.eighths) % 8))
+        .collect()
 }
 
 /// The sides of `front` starting from each of its vertices, and likewise for its mirror image.

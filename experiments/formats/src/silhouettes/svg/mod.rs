@@ -49,22 +49,33 @@ pub(super) fn read(text: String, note: &dyn Fn(&str)) -> Result<Svg, String> {
     }
     let origin = view.as_ref().map_or(Point::default(), |view| view.origin);
     let corners = |it: Rect| {
-        [[it.left(), it.top()], [it.right(), it.bottom()]].map(|at| Point::from(at.map(f64::from)) + origin)
+        [[it.left(), it.top()], [it.right(), it.bottom()]]
+            .map(|at| Point::from(at.map(f64::from)) + origin)
     };
     let painted = |mut shape: Shape| {
         (shape.rings.iter_mut().flatten()).for_each(|at| *at = *at + origin);
         match shape.kind {
-            Kind::Stroke => parlor_tangram::Shape::stroked(Fill::NonZero(shape.rings), shape.colour),
-            Kind::EvenOdd => parlor_tangram::Shape::filled(Fill::EvenOdd(shape.rings), shape.colour),
+            Kind::Stroke => {
+                parlor_tangram::Shape::stroked(Fill::NonZero(shape.rings), shape.colour)
+            }
+            Kind::EvenOdd => {
+                parlor_tangram::Shape::filled(Fill::EvenOdd(shape.rings), shape.colour)
+            }
             _ => parlor_tangram::Shape::filled(Fill::NonZero(shape.rings), shape.colour),
         }
     };
     Ok(Svg {
         text,
         shapes: shapes.into_iter().map(painted).collect(),
-        canvas: view.and_then(|view| shape::bounds(view.visible.ring.iter())).map(corners),
+        canvas: view
+            .and_then(|view| shape::bounds(view.visible.ring.iter()))
+            .map(corners),
         ground,
-        captions: captions.iter().filter_map(Shape::bounds).map(corners).collect(),
+        captions: captions
+            .iter()
+            .filter_map(Shape::bounds)
+            .map(corners)
+            .collect(),
     })
 }
 
@@ -173,18 +184,32 @@ impl Drawing {
 
     fn shape(&mut self, path: &usvg::Path, transform: Transform) -> Result<Option<Shape>, String> {
         let out_of_range = "a shape's coordinates are out of range";
-        let moved = path.data().clone().transform(transform).ok_or(out_of_range)?;
-        let fill = path.fill().and_then(|it| Some((colour(it.paint(), it.opacity())?, it.rule())));
-        let pen = path.stroke().and_then(|it| Some((colour(it.paint(), it.opacity())?, it)));
+        let moved = path
+            .data()
+            .clone()
+            .transform(transform)
+            .ok_or(out_of_range)?;
+        let fill = path
+            .fill()
+            .and_then(|it| Some((colour(it.paint(), it.opacity())?, it.rule())));
+        let pen = path
+            .stroke()
+            .and_then(|it| Some((colour(it.paint(), it.opacity())?, it)));
         let rings = flattened(&moved);
         // A line has a fill by default, though nothing to put it in.
         let (rings, colour, kind) = match (fill.filter(|_| !rings.is_empty()), pen) {
             (Some((colour, usvg::FillRule::EvenOdd)), _) => (rings, colour, Kind::EvenOdd),
             (Some((colour, _)), _) => (rings, colour, Kind::NonZero),
-            (_, Some((colour, pen))) if pen.miterlimit().get() == TEXT_MARK => (rings, colour, Kind::Text),
+            (_, Some((colour, pen))) if pen.miterlimit().get() == TEXT_MARK => {
+                (rings, colour, Kind::Text)
+            }
             (_, Some((colour, pen))) => {
                 let (across, down) = transform.get_scale();
-                (stroked(&moved, pen.width().get() * (across * down).sqrt()), colour, Kind::Stroke)
+                (
+                    stroked(&moved, pen.width().get() * (across * down).sqrt()),
+                    colour,
+                    Kind::Stroke,
+                )
             }
             (None, None) => return Ok(None),
         };
@@ -192,7 +217,12 @@ impl Drawing {
         if self.points > MAX_POINTS {
             return Err(SilhouetteError::TooDetailed.to_string());
         }
-        Ok(Some(Shape { rings, colour, kind }).filter(|it| !it.rings.is_empty()))
+        Ok(Some(Shape {
+            rings,
+            colour,
+            kind,
+        })
+        .filter(|it| !it.rings.is_empty()))
     }
 
     fn region(&mut self, clip: &ClipPath, outer: Transform) -> Result<ConvexRegion, String> {
@@ -266,17 +296,23 @@ fn drop_backgrounds(shapes: &mut Vec<Shape>, canvas: Option<Rect>) -> [u8; 3] {
     };
     // Lines that reach its edge divide a rectangle into pieces.
     let is_figure = |it: &Shape| match (it.kind, it.bounds().zip(canvas)) {
-        (Kind::Stroke, Some((own, canvas))) => own.width() < 0.97 * canvas.width() && own.height() < 0.97 * canvas.height(),
+        (Kind::Stroke, Some((own, canvas))) => {
+            own.width() < 0.97 * canvas.width() && own.height() < 0.97 * canvas.height()
+        }
         _ => !fills_canvas(it),
     };
     let mut ground = WHITE;
     if shapes.iter().any(is_figure) {
-        ground = shapes.extract_if(.., |it| fills_canvas(it)).last().map_or(WHITE, |it| it.colour);
+        ground = shapes
+            .extract_if(.., |it| fills_canvas(it))
+            .last()
+            .map_or(WHITE, |it| it.colour);
     }
     let (mut above, mut count): (Option<Rect>, _) = (None, 0);
     for shape in shapes.iter().rev() {
-        let is_under =
-            shape.colour == WHITE && shape.kind != Kind::Stroke && above.is_some_and(|it| shape.is_rectangle_around(it, SLACK));
+        let is_under = shape.colour == WHITE
+            && shape.kind != Kind::Stroke
+            && above.is_some_and(|it| shape.is_rectangle_around(it, SLACK));
         count = if is_under { count + 1 } else { 0 };
         above = above
             .into_iter()

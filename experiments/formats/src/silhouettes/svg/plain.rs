@@ -89,9 +89,16 @@ fn text_box(node: Node) -> Option<Attributes> {
         })
     };
     let number = |text: &str| Some(svgtypes::LengthListParser::from(text).next()?.ok()?.number);
-    let place = |name| node.descendants().find_map(|it| number(it.attribute(name)?)).unwrap_or(0.0);
+    let place = |name| {
+        node.descendants()
+            .find_map(|it| number(it.attribute(name)?))
+            .unwrap_or(0.0)
+    };
     let size = property("font-size").and_then(number).unwrap_or(16.0);
-    let words = node.descendants().filter(Node::is_text).filter_map(|it| it.text());
+    let words = node
+        .descendants()
+        .filter(Node::is_text)
+        .filter_map(|it| it.text());
     let width = 0.55 * size * words.map(|it| it.trim().chars().count()).sum::<usize>() as f64;
     let before = match property("text-anchor") {
         Some("middle") => width / 2.0,
@@ -107,10 +114,21 @@ fn text_box(node: Node) -> Option<Attributes> {
         ("stroke-miterlimit", TEXT_MARK.into()),
     ];
     let transform = node.attribute("transform").unwrap_or_default();
-    let words = [("fill", "none"), ("stroke", "black"), ("transform", transform)];
-    let all = numbers.map(|(name, value)| (name.to_owned(), value.to_string())).into_iter();
-    let is_drawn = !node.ancestors().any(|it| it.tag_name().name() == "clipPath");
-    is_drawn.then(|| all.chain(words.map(|(name, value)| (name.into(), value.into()))).collect())
+    let words = [
+        ("fill", "none"),
+        ("stroke", "black"),
+        ("transform", transform),
+    ];
+    let all = numbers
+        .map(|(name, value)| (name.to_owned(), value.to_string()))
+        .into_iter();
+    let is_drawn = !node
+        .ancestors()
+        .any(|it| it.tag_name().name() == "clipPath");
+    is_drawn.then(|| {
+        all.chain(words.map(|(name, value)| (name.into(), value.into())))
+            .collect()
+    })
 }
 
 impl PlainSvg {

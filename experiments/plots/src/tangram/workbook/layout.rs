@@ -14,7 +14,13 @@ pub fn turned(puzzle: &Puzzle, degrees: f64) -> Puzzle {
     let (sin, cos) = degrees.to_radians().sin_cos();
     let turn = |at: &Point| Point::new(at.x * cos - at.y * sin, at.x * sin + at.y * cos);
     let corner = |near: Point, at: Point| Point::new(near.x.min(at.x), near.y.min(at.y));
-    let near = puzzle.rings.iter().flatten().map(turn).reduce(corner).unwrap_or_default();
+    let near = puzzle
+        .rings
+        .iter()
+        .flatten()
+        .map(turn)
+        .reduce(corner)
+        .unwrap_or_default();
     let mut moved = puzzle.clone();
     let rings = (moved.rings.iter_mut()).chain(moved.pieces.iter_mut().map(|it| &mut it.vertices));
     rings.flatten().for_each(|at| *at = turn(at) - near);
@@ -45,7 +51,8 @@ pub fn pages(sizes: &[Point], room: Point, gap: f64) -> Vec<Vec<Point>> {
         let between = (spare / rows.len() as f64).min(gap);
         let (mut corners, mut top) = (Vec::new(), between / 2.0);
         for row in rows {
-            let spare = room.x - row.iter().map(|it| it.x).sum::<f64>() - gap * (row.len() - 1) as f64;
+            let spare =
+                room.x - row.iter().map(|it| it.x).sum::<f64>() - gap * (row.len() - 1) as f64;
             let mut left = spare / (row.len() + 1) as f64;
             for size in *row {
                 corners.push(Point::new(left, top + height(row) - size.y));
@@ -55,7 +62,10 @@ pub fn pages(sizes: &[Point], room: Point, gap: f64) -> Vec<Vec<Point>> {
         }
         corners
     };
-    runs(&rows, height, room.y, gap).into_iter().map(page).collect()
+    runs(&rows, height, room.y, gap)
+        .into_iter()
+        .map(page)
+        .collect()
 }
 
 /// Cuts `items` into runs that are no longer than `room`, unless one item is.

@@ -5,9 +5,11 @@ mod layout;
 mod pdf;
 
 use parlor_formats::records::printable;
-use parlor_jobs::{Context, Error, Result};
 use parlor_jobs::tangram::Puzzle;
-use parlor_jobs::tangram::workbook::{Entry, Paper, PuzzleRecord, Request, Workbook, note_left_out};
+use parlor_jobs::tangram::workbook::{
+    Entry, Paper, PuzzleRecord, Request, Workbook, note_left_out,
+};
+use parlor_jobs::{Context, Error, Result};
 use parlor_tangram::{Options, PieceSet, Placed, Point, Silhouette, solve};
 
 use super::{INK, PALE, colour};
@@ -38,7 +40,10 @@ impl Part {
 
     fn heading(self) -> [&'static str; 2] {
         match self {
-            Self::Puzzles => ["Puzzles", "Make each figure from all the pieces, with none overlapping."],
+            Self::Puzzles => [
+                "Puzzles",
+                "Make each figure from all the pieces, with none overlapping.",
+            ],
             Self::Hints => ["Hints", "One piece of each figure is in its place."],
             Self::Answers => ["Answers", "A figure may have other solutions too."],
         }
@@ -61,7 +66,10 @@ pub fn print(workbook: Workbook, request: &Request, context: &Context) -> Result
     for mut entry in workbook.entries {
         match request.leg.map(|leg| fitted(&entry.puzzle, leg, room)) {
             Some(Err(longest)) => {
-                let reason = format!("it fits the page only with --leg {} or less", longest.floor());
+                let reason = format!(
+                    "it fits the page only with --leg {} or less",
+                    longest.floor()
+                );
                 note_left_out(&entry.source, &entry.name, &reason, context);
                 continue;
             }
@@ -71,11 +79,16 @@ pub fn print(workbook: Workbook, request: &Request, context: &Context) -> Result
         entries.push(entry);
     }
     if entries.is_empty() {
-        return Err(Error::request("no puzzle fits the page; give a smaller --leg"));
+        return Err(Error::request(
+            "no puzzle fits the page; give a smaller --leg",
+        ));
     }
     let small = entries.iter().map(|it| longest_leg(&it.puzzle, room));
     let small = small.fold(FIGURE_LEG, f64::min);
-    let legs = [request.leg.unwrap_or(small), small.min(request.leg.unwrap_or(small))];
+    let legs = [
+        request.leg.unwrap_or(small),
+        small.min(request.leg.unwrap_or(small)),
+    ];
     let leg_of = |part| legs[usize::from(part != Part::Puzzles)];
     let places = Part::ALL.map(|part| {
         let sizes = Vec::from_iter(entries.iter().map(|it| cell(&it.puzzle, leg_of(part))));
@@ -83,7 +96,8 @@ pub fn print(workbook: Workbook, request: &Request, context: &Context) -> Result
     });
     let cut_outs = CutOuts::new(&workbook.pieces, request.leg, book.room())?;
     let first_puzzles = 2 + cut_outs.places.len();
-    let starts = [0, 1, 2].map(|part| first_puzzles + places[..part].iter().map(Vec::len).sum::<usize>());
+    let starts =
+        [0, 1, 2].map(|part| first_puzzles + places[..part].iter().map(Vec::len).sum::<usize>());
     let title = printable(&request.title);
     book.title_page(&title, &entries, &workbook.pieces, starts);
     book.cut_outs(&cut_outs, request.leg.is_some());
@@ -91,7 +105,9 @@ pub fn print(workbook: Workbook, request: &Request, context: &Context) -> Result
         Part::ALL.map(|part| book.part(part, &entries, &places[part as usize], leg_of(part)));
     if !book.document.missing.is_empty() {
         let letters = String::from_iter(book.document.missing.iter().take(20));
-        (context.observer).note(&format!("the font has no {letters}, so \u{fffd} is printed instead"));
+        (context.observer).note(&format!(
+            "the font has no {letters}, so \u{fffd} is printed instead"
+        ));
     }
     let is_complete = entries.len() == count;
     let record = |(index, entry): (usize, Entry)| PuzzleRecord {
@@ -129,27 +145,60 @@ struct CutOuts {
 
 impl CutOuts {
     fn new(set: &PieceSet, leg: Option<f64>, room: Point) -> Result<Self> {
-        let (set, room) = (set.seen_with_y_down(), room - Point::new(0.0, 2.0 * CAPTION));
+        let (set, room) = (
+            set.seen_with_y_down(),
+            room - Point::new(0.0, 2.0 * CAPTION),
+        );
         let side = set.area().sqrt();
         let ring = [[0.0, 0.0], [side, 0.0], [side, side], [0.0, side]].map(Point::from);
-        let options = Options::default().with_pieces(set.clone()).with_tolerance(1e-6).ok();
-        let answer = Silhouette::from_points(ring).ok().zip(options).map(|it| solve(&it.0, &it.1));
+        let options = Options::default()
+            .with_pieces(set.clone())
+            .with_tolerance(1e-6)
+            .ok();
+        let answer = Silhouette::from_points(ring)
+            .ok()
+            .zip(options)
+            .map(|it| solve(&it.0, &it.1));
         let pieces = answer.and_then(|it| Some(it.verdict.pieces()?.to_vec()));
-        let square = pieces.map(|pieces| Puzzle { rings: vec![ring.into()], pieces });
+        let square = pieces.map(|pieces| Puzzle {
+            rings: vec![ring.into()],
+            pieces,
+        });
         let alone = |piece: &parlor_tangram::Piece| {
             let pieces = vec![Placed::new(piece.clone(), piece.outline().into())];
-            layout::turned(&Puzzle { rings: vec![piece.outline().into()], pieces }, 0.0)
+            layout::turned(
+                &Puzzle {
+                    rings: vec![piece.outline().into()],
+                    pieces,
+                },
+                0.0,
+            )
         };
         let apart = Vec::from_iter(set.pieces().map(alone));
-        let usual = apart.iter().map(|it| longest_leg(it, room)).fold(CUT_LEG, f64::min);
+        let usual = apart
+            .iter()
+            .map(|it| longest_leg(it, room))
+            .fold(CUT_LEG, f64::min);
         let leg = leg.unwrap_or(usual);
-        let blocks = square.filter(|it| longest_leg(it, room) >= leg).map_or(apart, |it| vec![it]);
-        let blocks = Result::<Vec<_>, f64>::from_iter(blocks.iter().map(|it| fitted(it, leg, room)));
-        let too_large = |it: f64| Error::request(format!("the pieces fit the page only with --leg {} or less", it.floor()));
+        let blocks = square
+            .filter(|it| longest_leg(it, room) >= leg)
+            .map_or(apart, |it| vec![it]);
+        let blocks =
+            Result::<Vec<_>, f64>::from_iter(blocks.iter().map(|it| fitted(it, leg, room)));
+        let too_large = |it: f64| {
+            Error::request(format!(
+                "the pieces fit the page only with --leg {} or less",
+                it.floor()
+            ))
+        };
         let blocks = blocks.map_err(too_large)?;
         let sizes = Vec::from_iter(blocks.iter().map(|it| it.size() * leg));
         let places = layout::pages(&sizes, room, GAP / 2.0);
-        Ok(Self { blocks, places, leg })
+        Ok(Self {
+            blocks,
+            places,
+            leg,
+        })
     }
 }
 
@@ -176,14 +225,17 @@ impl Book {
     }
 
     fn centred(&mut self, text: &str, size: f64, y: f64) {
-        self.document.text(text, size, Point::new(self.paper.x / 2.0, y), 0.5);
+        self.document
+            .text(text, size, Point::new(self.paper.x / 2.0, y), 0.5);
     }
 
     /// Returns its number.
     fn page(&mut self, [heading, instruction]: [&str; 2]) -> usize {
         let number = self.document.add_page();
-        self.document.text(heading, 15.0, Point::new(MARGIN, MARGIN + 5.0), 0.0);
-        self.document.text(instruction, 9.5, Point::new(MARGIN, MARGIN + 11.0), 0.0);
+        self.document
+            .text(heading, 15.0, Point::new(MARGIN, MARGIN + 5.0), 0.0);
+        self.document
+            .text(instruction, 9.5, Point::new(MARGIN, MARGIN + 11.0), 0.0);
         self.centred(&number.to_string(), 9.0, self.paper.y - MARGIN + 1.0);
         number
     }
@@ -194,7 +246,8 @@ impl Book {
         for letter in text.chars() {
             line.push(letter);
             if self.document.width(line.trim_end(), size) > width {
-                let rest = line.split_off(line.rfind(' ').unwrap_or(line.len() - letter.len_utf8()));
+                let rest =
+                    line.split_off(line.rfind(' ').unwrap_or(line.len() - letter.len_utf8()));
                 lines.push(std::mem::replace(&mut line, rest.trim_start().to_owned()));
             }
         }
@@ -206,14 +259,17 @@ impl Book {
         for placed in pieces {
             // A dark line shows in black and white too.
             let ring = scaled(&placed.vertices, leg, corner);
-            self.document.polygon(&[ring], Some(colour(placed)), Some(("#000000", 0.25)));
+            self.document
+                .polygon(&[ring], Some(colour(placed)), Some(("#000000", 0.25)));
         }
     }
 
     fn title_page(&mut self, title: &str, entries: &[Entry], set: &PieceSet, starts: [usize; 3]) {
         self.document.add_page();
         let width = self.room().x - 2.0 * GAP;
-        let size = [30.0, 22.0].into_iter().find(|&it| self.wrapped(title, it, width).len() <= 2);
+        let size = [30.0, 22.0]
+            .into_iter()
+            .find(|&it| self.wrapped(title, it, width).len() <= 2);
         let (size, mut y) = (size.unwrap_or(15.0), 42.0);
         for line in self.wrapped(title, size, width) {
             self.centred(&line, size, y);
@@ -230,18 +286,33 @@ impl Book {
         });
         let plural = if entries.len() == 1 { "" } else { "s" };
         let lines = [
-            format!("{} puzzle{plural}: {}", entries.len(), Vec::from_iter(grades).join(", ")),
+            format!(
+                "{} puzzle{plural}: {}",
+                entries.len(),
+                Vec::from_iter(grades).join(", ")
+            ),
             String::new(),
-            format!("Make each figure from all {} pieces, with none overlapping.", set.pieces().count()),
-            format!("Pieces {} be turned over.", if set.may_flip() { "may" } else { "may not" }),
+            format!(
+                "Make each figure from all {} pieces, with none overlapping.",
+                set.pieces().count()
+            ),
+            format!(
+                "Pieces {} be turned over.",
+                if set.may_flip() { "may" } else { "may not" }
+            ),
             String::new(),
             "Pieces to cut out: page 2".to_owned(),
         ];
-        let contents = Part::ALL.map(|it| format!("{}: page {}", it.heading()[0], starts[it as usize]));
+        let contents =
+            Part::ALL.map(|it| format!("{}: page {}", it.heading()[0], starts[it as usize]));
         for (row, line) in (0..).zip(lines.iter().chain(&contents)) {
             self.centred(line, 11.5, 192.0 + 6.0 * f64::from(row));
         }
-        self.centred(&format!("Name {}", "_".repeat(40)), 11.5, self.paper.y - 22.0);
+        self.centred(
+            &format!("Name {}", "_".repeat(40)),
+            11.5,
+            self.paper.y - 22.0,
+        );
     }
 
     fn cut_outs(&mut self, cut_outs: &CutOuts, is_to_scale: bool) {
@@ -255,16 +326,26 @@ impl Book {
             for (&place, block) in places.iter().zip(&mut blocks) {
                 self.pieces(&block.pieces, cut_outs.leg, Self::CORNER + place);
             }
-            let start = Point::new((self.paper.x - RULER) / 2.0, Self::CORNER.y + self.room().y - CAPTION);
+            let start = Point::new(
+                (self.paper.x - RULER) / 2.0,
+                Self::CORNER.y + self.room().y - CAPTION,
+            );
             let ruler = vec![start, start + Point::new(RULER, 0.0)];
-            self.document.polygon(&[ruler], None, Some(("#000000", 0.3)));
+            self.document
+                .polygon(&[ruler], None, Some(("#000000", 0.3)));
             let words = format!("Print at actual size. This line is then {RULER} mm long.");
             self.centred(&words, 9.0, start.y + 5.0);
         }
     }
 
     /// Returns the page of each entry.
-    fn part(&mut self, part: Part, entries: &[Entry], places: &[Vec<Point>], leg: f64) -> Vec<usize> {
+    fn part(
+        &mut self,
+        part: Part,
+        entries: &[Entry],
+        places: &[Vec<Point>],
+        leg: f64,
+    ) -> Vec<usize> {
         let (mut entries, mut pages) = ((1..).zip(entries), Vec::new());
         for places in places {
             let page = self.page(part.heading());
@@ -289,14 +370,27 @@ impl Book {
             }
             Part::Answers => self.pieces(&puzzle.pieces, leg, corner),
         }
-        let mut caption = format!("{number}. {}", parlor_formats::records::shortened(&entry.name, 80));
-        let size = if self.document.width(&caption, 10.0) <= cell.x + GAP / 2.0 { 10.0 } else { 8.0 };
+        let mut caption = format!(
+            "{number}. {}",
+            parlor_formats::records::shortened(&entry.name, 80)
+        );
+        let size = if self.document.width(&caption, 10.0) <= cell.x + GAP / 2.0 {
+            10.0
+        } else {
+            8.0
+        };
         while self.document.width(&caption, size) > cell.x + GAP / 2.0 {
             caption.truncate(caption.char_indices().rev().nth(1).map_or(0, |it| it.0));
             caption.push('…');
         }
         let foot = place + Point::new(cell.x / 2.0, cell.y);
-        self.document.text(&caption, size, foot - Point::new(0.0, 4.7), 0.5);
-        self.document.text(entry.difficulty.name(), 8.0, foot - Point::new(0.0, 0.7), 0.5);
+        self.document
+            .text(&caption, size, foot - Point::new(0.0, 4.7), 0.5);
+        self.document.text(
+            entry.difficulty.name(),
+            8.0,
+            foot - Point::new(0.0, 0.7),
+            0.5,
+        );
     }
 }

@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 
 use super::window::Window;
+use crate::geometry::shape::weighted_quantile;
 
 pub(super) type Pixel = [u8; 4];
 
@@ -17,6 +18,8 @@ pub(super) const HIGH_CONTRAST: u8 = 40;
 /// A square image is cut into this many blocks each way, of at least [`MIN_BLOCK`] pixels.
 const BLOCKS: usize = 96;
 const MIN_BLOCK: usize = 4;
+/// The most that the ground may change from one block to the next, in the middle of a shadow's edge.
+const MAX_SOFT_STEP: u8 = 30;
 /// A border that changes between two colours this often is a checkerboard's.
 const MIN_CHECKS: usize = 12;
 
@@ -38,7 +41,11 @@ fn brightness(pixel: Pixel) -> u32 {
 
 fn median(pixels: &mut [Pixel]) -> Option<Pixel> {
     let middle = pixels.len() / 2;
-    let of = |channel: usize| pixels.select_nth_unstable_by_key(middle, |it| it[channel]).1[channel];
+    let of = |channel: usize| {
+        pixels
+            .select_nth_unstable_by_key(middle, |it| it[channel])
+            .1[channel]
+    };
     (middle > 0).then(|| [0, 1, 2, 3].map(of))
 }
 
@@ -73,14 +80,20 @@ pub(super) fn usual_colour(border: &[Pixel]) -> Pixel {
 fn checkerboard(border: &[Pixel]) -> Option<[Pixel; 2]> {
     let (first, rest) = commonest(border, MIN_CONTRAST / 2);
     let colours = [first, commonest(&rest, MIN_CONTRAST / 2).0];
-    let which = |&pixel: &Pixel| (0..2).find(|&it| distance(colours[it], pixel) <= MIN_CONTRAST / 2);
+    let which =
+        |&pixel: &Pixel| (0..2).find(|&it| distance(colours[it], pixel) <= MIN_CONTRAST / 2);
     let known = Vec::from_iter(border.iter().filter_map(which));
     // Grain alternates too, but not in runs.
     let runs = known.chunk_by(|a, b| a == b).map(<[_]>::len);
     let runs = Vec::from_iter(runs.filter(|&run| run >= MIN_BLOCK));
     let second = known.iter().sum::<usize>();
-    (runs.len() >= MIN_CHECKS
-        && 3 * runs.iter().sum::<usize>() > 2 * border.len()
+    let usual = weighted_quantile(runs.iter().map(|&run| (run as f64, 1.0)), 0.5)?;
+    let regular = || {
+        runs.iter()
+            .filter(|&&run| (run as f64 - usual).abs() <= 2.0)
+    };
+    (regular().count() >= MIN_CHECKS
+        && 2 * regular().sum::<usize>() > border.len()
         && 4 * second > known.len()
         && (MIN_CONTRAST / 2 + 1..=3 * HIGH_CONTRAST).contains(&distance(colours[0], colours[1])))
     .then_some(colours)
@@ -120,6 +133,7 @@ impl Shades {
 pub(super) struct Ground {
     /// Its usual colour.
     pub colour: Pixel,
+    pub is_checkered: bool,
     /// The side of a block, in pixels.
     pub block: usize,
     columns: usize,
@@ -135,7 +149,8 @@ impl Ground {
             rows: window.height.div_ceil(block),
         };
         let (colour, count) = (usual_colour(&border), grid.columns * grid.rows);
-        let shades = match checkerboard(&border) {
+        let checks = checkerboard(&border);
+        let shades = match checks {
             Some(colours) => vec![Shades::spanning(colours.into_iter(), 0); count],
             None => {
                 let colours = grid.filled(grown(window, block, grid, colour), colour);
@@ -146,6 +161,7 @@ impl Ground {
         };
         Self {
             colour,
+            is_checkered: checks.is_some(),
             block,
             columns: grid.columns,
             shades,
@@ -173,14 +189,28 @@ fn grown(window: &Window, block: usize, grid: Grid, usual: Pixel) -> Vec<Option<
     let colours = Vec::from_iter((0..grid.columns * grid.rows).map(colour_of));
     let max_step = (5 + block * 2 / 3).min(MIN_CONTRAST.into()) as u8;
     let seeds = (window.border().into_iter()).map(|[x, y]| y / block * grid.columns + x / block);
-    let mut pending = Vec::from_iter(seeds.map(|at| (at, usual)));
+    let mut pending = Vec::from_iter(seeds.map(|at| (at, usual, 0)));
     let mut known = vec![None; colours.len()];
-    while let Some((at, from)) = pending.pop() {
+    while let Some((at, from, last_step)) = pending.pop() {
+        // A shadow's edge grows steep by degrees, and a figure's at once.
+        let limit = max_step.max(last_step.min(MAX_SOFT_STEP / 2) * 2);
         if let (None, Some(colour)) = (known[at], colours[at])
-            && distance(colour, from) <= max_step
+            && distance(colour, from) <= limit
         {
             known[at] = Some(colour);
-            pending.extend(grid.neighbours(at).map(|next| (next, colour)));
+            pending.extend(grid.neighbours(at).map(|next| {
+                let behind = colours.get((2 * at).wrapping_sub(next)).copied().flatten();
+                let is_onward = |it: &Pixel| {
+                    colours[next].is_some_and(|to| distance(*it, to) > distance(colour, to))
+                };
+                (
+                    next,
+                    colour,
+                    behind
+                        .filter(is_onward)
+                        .map_or(0, |it| distance(it, colour)),
+                )
+            }));
         }
     }
     known

@@ -60,6 +60,7 @@ struct Reading {
 struct Layer<'a> {
     window: Window<'a>,
     colour: Pixel,
+    is_checkered: bool,
     contrast: Contrast,
 }
 
@@ -69,6 +70,7 @@ impl<'a> Layer<'a> {
         Self {
             contrast: Contrast::new(&window, &ground),
             colour: ground.colour,
+            is_checkered: ground.is_checkered,
             window,
         }
     }
@@ -83,39 +85,46 @@ impl<'a> Layer<'a> {
         let [low, high] = self.window.bounds();
         let least = MIN_CARD * (high.x - low.x) * (high.y - low.y);
         let mut cards = Vec::new();
-        for blob in ink.blobs.iter().filter(|it| it.filled > least && depth < MAX_DEPTH) {
-            if let Some(card) = Card::of(blob, ink.canvas)
+        for blob in ink
+            .blobs
+            .iter()
+            .filter(|it| it.filled > least && depth < MAX_DEPTH)
+        {
+            if (blob.is_solid() || blob.area > 0.3 * blob.filled)
+                && let Some(card) = Card::of(blob, ink.canvas)
                 && !cards.iter().any(|(it, _): &(Card, _)| it.holds(blob))
                 && !ink.blobs.iter().any(|it| card.adjoins(it, ink.canvas))
-                && let Some(inner) = self.contents(&card, reading, depth, others)
+                && let Some(layer) = self.inside(&card)
             {
-                cards.push((card, inner));
+                let inner = layer.ink(reading, depth + 1, others)?;
+                let inner = self.contents(&card, &layer, inner, reading, others);
+                cards.extend(inner.map(|inner| (card, inner)));
             }
         }
         let has_cards = !cards.is_empty();
         for (card, inner) in cards {
-            ink.blobs.retain(|blob| !card.holds(blob) && !card.is_like(blob));
+            ink.blobs
+                .retain(|blob| !card.holds(blob) && !card.is_like(blob));
             ink.blobs.extend(inner.blobs);
             ink.ignored.push(Ignored::new(Mark::Card, card.bounds));
             ink.ignored.extend(inner.ignored);
             ink.specks += inner.specks;
         }
-        if reading.level == Level::Strongest && self.contrast.has(reading.level) && !has_cards {
-            // The largest blob is 2 to 8 square legs, and a square of 0.35 legs fits in any piece.
-            let largest = ink.blobs.iter().map(|it| it.area).fold(0.0, f64::max);
-            let side = (0.125 * largest.sqrt()).max(4.0) as usize;
-            if self.contrast.has_pale_square(2 * side) || self.loses_a_piece(&ink, side) {
-                return None;
-            }
-        }
-        Some(ink)
+        let is_raised = reading.level == Level::Strongest && self.contrast.has(reading.level);
+        (has_cards || !is_raised || !self.loses_a_piece(&ink)).then_some(ink)
     }
 
-    /// Whether what is pale may be a piece. It is not if there are already parts enough without it.
-    fn loses_a_piece(&self, ink: &Ink, side: usize) -> bool {
+    /// Whether something that `ink` lacks, for being pale, is large enough to be a piece.
+    fn loses_a_piece(&self, ink: &Ink) -> bool {
         let largest = ink.blobs.iter().map(|it| it.area).fold(0.0, f64::max);
-        let parts = ink.blobs.iter().filter(|it| it.area > largest / 8.0).count();
-        self.contrast.has_pale_square(side * if parts >= 5 { 5 } else { 3 } / 3)
+        let parts = ink
+            .blobs
+            .iter()
+            .filter(|it| it.area > largest / 8.0)
+            .count();
+        // A square of 0.3 legs fits in any piece. The largest blob is one piece, or up to all.
+        let side = 0.3 * (largest / if parts >= 5 { 2.0 } else { 8.0 }).sqrt();
+        self.contrast.has_pale_square(side.max(4.0) as usize)
     }
 
     fn traced(&self, level: Level) -> Option<Ink> {
@@ -134,7 +143,8 @@ impl<'a> Layer<'a> {
             if points > MAX_POINTS || rings.len() == MAX_RINGS {
                 return None;
             }
-            ring.iter_mut().for_each(|at| *at = *at + self.window.origin());
+            ring.iter_mut()
+                .for_each(|at| *at = *at + self.window.origin());
             rings.push(ring);
         }
         ink.blobs = Blob::all(rings, 1.0);
@@ -142,22 +152,25 @@ impl<'a> Layer<'a> {
         Some(ink)
     }
 
-    /// What lies on `card`, if it is one.
+    /// `None` for a mere frame. That has this layer's ground inside it, which has been read.
+    fn inside(&self, card: &Card) -> Option<Self> {
+        let window = self.window.inside(&inset(card))?;
+        let border = Vec::from_iter(window.border().into_iter().map(|[x, y]| window.pixel(x, y)));
+        let has_own_ground =
+            colour_distance(ground::usual_colour(&border), self.colour) > MIN_CONTRAST / 2;
+        // A checkerboard may show through a figure, and is nothing that lies on it.
+        (has_own_ground && !self.is_checkered).then(|| Self::new(window))
+    }
+
+    /// What lies on `card`, if it is one. `ink` is that of the `layer` inside it.
     fn contents(
         &self,
         card: &Card,
+        layer: &Self,
+        mut ink: Ink,
         reading: Reading,
-        depth: usize,
         others: &mut Vec<Reading>,
     ) -> Option<Ink> {
-        let window = self.window.inside(&inset(card))?;
-        let border = Vec::from_iter(window.border().into_iter().map(|[x, y]| window.pixel(x, y)));
-        // A mere frame has this layer's ground inside it, which has been read.
-        if colour_distance(ground::usual_colour(&border), self.colour) <= MIN_CONTRAST / 2 {
-            return None;
-        }
-        let layer = Layer::new(window);
-        let mut ink = layer.ink(reading, depth + 1, others)?;
         let is_faint = colour_distance(layer.colour, self.colour) <= 2 * HIGH_CONTRAST;
         let clear = Vec::from_iter(ink.blobs.iter().filter(|it| !it.touches(ink.canvas, 1.5)));
         let region = Region::of(&clear);

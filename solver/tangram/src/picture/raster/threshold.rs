@@ -3,6 +3,9 @@
 //! A threshold is halfway between the ground's noise and the *level* of the ink. A picture may have
 //! up to three levels, which [`Level`] names, and each is a way to read it.
 
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
 use super::ground::{Ground, HIGH_CONTRAST, MIN_CONTRAST};
 use super::window::Window;
 
@@ -110,7 +113,9 @@ impl Contrast {
         let is_above = |a: u8, b: u8| f64::from(a) > DISTINCT_LEVELS * f64::from(b);
         let faintest = area(0.02);
         let strongest = area(0.97).filter(|&it| faintest.is_some_and(|low| is_above(it, low)));
-        let lines = ridges.quantile(0.3).map(|crest| (crest - crest / 6).max(floor));
+        let lines = ridges
+            .quantile(0.3)
+            .map(|crest| (crest - crest / 6).max(floor));
         let lines = lines.filter(|&it| faintest.is_none_or(|high| is_above(high, it)));
         [faintest, strongest, lines]
     }
@@ -168,23 +173,17 @@ impl Contrast {
         self.values = values;
     }
 
-    /// Whether the strongest level loses a square of this side, that the faintest has and that is
-    /// cut off from the border. That would be a pale piece, and no shadow.
+    /// Whether the strongest level loses a square of this side that the faintest has. That would be
+    /// a pale piece, unless it reaches the border as a shadow does, or lies in a hole.
     pub fn has_pale_square(&self, side: usize) -> bool {
         let threshold = |level| self.foreground(level).map_or(0, |it| it.threshold);
-        let pale = threshold(Level::Faintest) + 1..=threshold(Level::Strongest);
-        let mut is_pale = Vec::from_iter(self.values.iter().map(|value| pale.contains(value)));
-        let (width, count) = (self.width, is_pale.len());
-        let edges = (0..width).chain(count - width..count);
-        let ends = (0..self.height).flat_map(|y| [y * width, (y + 1) * width - 1]);
-        let mut pending = Vec::from_iter(edges.chain(ends));
-        while let Some(at) = pending.pop() {
-            for next in [at, at + 1, at + width, at.wrapping_sub(1), at.wrapping_sub(width)] {
-                if is_pale.get_mut(next).is_some_and(std::mem::take) {
-                    pending.push(next);
-                }
-            }
-        }
+        let (low, high) = (threshold(Level::Faintest), threshold(Level::Strongest));
+        // What is only just over the threshold would be kept in shreds.
+        let high = high.saturating_add(high / 5);
+        let (width, outside) = (self.width, self.reached_from_border(0..=high));
+        let shadow = self.reached_from_border(low + 1..=high);
+        let is_pale = |at: usize| outside[at] && !shadow[at] && self.values[at] > low;
+        let is_pale = Vec::from_iter((0..outside.len()).map(is_pale));
         // The side of the largest pale square that ends at each pixel of a row.
         let mut sides = vec![0; width + 1];
         is_pale.chunks(width).any(|row| {
@@ -195,6 +194,29 @@ impl Contrast {
             }
             sides.iter().any(|&it| it >= side)
         })
+    }
+}
+
+impl Contrast {
+    /// The pixels that a flood fill from the border reaches through these values.
+    fn reached_from_border(&self, passable: RangeInclusive<u8>) -> Vec<bool> {
+        let (width, count) = (self.width, self.values.len());
+        let edges = (0..width).chain(count - width..count);
+        let ends = (0..self.height).flat_map(|y| [y * width, (y + 1) * width - 1]);
+        let (mut pending, mut reached) =
+            (VecDeque::from_iter(edges.chain(ends)), vec![false; count]);
+        while let Some(at) = pending.pop_front() {
+            if self.values.get(at).is_some_and(|it| passable.contains(it)) && !reached[at] {
+                reached[at] = true;
+                pending.extend([
+                    at + 1,
+                    at + width,
+                    at.wrapping_sub(1),
+                    at.wrapping_sub(width),
+                ]);
+            }
+        }
+        reached
     }
 }
 

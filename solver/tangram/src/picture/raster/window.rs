@@ -85,7 +85,8 @@ impl<'a> Window<'a> {
             rows().flat_map(move |y| {
                 let (own, next) = (self.span(y), self.spans.get(y.wrapping_add(step)));
                 let next = next.cloned().unwrap_or(own.end..own.end);
-                let beyond = (own.start..next.start.min(own.end)).chain(next.end.max(own.start)..own.end);
+                let beyond =
+                    (own.start..next.start.min(own.end)).chain(next.end.max(own.start)..own.end);
                 beyond.map(move |x| [x, y])
             })
         };

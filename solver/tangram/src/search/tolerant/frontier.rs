@@ -219,7 +219,11 @@ mod tests {
             ..Frontier::within(0.0, outline.slack)
         };
         outline.edges.iter().for_each(|&edge| copy.push(edge));
-        let (set, mut budget, mut found) = (PieceSet::tangram(), Budget::new(5_000, crate::work::MAX_WORK), Vec::new());
+        let (set, mut budget, mut found) = (
+            PieceSet::tangram(),
+            Budget::new(5_000, crate::work::MAX_WORK),
+            Vec::new(),
+        );
         let _ = Backtracker::new(&set).run(&copy, &mut budget, &mut |tiles| {
             found.extend(tiles.iter().flat_map(Tile::vertices));
             ControlFlow::Continue(())
