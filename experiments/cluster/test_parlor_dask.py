@@ -132,20 +132,22 @@ def test_an_experiment_file_sends_its_bots_and_names_the_folder(cluster, tmp_pat
         assert [row["forfeits"] for row in csv.DictReader(table)] == ["0", "0"]
 
 
-def test_resuming_goes_by_contents_and_out_may_hold_the_inputs(cluster, tmp_path):
+@pytest.mark.parametrize("out", ["in", "out"])
+def test_resuming_goes_by_contents_and_out_may_hold_the_inputs(cluster, tmp_path, out):
     (tmp_path / "in").mkdir()
     pattern = tmp_path / "in" / "a.rle"
     pattern.write_text("3o!")
     command = [*DRIVER, "--scheduler", cluster[0].scheduler.address, "--"]
-    command += ["life", "classify", "in", "--out", "in", "--resume"]
+    command += ["life", "classify", "in", "--out", out, "--resume"]
     first = run(command, tmp_path)
     assert first.returncode == 0 and "oscillator" in first.stdout, first.stderr
     os.utime(pattern, (1e9, 1e9))
     again = run(command, tmp_path)
     assert again.stdout == first.stdout and "is back" not in again.stderr
-    # The first release named the folder of a run's shards by a hash alone.
-    (kept,) = (tmp_path / "in" / ".parlor-shards").iterdir()
-    kept.rename(kept.with_name("0123456789abcdef"))
+    if out != "in":
+        # The first release needed a folder of its own, and named a run's shards by a hash alone.
+        (kept,) = (tmp_path / out / ".parlor-shards").iterdir()
+        kept.rename(kept.with_name("0123456789abcdef"))
     pattern.write_text("4o!")
     assert run(command, tmp_path).returncode == 2
     pattern.write_text("3o!")

@@ -9,7 +9,7 @@ use crate::life::assert_agrees;
 use crate::tangram::assert_verifies;
 use crate::{Sandbox, csv_rows};
 
-fn corpus(name: &str) -> Vec<u8> {
+pub fn corpus(name: &str) -> Vec<u8> {
     let folder = std::env::var_os("PARLOR_CORPUS").expect("PARLOR_CORPUS names the corpus folder");
     std::fs::read(Path::new(&folder).join(name)).unwrap()
 }

@@ -7,7 +7,11 @@ use crate::Sandbox;
 
 const TOP: &str = env!("CARGO_MANIFEST_DIR");
 /// The files of the checkout that examples use.
-const USED: [&str; 2] = ["tests/data/tangram-drawings", "strategies/examples"];
+const USED: [&str; 3] = [
+    "tests/data/tangram-drawings",
+    "tests/data/tangram-pictures",
+    "strategies/examples",
+];
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let docs = fs::read_dir(Path::new(TOP).join("docs")).unwrap();

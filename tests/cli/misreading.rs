@@ -66,8 +66,8 @@ fn an_svg_feature_is_applied_or_named() {
         (blot("display='None'"), "<feasible>"),
         (blot("style='transform: translate(900px, 0)'"), "<feasible>"),
         (
-            blot("fill='none' stroke='red'"),
-            "leaves out unfilled lines",
+            "<path d='M400 550H550' stroke='red'/>".to_owned(),
+            "<feasible>",
         ),
         (
             styled("/* } */ g > .b {fill: none !important} #c {fill: red}"),
@@ -249,4 +249,21 @@ fn a_policy_exported_in_any_format_reads_back() {
 fn a_second_pattern_in_a_file_is_noted() {
     let two = Sandbox::new().pipe("3o!\nx = 2, y = 2\n2o$2o!\n", "life classify -");
     assert!(two.stderr.contains("note: -: line 2"), "{}", two.stderr);
+}
+
+#[test]
+fn a_comment_that_lists_column_names_is_no_header() {
+    let sandbox = faults();
+    sandbox
+        .write(
+            "a.rle",
+            "#C name, rle, rule\n#C a, b, c\nx = 3, y = 1, rule = B3/S23\n3o!",
+        )
+        .write("b.rle", "# name, rle, rule\nx=3,y=1,rule=B3/S23\n3o!")
+        .write("c.cells", "! name;apgcode\nOOO\n")
+        .write("d.csv", "#,rle\n#1,3o!\n")
+        .write("e.csv", "#id,rle\n1,3o!\n");
+    let files = "comment-like-header.rle a.rle b.rle c.cells d.csv e.csv";
+    let records = sandbox.json(&format!("life classify {files}"), 0);
+    assert_eq!(column(&records, "apgcode"), ["xp2_7"; 6]);
 }

@@ -137,7 +137,7 @@ impl HeatMap {
             let place = at(left - 7, corner(0, row).1 + cell.1 / 2);
             canvas.draw_text(&label, &flush_right, place)?;
         }
-        let unit = (cell.0 < 44).then_some(" (squares in per cent)");
+        let unit = (cell.0 < 44).then_some(" (squares in %)");
         let across = format!("{}{}", self.across, unit.unwrap_or_default());
         canvas.draw_text(&across, &text(14.0), at((left + right) / 2, bottom + 36))?;
         let upwards = text(14.0).transform(FontTransform::Rotate270);

@@ -188,13 +188,10 @@ fn bad_images_are_refused_with_the_cause() {
         .save(sandbox.path("blank.png"))
         .unwrap();
     RgbaImage::new(1, 1).save(sandbox.path("dot.png")).unwrap();
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let snow = image::GrayImage::from_fn(300, 300, |_, _| [rng.random::<u8>()].into());
-    snow.save(sandbox.path("snow.png")).unwrap();
     let mut png = std::fs::read(sandbox.path("blank.png")).unwrap();
     sandbox
         .write("cut.png", &png[..60])
-        .write("other.png", b"GIF89a\x10\0\x10\0\0\0");
+        .write("other.png", b"\0\0\x01\0\x01\0\x10\x10");
     png[16..24].copy_from_slice([200_000u32.to_be_bytes(); 2].as_flattened());
     let mut checksum = flate2::Crc::new();
     checksum.update(&png[12..29]);
@@ -205,8 +202,7 @@ fn bad_images_are_refused_with_the_cause() {
         "cut.png: the image cannot",
         "dot.png: nothing in",
         "200000 by 200000",
-        "a GIF image",
-        "snow.png: nothing in",
+        "ICO image",
     ];
     assert_eq!(records.len(), causes.len());
     for (error, cause) in column(&records, "error").into_iter().zip(causes) {

@@ -1,6 +1,9 @@
 mod images;
 mod making;
+mod pictures;
+mod styles;
 mod vectors;
+mod workbook;
 
 use parlor_tangram::{PieceSet, Placed, Silhouette, verify};
 use serde_json::Value;

@@ -86,10 +86,7 @@ fn bad_svgs_are_refused_with_the_cause() {
             "<?xml version='1.0'?><html/>".to_owned(),
             "a html, not an SVG",
         ),
-        (
-            svg("", "<path d='M0 0H9V9z' fill='none' stroke='red'/>"),
-            "no filled shape",
-        ),
+        (svg("", "<text>cat</text>"), "no shape or line"),
         (
             svg(
                 "",

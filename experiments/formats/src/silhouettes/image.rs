@@ -25,7 +25,7 @@ pub(super) fn is_image(bytes: &[u8]) -> Result<bool, String> {
     let is_binary = bytes.iter().take(32).any(|&byte| byte == 0);
     let refusal = |kind: &str| {
         Err(format!(
-            "the file is a {kind} image; save it as PNG or JPEG"
+            "{kind} images are not read; save it as PNG or JPEG"
         ))
     };
     match image::guess_format(bytes) {

@@ -11,6 +11,8 @@ pub(super) const MAX_TITLE_BYTES: u64 = 1 << 20;
 /// Stands for the separator of a table with one column, whose cells may hold bare commas.
 const NO_SEPARATOR: u8 = 0x1f;
 
+const COMMENT_MARKS: [char; 2] = ['#', '!'];
+
 /// Its cells may hold this many line breaks.
 const MAX_HEADER_LINES: usize = 50;
 
@@ -39,10 +41,6 @@ impl Header {
             }
         }
         for (index, line) in lines.iter().enumerate().take(MAX_TITLE_LINES) {
-            // A comment in a pattern file starts like this, but a lone `#` may head a column.
-            if matches!(line.as_bytes(), [b'#' | b'!', b'a'..=b'z' | 128.., ..]) {
-                continue;
-            }
             let mut quotes = 0;
             let breaks = lines[index..]
                 .iter()
@@ -55,6 +53,9 @@ impl Header {
             let Some(mut header) = Self::parse(&row, index as u64 + 1, schemas) else {
                 continue;
             };
+            if line.trim_start().starts_with(COMMENT_MARKS) && !header.heads_rows(&lines) {
+                continue;
+            }
             let says_anything =
                 |it: &&String| it.contains(char::is_alphanumeric) && !it.contains("sep=");
             header.title_lines = lines[..index].iter().filter(says_anything).count();
@@ -68,6 +69,18 @@ impl Header {
             };
         }
         Ok(None)
+    }
+
+    /// Whether a row of cells comes next. A `#` may head a column, but a pattern's comment may also
+    /// list column names, and then more comments, an RLE header or bare cells follow.
+    fn heads_rows(&self, lines: &[String]) -> bool {
+        let mut below = lines.iter().skip(self.line as usize).map(|it| it.trim());
+        below.find(|it| !it.is_empty()).is_some_and(|next| {
+            let is_pattern = next.replace([' ', '\t'], "").starts_with("x=");
+            let is_comment = next.starts_with(COMMENT_MARKS)
+                && !next[1..].starts_with(|it: char| it.is_ascii_digit());
+            next.contains(char::from(self.separator)) && !is_pattern && !is_comment
+        })
     }
 
     /// Takes the separator that splits `text` into the most columns that fit a schema.
