@@ -122,7 +122,11 @@ fn a_part_as_large_as_a_piece_is_never_dropped() {
         (&speck[0]["verdict"], kinds_ignored(&speck[0])),
         (&json!("feasible"), vec!["speck"])
     );
-    let extra = solve_svg(&format!("{triangle}<path d='M600 300h100v100z'/>"), "", 0);
+    let extra = solve_svg(
+        &format!("{triangle}<path d='M600 300h130v70h-130z'/>"),
+        "",
+        0,
+    );
     assert_eq!(column(&extra, "verdict"), ["infeasible"]);
 }
 

@@ -49,10 +49,10 @@ impl<'a> Candidate<'a> {
     pub fn new(drawn: Silhouette, options: &'a Options) -> Self {
         let (readings, unevenness) = seams::readings(drawn.clone(), options.pieces());
         let leg = options.unit_for(&readings[0]);
-        let default = options.tolerance_for(&drawn, leg);
+        let default = options.tolerance_for(&drawn, leg).max(CLOSE);
         let measured = roughness(&drawn, leg, unevenness);
         let rough = rounded_up(ROUGH_BASE + PER_ROUGHNESS * measured).min(MAX_ROUGH);
-        let clean = default.min(MAX_INFEASIBLE_TOLERANCE);
+        let clean = rounded_up(default).min(MAX_INFEASIBLE_TOLERANCE);
         let is_coarse = leg < MIN_PIXELS * drawn.pixel_size;
         let is_ragged = readings.iter().all(|it| is_ragged(it, leg));
         Self {

@@ -14,6 +14,8 @@ const WOBBLE: f64 = 0.06;
 const MIN_SIDE: f64 = 0.35;
 /// Sides that are within this sine of parallel are taken to be meant so.
 const MAX_SLANT: f64 = 0.25;
+/// In radians. The corners of pieces turn by 45° at least.
+const MAX_CURVE_TURN: f64 = 0.62;
 /// A few sides may be off by design, and then the drawing is still clean.
 const MIN_PAIRS: usize = 3;
 const MIN_ALIGNMENT: f64 = 0.7;
@@ -35,6 +37,18 @@ pub(super) fn is_long(side: &Segment) -> bool {
     side.step().length() >= MIN_SIDE
 }
 
+/// The long sides that are not chords of a curve, which turns gently the same way at both ends.
+fn straight_sides(ring: &[Point]) -> impl Iterator<Item = Segment> {
+    let all = Vec::from_iter(sides(ring));
+    let turn = |a: Segment, b: Segment| a.step().cross(b.step()).atan2(a.step().dot(b.step()));
+    (0..all.len()).filter_map(move |at| {
+        let [before, own, after] = [all.len() - 1, 0, 1].map(|step| all[(at + step) % all.len()]);
+        let (first, second) = (turn(before, own), turn(own, after));
+        let is_chord = first * second > 0.0 && first.abs().max(second.abs()) < MAX_CURVE_TURN;
+        (is_long(&own) && !is_chord).then_some(own)
+    })
+}
+
 /// The length by which an angle between two sides turns into the error of one vertex.
 fn lever(a: Segment, b: Segment) -> f64 {
     (2.0 / a.step().squared_length() + 2.0 / b.step().squared_length())
@@ -46,7 +60,7 @@ fn lever(a: Segment, b: Segment) -> f64 {
 /// much the widths of its seams vary.
 pub(super) fn roughness(silhouette: &Silhouette, leg: f64, unevenness: f64) -> f64 {
     let rings = plain_rings(silhouette, leg);
-    let long = Vec::from_iter(rings.iter().flat_map(|it| sides(it)).filter(is_long));
+    let long = Vec::from_iter(rings.iter().flat_map(|it| straight_sides(it)));
     if long.len() > MAX_SIDES {
         return 0.0;
     }

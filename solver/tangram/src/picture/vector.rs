@@ -1,6 +1,6 @@
 //! From the shapes of a vector drawing to blobs.
 
-use super::blob::{Blob, encloses};
+use super::blob::{Blob, box_distance, encloses};
 use super::card::Card;
 use super::ink::Ink;
 use super::raster::colour_distance;
@@ -75,6 +75,7 @@ pub(super) fn ink(
     let wide = [low - (high - low), high + (high - low)];
     let mut ink = Ink::new(canvas.unwrap_or(wide), 0.0);
     lift_off_cards(&mut fills, &lines, &mut ink, opaque(ground), &work);
+    drop_bars(&mut fills, &mut ink);
     let solids = blobs(fills.iter(), &work).ok_or(SilhouetteError::TooTangled)?;
     // Lines too tangled to join are no outline of a figure.
     let drawn = blobs(lines.iter(), &work).or(Some(Vec::new()).filter(|_| !solids.is_empty()));
@@ -112,6 +113,32 @@ pub(super) fn ink(
     });
     ink.blobs.extend(solids);
     Ok(ink)
+}
+
+/// Drops a title bar or a side panel, with what is painted on it: a long rectangle that runs along
+/// a whole side of the canvas or of a card, while something else lies clear of that one's edge.
+fn drop_bars(fills: &mut Vec<Painted>, ink: &mut Ink) {
+    let panels = ink.ignored.iter().map(|it| it.bounds).chain([ink.canvas]);
+    let mut bars = Vec::new();
+    for panel in panels {
+        let slack = 0.01 * (panel[1] - panel[0]).length();
+        let is_bar = |shape: &&Painted| {
+            let ([low, high], size) = (shape.bounds, shape.bounds[1] - shape.bounds[0]);
+            let (before, after) = (low - panel[0], panel[1] - high);
+            let margins = [before.x, before.y, after.x, after.y];
+            margins.iter().filter(|it| it.abs() < slack).count() == 3
+                && size.x.max(size.y) > 4.0 * size.x.min(size.y)
+                && signed_area(&shape.rings[0]) > 0.95 * size.x * size.y
+        };
+        for bar in fills.iter().filter(is_bar).take(8).map(|it| it.bounds) {
+            let is_clear = |it: &Painted| {
+                encloses(panel, it.bounds, -slack) && box_distance(bar, it.bounds) > slack
+            };
+            bars.extend((fills.iter().any(is_clear) && !bars.contains(&bar)).then_some(bar));
+        }
+    }
+    fills.retain(|it| !bars.iter().any(|&bar| encloses(bar, it.bounds, 0.0)));
+    (ink.ignored).extend(bars.into_iter().map(|it| Ignored::new(Mark::Edge, it)));
 }
 
 fn blobs<'a>(shapes: impl Iterator<Item = &'a Painted>, work: &Work) -> Option<Vec<Blob>> {

@@ -38,8 +38,8 @@ fn the_filters_hold() {
         30,
     ) {
         assert_eq!(count(&figure.silhouette, &at(0.001)).distinct(), 1);
-        let sides = figure
-            .silhouette
+        let solid = figure.silhouette.without_seams(0.15);
+        let sides = solid
             .rings()
             .iter()
             .flat_map(|ring| crate::plain::sides(ring));

@@ -90,15 +90,15 @@ fn hundreds_of_cracks_are_closed_and_thousands_are_not_verified() {
 #[test]
 fn an_image_with_endless_contours_is_refused() {
     let is_dark = |x: usize, y: usize| {
-        [x, y].iter().all(|it| (4..2196).contains(it)) && (x < 12 || y % 8 < 4)
+        [x, y].iter().all(|it| (4..2596).contains(it)) && (x < 12 || y % 6 < 3)
     };
-    let grey = (0..2200 * 2200).map(|at| {
-        if is_dark(at % 2200, at / 2200) {
+    let grey = (0..2600 * 2600).map(|at| {
+        if is_dark(at % 2600, at / 2600) {
             0
         } else {
             255
         }
     });
-    let read = Silhouette::from_grey(2200, &grey.collect::<Vec<u8>>());
+    let read = Silhouette::from_grey(2600, &grey.collect::<Vec<u8>>());
     assert_eq!(read, Err(SilhouetteError::TooDetailed));
 }
