@@ -1,6 +1,8 @@
 //! Finding the figures in pictures, on fixed examples.
 
 use image::{ImageFormat, RgbImage};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::{Sandbox, column, corpus};
@@ -160,11 +162,22 @@ fn what_is_not_understood_is_undecided_and_not_blamed_on_a_corner() {
         y % 20 > 10 && x % 9 > 1 && (x * 7 + y * 3) % 11 > 3
     });
     let tiny = black_where(30, |x, y| x > 5 && y > 5 && x + y < 30);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for number in 0..6 {
+        let snow = RgbImage::from_fn(200, 200, |_, _| rng.random::<[u8; 3]>().into());
+        snow.save(sandbox.path(&format!("{number}.png"))).unwrap();
+    }
     for (name, image) in [("open", open), ("print", print), ("tiny", tiny)] {
         image.save(sandbox.path(&format!("{name}.png"))).unwrap();
     }
     let records = sandbox.json("tangram solve .", 1);
-    assert_eq!(column(&records, "verdict"), ["undecided"; 3]);
+    let verdicts = column(&records, "verdict");
+    assert!(
+        verdicts[..6]
+            .iter()
+            .all(|it| ["undecided", "error"].contains(it))
+    );
+    assert_eq!(verdicts[6..], ["undecided"; 3]);
     assert!(
         column(&records, "reason")
             .iter()

@@ -179,6 +179,9 @@ impl Drawing<'_> {
             @if self.found.straightened.is_some() { " It was straightened first." }
             @if let Some(miss) = &self.found.miss {
                 @match miss.tolerance {
+                    Some(_) if matches!(self.found.verdict.reason(), Some(Reason::NearMiss { .. })) => {
+                        " That fit is shown."
+                    }
                     Some(tolerance) => { " It fits as shown at a tolerance of " (tolerance) "." }
                     None => { " Room was found for " (miss.pieces.len()) " of the pieces." }
                 }

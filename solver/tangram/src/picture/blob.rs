@@ -25,6 +25,8 @@ pub(super) struct Blob {
     /// For a drawing in lines that has been filled in, their width. Half of it lies outside the
     /// figure.
     pub line_width: f64,
+    /// Whether some spaces between its lines were taken for pieces, and others for holes.
+    pub has_doubtful_holes: bool,
 }
 
 /// Whether the box `inner` is within the box `outer`, or at most `slack` beyond it.
@@ -51,6 +53,7 @@ impl Blob {
             area: traced.iter().map(|ring| signed_area(ring)).sum(),
             filled,
             line_width: 0.0,
+            has_doubtful_holes: false,
             traced,
             rings,
         }

@@ -93,7 +93,14 @@ impl Figure {
     pub fn solve(silhouette: Silhouette, options: &Options) -> Self {
         let answer = solve(&silhouette, options);
         let is_worth_trying = options.straighten && answer.verdict.pieces().is_none();
-        let straight = || straightened([&silhouette].into_iter(), answer.unit, options);
+        let straight = || {
+            straightened(
+                [&silhouette].into_iter(),
+                answer.unit,
+                options,
+                &Default::default(),
+            )
+        };
         match is_worth_trying.then(straight).flatten() {
             Some(attempt) => Self::new(attempt, None, options),
             None => Self::solved(silhouette, answer, options),

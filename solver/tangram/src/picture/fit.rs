@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use super::roughness::{is_ragged, roughness};
 use super::straighten::{Homography, proposals};
+use super::trials::Trials;
 use super::{Figure, seams};
-use crate::solve::{MAX_INFEASIBLE_TOLERANCE, closest_fit, rounded_up};
-use crate::work::MAX_WORK;
+use crate::solve::{MAX_INFEASIBLE_TOLERANCE, rounded_up};
 use crate::{Answer, Distortion, Miss, Options, Reason, Silhouette, Verdict, solve};
 
 /// Where there are several readings, one that fits this closely is preferred. In legs.
@@ -18,8 +18,6 @@ const ROUGH_BASE: f64 = 0.028;
 const MAX_ROUGH: f64 = 0.12;
 /// With fewer pixels to a leg, a failure proves nothing, and with half as many nor does a fit.
 const MIN_PIXELS: f64 = 18.0;
-/// The work that each of the many searches for one figure may take.
-const TRIAL_WORK: u64 = MAX_WORK / 40;
 
 /// A silhouette that a figure may stand for, with the search that solved it or failed to.
 #[derive(Clone, Debug)]
@@ -33,6 +31,7 @@ pub(super) struct Attempt {
 /// One figure, as it was found.
 pub(super) struct Candidate<'a> {
     options: &'a Options,
+    trials: &'a Trials,
     /// Likeliest first.
     readings: Vec<Silhouette>,
     leg: f64,
@@ -46,7 +45,7 @@ pub(super) struct Candidate<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(drawn: Silhouette, options: &'a Options) -> Self {
+    pub fn new(drawn: Silhouette, options: &'a Options, trials: &'a Trials) -> Self {
         let (readings, unevenness) = seams::readings(drawn.clone(), options.pieces());
         let leg = options.unit_for(&readings[0]);
         let default = options.tolerance_for(&drawn, leg).max(CLOSE);
@@ -57,6 +56,7 @@ impl<'a> Candidate<'a> {
         let is_ragged = readings.iter().all(|it| is_ragged(it, leg));
         Self {
             options,
+            trials,
             leg,
             clean: options.tolerance.unwrap_or(clean),
             rough: options.tolerance.unwrap_or(rough.max(clean)),
@@ -69,18 +69,11 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    fn trial(&self, tolerance: f64) -> Options {
-        self.options
-            .at_tolerance(tolerance)
-            .with_max_work(TRIAL_WORK)
-    }
-
     fn attempt(&self, silhouette: &Silhouette, tolerance: f64) -> Option<Attempt> {
-        let answer = solve(silhouette, &self.trial(tolerance));
-        answer.verdict.pieces().is_some().then(|| Attempt {
+        Some(Attempt {
+            answer: (self.trials).fit(silhouette, &self.options.at_tolerance(tolerance))?,
             silhouette: silhouette.clone(),
             map: None,
-            answer,
         })
     }
 
@@ -117,9 +110,10 @@ impl<'a> Candidate<'a> {
     /// The closest placement on any reading, and which that is.
     fn miss(&self) -> Option<&(usize, Miss)> {
         let found = self.miss.get_or_init(|| {
-            let options = self.trial(self.clean).with_max_work(3 * TRIAL_WORK);
+            let options = self.options.at_tolerance(self.clean);
             let misses = self.readings.iter().enumerate();
-            let misses = misses.filter_map(|(index, it)| Some((index, closest_fit(it, &options)?)));
+            let misses = misses
+                .filter_map(|(index, it)| Some((index, self.trials.closest_fit(it, &options)?)));
             misses.min_by(|a, b| a.1.tolerance.partial_cmp(&b.1.tolerance).expect("no NaN"))
         });
         found.as_ref()
@@ -148,7 +142,12 @@ impl<'a> Candidate<'a> {
 
     fn straightened_fit(&self, tolerance: f64) -> Option<Attempt> {
         let readings = self.readings.iter().take(2);
-        straightened(readings, self.leg, &self.trial(tolerance))
+        straightened(
+            readings,
+            self.leg,
+            &self.options.at_tolerance(tolerance),
+            self.trials,
+        )
     }
 
     /// The placement that the options accept, if one is found.
@@ -274,17 +273,17 @@ pub(super) fn straightened<'a>(
     mut readings: impl Iterator<Item = &'a Silhouette>,
     leg: f64,
     options: &Options,
+    trials: &Trials,
 ) -> Option<Attempt> {
     readings.find_map(|reading| {
         let maps = proposals(reading, leg);
         let at = |options: &Options| {
             maps.iter().find_map(|map| {
                 let silhouette = map.applied_to(reading)?;
-                let answer = solve(&silhouette, options);
-                answer.verdict.pieces().is_some().then_some(Attempt {
+                Some(Attempt {
+                    answer: trials.fit(&silhouette, options)?,
                     silhouette,
                     map: Some(*map),
-                    answer,
                 })
             })
         };

@@ -1,6 +1,6 @@
 //! What stands out in a picture, and clearing it of frames and of what lies round the page.
 
-use super::blob::Blob;
+use super::blob::{Blob, encloses};
 use super::card::Card;
 use super::region::Region;
 use super::{Ignored, Mark, outline};
@@ -83,6 +83,15 @@ impl Ink {
         };
         let mut marks = Vec::from_iter(self.blobs.iter().map(is_around)).into_iter();
         self.ignore(|_| marks.next()?.then_some(Mark::Edge));
+    }
+
+    /// Drops a patch that leaves no ground round it, as a texture does.
+    pub fn drop_full_cover(&mut self) {
+        let (canvas, size) = (self.canvas, self.canvas[1] - self.canvas[0]);
+        self.ignore(|blob| {
+            let is_all = blob.filled > 0.95 * size.x * size.y && blob.area > 0.6 * blob.filled;
+            (is_all && encloses(blob.bounds, canvas, 1.5)).then_some(Mark::Edge)
+        });
     }
 
     /// Drops whatever reaches the edge, as the remains of a card's border do.

@@ -22,6 +22,7 @@ mod roughness;
 mod seams;
 mod split;
 mod straighten;
+mod trials;
 mod vector;
 
 use std::cell::RefCell;
@@ -38,6 +39,7 @@ use fit::Candidate;
 use group::Group;
 use ink::Ink;
 use split::Division;
+use trials::Trials;
 
 /// A page with more groups of parts is not searched.
 const MAX_GROUPS: usize = 400;
@@ -244,10 +246,11 @@ impl<'a> Picture<'a> {
         let options = &options
             .clone()
             .with_pieces(options.pieces().seen_with_y_down());
+        let trials = &Trials::default();
         let (mut best, mut is_blank): (Option<Reading>, _) = (None, true);
         for ink in self.inks() {
             is_blank = false;
-            let Some(reading) = ink.map(|ink| Reading::new(ink, options)) else {
+            let Some(reading) = ink.map(|ink| Reading::new(ink, options, trials)) else {
                 continue;
             };
             let is_perfect = reading.is_perfect();
@@ -275,7 +278,7 @@ impl<'a> Picture<'a> {
                 Point::new(low.x, high.y),
             ];
             let canvas = Silhouette::from_points(corners)?;
-            figures.push(Candidate::new(canvas, options).abandoned(Reason::NoFigure));
+            figures.push(Candidate::new(canvas, options, trials).abandoned(Reason::NoFigure));
         }
         share_out(ignored, &mut figures);
         Ok(figures)
@@ -302,17 +305,19 @@ fn share_out(ignored: Vec<Ignored>, figures: &mut [Figure]) {
 struct Reading<'a> {
     ink: Ink,
     options: &'a Options,
+    trials: &'a Trials,
     division: Division,
     candidates: RefCell<BTreeMap<Group, Option<Rc<Candidate<'a>>>>>,
 }
 
 impl<'a> Reading<'a> {
-    fn new(mut ink: Ink, options: &'a Options) -> Self {
+    fn new(mut ink: Ink, options: &'a Options, trials: &'a Trials) -> Self {
         ink.prepare(options.pieces());
         let groups = group::groups(&mut ink, options.pieces());
         let mut reading = Self {
             ink,
             options,
+            trials,
             division: Vec::new(),
             candidates: RefCell::default(),
         };
@@ -342,7 +347,7 @@ impl<'a> Reading<'a> {
         let blobs = Vec::from_iter(key.iter().map(|&it| &self.ink.blobs[it]));
         let new = || {
             let drawn = seams::as_drawn(&blobs, &self.ink, self.options.pieces()).ok()?;
-            Some(Rc::new(Candidate::new(drawn, self.options)))
+            Some(Rc::new(Candidate::new(drawn, self.options, self.trials)))
         };
         self.candidates
             .borrow_mut()
@@ -392,7 +397,9 @@ impl<'a> Reading<'a> {
                         blobs().flat_map(|it| it.rings[0].clone()),
                     );
                     let hull = Silhouette::from_points(hull).ok()?;
-                    return Some(Candidate::new(hull, self.options).abandoned(Reason::Unclear));
+                    return Some(
+                        Candidate::new(hull, self.options, self.trials).abandoned(Reason::Unclear),
+                    );
                 };
                 // A closely cropped figure touches every edge of the picture.
                 let own = bounds(blobs().flat_map(|it| it.bounds));
@@ -405,6 +412,9 @@ impl<'a> Reading<'a> {
                     Some(lone @ Reason::LonePart) => candidate.abandoned(lone.clone()),
                     _ if is_lines && candidate.fit().is_none() => {
                         candidate.abandoned(Reason::OpenLines)
+                    }
+                    None if blobs().any(|it| it.has_doubtful_holes) => {
+                        candidate.figure(Some(Reason::PieceOrHole))
                     }
                     _ => candidate.figure(doubt.clone().or(is_cut_off.then_some(Reason::CutOff))),
                 })

@@ -93,6 +93,7 @@ fn fill(blob: &Blob, widest: f64, pieces: &PieceSet, pixel: f64) -> Option<Blob>
     };
     let mut is_inside = Vec::from_iter(holes.iter().map(is_at_edge));
     let line_width = weighted_quantile(lines, 0.5)?;
+    let at_edge = is_inside.clone();
     if blob.thickness() < 2.0 * line_width + pixel {
         let cells = Vec::from_iter(
             blob.traced[1..]
@@ -101,10 +102,12 @@ fn fill(blob: &Blob, widest: f64, pieces: &PieceSet, pixel: f64) -> Option<Blob>
         );
         choose_cells(&cells, &mut is_inside, pieces);
     }
+    let has_doubtful_holes = is_inside != at_edge && is_inside.contains(&false);
     let kept = blob.traced[1..].iter().zip(is_inside).filter(|it| !it.1);
     let rings = [&blob.traced[0]].into_iter().chain(kept.map(|it| it.0));
     Some(Blob {
         line_width,
+        has_doubtful_holes,
         ..Blob::new(rings.cloned().collect(), pixel)
     })
 }

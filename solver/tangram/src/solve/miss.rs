@@ -37,7 +37,7 @@ pub struct Miss {
 /// ```
 #[must_use]
 pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
-    closest_fit(silhouette, options).unwrap_or_else(|| {
+    closest_fit(silhouette, options).0.unwrap_or_else(|| {
         let solver = Solver::new(silhouette, options);
         let target = &solver.target;
         let partial = (!solver.is_blurred()).then(|| tolerant::best_partial_placement(target));
@@ -48,11 +48,11 @@ pub fn nearest_miss(silhouette: &Silhouette, options: &Options) -> Miss {
     })
 }
 
-/// As [`nearest_miss`], if all the pieces fit.
-pub(crate) fn closest_fit(silhouette: &Silhouette, options: &Options) -> Option<Miss> {
+/// As [`nearest_miss`], if all the pieces fit, with the work that it took.
+pub(crate) fn closest_fit(silhouette: &Silhouette, options: &Options) -> (Option<Miss>, u64) {
     let solver = Solver::new(silhouette, options);
     if solver.is_blurred() {
-        return None;
+        return (None, 0);
     }
     let Solver {
         target, mut budget, ..
@@ -75,8 +75,9 @@ pub(crate) fn closest_fit(silhouette: &Silhouette, options: &Options) -> Option<
             tolerant::search(&target.at_tolerance(loose), &mut budget, &mut improve)
         });
     }
-    best.map(|(pieces, tolerance)| Miss {
+    let miss = best.map(|(pieces, tolerance)| Miss {
         pieces,
         tolerance: Some(rounded_up(tolerance)),
-    })
+    });
+    (miss, budget.work.done())
 }

@@ -40,9 +40,13 @@ pub(crate) const MAX_INFEASIBLE_TOLERANCE: f64 = 0.06;
 /// ```
 #[must_use]
 pub fn solve(silhouette: &Silhouette, options: &Options) -> Answer {
+    solve_and_work(silhouette, options).0
+}
+
+pub(crate) fn solve_and_work(silhouette: &Silhouette, options: &Options) -> (Answer, u64) {
     let mut solver = Solver::new(silhouette, options);
     let verdict = solver.verdict();
-    solver.answer(verdict)
+    (solver.answer(verdict), solver.budget.work.done())
 }
 
 /// The state of solving one figure.

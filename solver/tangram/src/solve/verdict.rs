@@ -236,6 +236,9 @@ pub enum Reason {
     /// What was found in a picture is a line that encloses nothing.
     #[error("the picture was not understood: its lines do not close round a figure")]
     OpenLines,
+    /// A drawing in lines has inner spaces that look alike.
+    #[error("the picture was not understood: a space between its lines may be a piece or a hole")]
+    PieceOrHole,
     /// The figure runs along the picture's edge.
     #[error("no placement was found, but the figure may be cut off by the picture's edge")]
     CutOff,

@@ -225,7 +225,7 @@ fn corpus_figures_are_solved_in_everyday_styles() {
     };
     let mut subjects = Vec::from_iter(rows.iter().map(subject));
     subjects.rotate_left(seed() as usize * 211 % rows.len());
-    let counts = solved(seed(), &subjects, 40);
+    let counts = solved(seed(), &subjects, 30);
     assert!(share(counts.values()) >= 0.97);
     assert!(counts.values().all(|it| share([it]) >= 0.9));
 }

@@ -110,6 +110,7 @@ impl<'a> Layer<'a> {
             ink.ignored.extend(inner.ignored);
             ink.specks += inner.specks;
         }
+        ink.drop_full_cover();
         let is_raised = reading.level == Level::Strongest && self.contrast.has(reading.level);
         (has_cards || !is_raised || !self.loses_a_piece(&ink)).then_some(ink)
     }
