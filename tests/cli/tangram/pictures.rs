@@ -265,3 +265,19 @@ fn corpus_photographs_are_solved() {
         ["feasible"; 6]
     );
 }
+
+#[test]
+fn an_edge_that_is_nearly_level_does_not_let_the_ground_in() {
+    let sandbox = Sandbox::new();
+    for top in 40..48 {
+        let shade = |x: u32, y: u32| {
+            let covered = (f64::from(y) - f64::from(top) - f64::from(x) / 150.0).clamp(0.0, 1.0);
+            let is_inside = x > 40 && x + y < 300;
+            [(255.0 - 200.0 * covered * f64::from(is_inside)) as u8; 3].into()
+        };
+        let image = RgbImage::from_fn(300, 300, shade);
+        image.save(sandbox.path(&format!("{top}.png"))).unwrap();
+    }
+    let records = sandbox.json("tangram solve .", 0);
+    assert_eq!(column(&records, "verdict"), ["feasible"; 8]);
+}

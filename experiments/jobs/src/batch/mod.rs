@@ -66,7 +66,7 @@ pub(crate) trait Job: Sync {
     fn reader(&self) -> &Self::Reader;
 
     /// One answer for each thing in the item, such as each figure of a page. There is at least one.
-    fn answers(&self, subject: Parsed<Self>) -> Result<Vec<(Self::Answer, Self::Detail)>, Cause>;
+    fn answers(&self, subject: Parsed<Self>) -> Result<Answers<Self>, Cause>;
 
     /// Under a filter, whether this answer passes it.
     fn keeps(&self, _: &Self::Answer) -> Option<bool> {
@@ -75,6 +75,7 @@ pub(crate) trait Job: Sync {
 }
 
 type Parsed<J> = <<J as Job>::Reader as Reader>::Parsed;
+type Answers<J> = Vec<(<J as Job>::Answer, <J as Job>::Detail)>;
 pub(crate) type RawItem<J> = Item<<<J as Job>::Reader as Reader>::Raw>;
 
 /// With an output folder each result is kept as it comes, so the batch can be resumed or be a

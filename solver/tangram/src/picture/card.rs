@@ -13,6 +13,8 @@ use crate::geometry::{nearest_on, sides, signed_area};
 const MAX_MARGIN: f64 = 0.03;
 /// A frame is usually drawn further in.
 const MAX_FRAME_MARGIN: f64 = 0.065;
+/// On one side there may be a title bar as well.
+const MAX_BAR: f64 = 0.12;
 /// What lies on a card is a figure if it covers this share. Less may be a label on a figure.
 const MIN_FIGURE: f64 = 0.03;
 /// The same on a card that follows the picture's edge.
@@ -72,8 +74,12 @@ impl Card {
             0.5 * blob.thickness()
         };
         let extent = canvas[1] - canvas[0];
+        let (before, after) = (low - canvas[0], canvas[1] - high);
+        let mut margins =
+            [before.x, before.y, after.x, after.y].map(|it| it / extent.x.max(extent.y));
+        margins.sort_by(f64::total_cmp);
         Some(Self {
-            hugs: encloses(blob.bounds, canvas, margin * extent.x.max(extent.y)),
+            hugs: margins[2] <= margin && margins[3] <= if is_upright { MAX_BAR } else { margin },
             is_rounded: is_upright
                 && is_even
                 && least_cut > (0.007 * size.x.min(size.y)).max(pen)
@@ -112,8 +118,9 @@ impl Card {
     pub fn has_figure(&self, contents: &Region) -> bool {
         let least = match (self.hugs, contents.is_angular) {
             (true, _) => MIN_FIGURE_ON_PAGE,
+            (false, true) if contents.is_intricate => MIN_FIGURE / 5.0,
             (false, true) => MIN_FIGURE,
-            (false, false) => 2.5 * MIN_FIGURE,
+            (false, false) => 2.0 * MIN_FIGURE,
         };
         contents.filled > least * self.area
     }

@@ -109,6 +109,12 @@ fn records_of(bytes: &[u8], name: &str, flags: &str) -> Vec<Value> {
     )
 }
 
+fn keep(name: &str, bytes: &[u8]) {
+    if let Some(folder) = std::env::var_os("PARLOR_PICTURES") {
+        std::fs::write(std::path::Path::new(&folder).join(name), bytes).unwrap();
+    }
+}
+
 /// For each kind, how many figures `is_right` accepts, and how many there are. It is given all the
 /// records of a picture, and the true pieces of one figure.
 fn tally(
@@ -137,9 +143,8 @@ fn tally(
             .filter(|it| it["verdict"] == "feasible")
             .count();
         let right = right.saturating_sub(solved.saturating_sub(figures.len()));
-        if let Some(folder) = std::env::var_os("PARLOR_PICTURES").filter(|_| right < figures.len())
-        {
-            std::fs::write(std::path::Path::new(&folder).join(name), bytes).unwrap();
+        if right < figures.len() {
+            keep(&name, &bytes);
         }
         ((style, extension), [right, figures.len()])
     };
@@ -194,17 +199,22 @@ fn impostors_are_never_feasible() {
 #[test]
 fn cards_frames_and_windows_are_never_feasible() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for style in ["frame", "card", "window"].repeat(6) {
+    let mut misread = Vec::new();
+    for (number, style) in ["frame", "card", "window"]
+        .repeat(12)
+        .into_iter()
+        .enumerate()
+    {
         for extension in ["png", "svg"] {
             let bytes = draw::disc_in(style, extension, &mut rng);
-            let records = records_of(&bytes, &format!("a.{extension}"), "");
-            assert_eq!(
-                crate::column(&records, "verdict"),
-                ["infeasible"],
-                "{style}.{extension}"
-            );
+            let name = format!("disc-{style}-{number}.{extension}");
+            if crate::column(&records_of(&bytes, &name, ""), "verdict") != ["infeasible"] {
+                keep(&name, &bytes);
+                misread.push(name);
+            }
         }
     }
+    assert_eq!(misread, [""; 0]);
 }
 
 /// `PARLOR_SEED` gives other pictures.

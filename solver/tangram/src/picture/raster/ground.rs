@@ -20,6 +20,8 @@ const BLOCKS: usize = 96;
 const MIN_BLOCK: usize = 4;
 /// The most that the ground may change from one block to the next, in the middle of a shadow's edge.
 const MAX_SOFT_STEP: u8 = 30;
+/// How far the colours in a block of clean ground may be from their median.
+const MAX_SPREAD: f64 = 11.0;
 /// A border that changes between two colours this often is a checkerboard's.
 const MIN_CHECKS: usize = 12;
 
@@ -184,9 +186,20 @@ fn grown(window: &Window, block: usize, grid: Grid, usual: Pixel) -> Vec<Option<
             .filter(|&(x, y)| window.holds(x, y));
         samples.clear();
         samples.extend(places.map(|(x, y)| window.pixel(x, y)));
-        median(&mut samples)
+        let colour = median(&mut samples)?;
+        let rank = samples.len() * 3 / 4;
+        let far = samples
+            .select_nth_unstable_by_key(rank, |&it| distance(it, colour))
+            .1;
+        Some((colour, distance(*far, colour)))
     };
-    let colours = Vec::from_iter((0..grid.columns * grid.rows).map(colour_of));
+    let blocks = Vec::from_iter((0..grid.columns * grid.rows).map(colour_of));
+    // Along a nearly level edge the blocks' medians pass through every shade, which would lead the
+    // ground into the figure. So a block that is much less even than most is not entered.
+    let spreads = blocks.iter().flatten().map(|it| (f64::from(it.1), 1.0));
+    let max_spread = 2.0 * weighted_quantile(spreads, 0.5).unwrap_or(0.0) + MAX_SPREAD;
+    let even = |it: &Option<(Pixel, u8)>| Some(it.filter(|it| f64::from(it.1) <= max_spread)?.0);
+    let colours = Vec::from_iter(blocks.iter().map(even));
     let max_step = (5 + block * 2 / 3).min(MIN_CONTRAST.into()) as u8;
     let seeds = (window.border().into_iter()).map(|[x, y]| y / block * grid.columns + x / block);
     let mut pending = Vec::from_iter(seeds.map(|at| (at, usual, 0)));

@@ -67,8 +67,12 @@ impl Contrast {
             let span = window.span(y);
             for (column, shades) in ground.row(y).iter().enumerate() {
                 let start = column * ground.block;
-                for x in start.max(span.start)..(start + ground.block).min(span.end) {
-                    row[x] = shades.contrast(window.pixel(x, y));
+                let columns = start.max(span.start)..(start + ground.block).min(span.end);
+                for (x, value) in columns
+                    .clone()
+                    .zip(row.get_mut(columns).unwrap_or_default())
+                {
+                    *value = shades.contrast(window.pixel(x, y));
                 }
             }
         }
