@@ -31,7 +31,7 @@ for line in sys.stdin:
     if message["type"] == "start":
         random.seed(message["seed"])
     elif message["type"] == "hide":
-        print(random.randint(0, message["tokens"][message["seat"]]), flush=True)
+        print(random.choice(message["legal"]), flush=True)
     elif message["type"] == "call":
         weights = totals(message["hand"], message["seat"], message["tokens"])
         print(max(message["legal"], key=weights.__getitem__), flush=True)

@@ -8,7 +8,7 @@ struct Optimist;
 
 impl Bot for Optimist {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        Ok(rng.up_to(view.own_tokens()))
+        Ok(rng.one_of(view.legal_fists()))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {

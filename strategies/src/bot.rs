@@ -60,6 +60,13 @@ impl View<'_> {
         self.tokens[self.seat]
     }
 
+    /// What the bot may hide. That is from none to all of its tokens, except in a first round that
+    /// forbids an empty fist.
+    #[inline]
+    pub fn legal_fists(&self) -> CallSet {
+        self.state.legal_fists(self.position)
+    }
+
     /// The seats still in, in calling order.
     #[inline]
     pub fn order(&self) -> impl Iterator<Item = usize> {
@@ -104,7 +111,7 @@ pub struct Turn<'a> {
 /// let entrant = Entrant::new("miser", || Miser).memoryless();
 /// ```
 pub trait Bot {
-    /// How many tokens to hide, from 0 to all that the bot has.
+    /// How many tokens to hide, which must be one of [`View::legal_fists`].
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault>;
 
     /// Which of the legal totals to call.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parlor_spoof::{Calls, Policy, PolicyError, Rules};
 
-use crate::bots::{self, PolicyBot, Random};
+use crate::bots::{self, PolicyBot, Random, StallBreaker};
 use crate::external::ExternalBot;
 use crate::planning::Equilibrium;
 use crate::{Bot, Program, SpecError, TournamentError};
@@ -93,7 +93,9 @@ impl Entrant {
     }
 
     pub(crate) fn from_equilibrium(equilibrium: Arc<Equilibrium>) -> Self {
+        let policy = Arc::clone(&equilibrium.policy);
         Self {
+            make: Arc::new(move || Box::new(StallBreaker::new(PolicyBot(Arc::clone(&policy))))),
             assumption: Assumption::Game(*equilibrium.rules()),
             equilibrium: Some(Arc::clone(&equilibrium)),
             ..Self::following(Arc::clone(&equilibrium.policy))
@@ -166,9 +168,14 @@ impl Entrant {
         &self.label
     }
 
-    /// The policy that the bot follows, if it follows one.
+    /// The policy that the bot follows, if it follows one. `nash` leaves it only when it is stalled.
     pub fn policy(&self) -> Option<&Policy> {
         self.policy.as_deref()
+    }
+
+    /// Whether it leaves its policy in a long run of draws.
+    pub(crate) fn breaks_stalls(&self) -> bool {
+        self.equilibrium.is_some()
     }
 
     /// For `nash`, how far its policy is from an equilibrium.

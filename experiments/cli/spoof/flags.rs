@@ -5,14 +5,19 @@ use parlor_formats::parse_decimal;
 use parlor_jobs::spoof::RuleSettings;
 use parlor_jobs::spoof::bots::BotSettings;
 use parlor_jobs::spoof::tournament::Scoring;
-use parlor_spoof::{AfterDraw, Calls, Ending};
+use parlor_spoof::{AfterDraw, AfterHit, Calls, Ending, FirstFist, OnHit, Preset};
 
 use crate::common::one_of;
 
 #[derive(Args)]
 #[command(next_help_heading = "Rules")]
 pub struct RuleFlags {
-    /// Players at the table, from 2 to 6 [default: 2]
+    /// A form of the game, which the other rule flags override. In british one right call puts you
+    /// out and the last one pays; in porrinha the first fists may not be empty [default: book]
+    #[arg(long = "rules", value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = one_of(Preset::ALL, Preset::name))]
+    preset: Option<Preset>,
+    /// Players at the table, from 2 to 12; games are solved for up to 6 [default: 2]
     #[arg(long, value_name = "N")]
     players: Option<u8>,
     /// Tokens each, or each seat's count with the opener first, like 3,2,1 [default: 3]
@@ -28,6 +33,17 @@ pub struct RuleFlags {
     /// `possible` forbids a call that the caller's own fist rules out [default: any]
     #[arg(long, ignore_case = true, value_parser = one_of(Calls::ALL, Calls::name))]
     calls: Option<Calls>,
+    /// Whether a right call sets one token aside, or puts the caller out [default: shed]
+    #[arg(long, value_name = "WHAT", ignore_case = true, value_parser = one_of(OnHit::ALL, OnHit::name))]
+    on_hit: Option<OnHit>,
+    /// Who opens after a right call [default: next]
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    #[arg(value_parser = one_of(AfterHit::ALL, AfterHit::name))]
+    after_hit: Option<AfterHit>,
+    /// `nonempty` forbids an empty fist in the game's first round [default: any]
+    #[arg(long, value_name = "FIST", ignore_case = true)]
+    #[arg(value_parser = one_of(FirstFist::ALL, FirstFist::name))]
+    first_fist: Option<FirstFist>,
     /// Play one round only: calling the total pays 1, and a draw is shared
     #[arg(long)]
     single_round: bool,
@@ -35,7 +51,10 @@ pub struct RuleFlags {
 
 impl From<RuleFlags> for RuleSettings {
     fn from(flags: RuleFlags) -> Self {
-        request! { flags => Self { players, tokens, ending, after_draw, calls, single_round } }
+        request! { flags => Self {
+            preset, players, tokens, ending, after_draw, calls, on_hit, after_hit, first_fist,
+            single_round,
+        } }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `parlor spoof`.
 
 mod contests;
+mod derived;
 mod flags;
 mod person;
 mod play;
@@ -18,6 +19,10 @@ pub enum Command {
     Solve(policies::Solve),
     Export(policies::Export),
     Evaluate(policies::Evaluate),
+    Respond(derived::Respond),
+    LineUp(derived::LineUp),
+    Simplify(derived::Simplify),
+    RuleOfThumb(derived::RuleOfThumb),
     Advise(policies::Advise),
     Efg(policies::Efg),
     Chart(policies::Chart),
@@ -38,6 +43,10 @@ impl Command {
             Self::Solve(flags) => flags.run(session),
             Self::Export(flags) => flags.run(session),
             Self::Evaluate(flags) => flags.run(session),
+            Self::Respond(flags) => flags.run(session),
+            Self::LineUp(flags) => flags.run(session),
+            Self::Simplify(flags) => flags.run(session),
+            Self::RuleOfThumb(flags) => flags.run(session),
             Self::Advise(flags) => flags.run(session),
             Self::Efg(flags) => flags.run(session),
             Self::Chart(flags) => flags.run(session),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{BufRead, IsTerminal, Write, stderr, stdin};
 use std::sync::{Arc, OnceLock};
 
-use parlor_spoof::{ActionAdvice, CallSet, Question, Rules, advise};
+use parlor_spoof::{ActionAdvice, CallSet, OnHit, Question, Rules, advise};
 use parlor_strategies::{Bot, BotRng, Entrant, Fault, Round, Turn, View};
 
 use crate::terminal::tell;
@@ -63,7 +63,7 @@ impl Person {
         loop {
             if std::mem::take(&mut wants_hint) {
                 let hint = self.hint(view, about);
-                tell(&hint.unwrap_or("  There is no hint for this game.".into()));
+                tell(&hint.unwrap_or("  There is no hint, since this table is too large to solve.".into()));
             }
             _ = write!(stderr(), "  {verb} [{choices}]: ");
             let mut line = Vec::new();
@@ -89,7 +89,7 @@ impl Bot for Person {
         let held = |seat: usize| Some(view.tokens[seat]).filter(|&tokens| tokens > 0);
         let tokens = with_names(&self.names, view.opener, held);
         tell(&format!("Tokens, in calling order: {tokens}."));
-        let (hands, seat) = ((0..=view.own_tokens()).collect(), view.position);
+        let (hands, seat) = (view.legal_fists(), view.position);
         self.ask("Hide", hands, view, Question::Fist { seat })
     }
 
@@ -108,8 +108,11 @@ impl Bot for Person {
         }
         let (hands, total) = (round.by_seat(round.hands()), round.total());
         let fists = with_names(&self.names, round.seats()[0], |seat| hands[seat]);
+        let leaves = self.rules.on_hit == OnHit::Leave;
         let result = match round.winner() {
             None => "Nobody is right".to_owned(),
+            Some(0) if leaves => "You are right, and are out".to_owned(),
+            Some(seat) if leaves => format!("{} is right, and is out", self.names[seat]),
             Some(0) => "You are right, and set a token aside".to_owned(),
             Some(seat) => format!("{} is right, and sets a token aside", self.names[seat]),
         };

@@ -23,8 +23,9 @@ Examples:
   parlor spoof play --bot honest --bot bluffer --hints
   parlor spoof play --bot nash --players 4 --match-to 3")]
 pub struct Play {
-    /// A rival, named as for `tournament --bot`; they repeat to fill the table
-    #[arg(long = "bot", value_name = "SPEC", default_values_t = Request::default().specs)]
+    /// A rival, named as for `tournament --bot`; they repeat to fill the table [default: champion, or
+    /// bayes at a table of 7 to 12]
+    #[arg(long = "bot", value_name = "SPEC")]
     specs: Vec<String>,
     /// Stop when someone has won this many games, or where a game has one loser, lost them
     #[arg(long, value_name = "POINTS", default_value_t = Request::default().match_to)]
@@ -47,6 +48,7 @@ impl Play {
         let (printer, mut seats) = (session.printer()?, Vec::new());
         let mut contest = Match::new(request, &session.context, |rules, rivals| {
             seats = names(rivals);
+            tell(&parlor_plots::spoof::rules_in_words(&rules));
             let person = Person {
                 rules,
                 names: seats.clone(),

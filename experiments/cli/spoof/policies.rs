@@ -27,6 +27,8 @@ Ctrl-C, like --time-limit, ends the search and keeps the best policy so far.
 Examples:
   parlor spoof solve --players 2 --tokens 3 --save book.policy
   parlor spoof solve --players 3 --ending last-loses --target 1e-5 --out charts
+  parlor spoof solve --rules british --players 4 --save pub.policy
+  parlor spoof solve --safe 0.001 --save safe.policy
   parlor spoof solve --players 6 --time-limit 600 --out six
   parlor spoof solve --players 6 --out six --resume")]
 pub struct Solve {
@@ -39,10 +41,14 @@ pub struct Solve {
     #[arg(value_parser = one_of(CfrVariant::ALL, CfrVariant::name))]
     cfr_variant: CfrVariant,
     /// Work until NashConv is at most this, and exit with status 1 if it is not
-    /// [default aim, by players: 1e-9, 1e-5, 1e-2, 2e-2, 1e-1]
+    /// [default aim, by players: 1e-9, 1e-5, 1e-2, 2e-2, 1e-1; with --on-hit leave, 1e-3, 1e-3, 1e-2 from 4]
     #[arg(long, value_name = "NASHCONV", allow_negative_numbers = true)]
     #[arg(value_parser = parse_decimal)]
     target: Option<f64>,
+    /// For two players, give up at most this much so that no opponent can stall: the guaranteed values
+    /// are then within EPS of the game's
+    #[arg(long, value_name = "EPS", allow_negative_numbers = true, value_parser = parse_decimal)]
+    safe: Option<f64>,
     /// Stop improving after this long
     #[arg(long, value_name = "SECONDS", allow_negative_numbers = true, value_parser = parse_decimal)]
     time_limit: Option<f64>,
@@ -63,7 +69,7 @@ pub struct Solve {
 impl Solve {
     pub fn run(self, session: &Session) -> Result<Status> {
         let request = request! { self => solve::Request {
-            rules, method, cfr_variant, target, time_limit, max_sweeps, memory_limit, save,
+            rules, method, cfr_variant, target, safe, time_limit, max_sweeps, memory_limit, save,
         } };
         let (mut printer, context) = (session.printer()?, &session.context);
         IS_GRACEFUL.store(true, std::sync::atomic::Ordering::Relaxed);
@@ -214,7 +220,8 @@ impl Efg {
 #[derive(Args)]
 #[command(after_help = "\
 The charts go to --out, by default `charts`. A bot that follows no policy is watched in play, and
-its frequencies are charted. Two players with up to three tokens also get a printable crib sheet.
+its frequencies are charted. A policy also gets a rule of thumb to print, and for two players with
+up to three tokens a whole crib sheet.
 
 Examples:
   parlor spoof chart nash
@@ -224,7 +231,8 @@ pub struct Chart {
     /// A saved policy, a policy table, or a bot named as for `tournament --bot`
     #[arg(value_name = "POLICY|BOT")]
     subject: String,
-    /// Chart the calls in this state, like 2-3 [default: the first, or all in a small game]
+    /// Chart the calls in this state, like 2-3 [default: all in a small game, or else the first
+    /// and the commonest of each smaller table]
     #[arg(long = "state", value_name = "TOKENS")]
     states: Vec<State>,
     /// The games in which a bot is watched

@@ -50,6 +50,9 @@ pub fn header(rules: &Rules) -> impl Serialize + use<> {
         "after_draw": rules.after_draw.name(),
         "calls": rules.calls.name(),
         "single_round": rules.single_round,
+        "on_hit": rules.on_hit.name(),
+        "after_hit": rules.after_hit.name(),
+        "first_fist": rules.first_fist().name(),
         "marks_last": true,
     })
 }

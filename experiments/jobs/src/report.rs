@@ -3,12 +3,14 @@
 use parlor_formats::patterns::Patterns;
 use parlor_formats::silhouettes::RawFigure;
 use parlor_formats::{Cause, Item, Reader, Table};
+use parlor_spoof::{Preset, Rules};
 use parlor_strategies::Standing;
 
 use crate::batch::{self, Answer, ItemRecord, Job};
 use crate::life::classify::{self, Classify, FateRecord};
 use crate::life::{Evolution, census, explain};
 use crate::spoof::evaluate::Evaluated;
+use crate::spoof::rule_of_thumb::{Fitted, brief_solution};
 use crate::spoof::{solve, strength, tournament};
 use crate::tangram::Examined;
 use crate::tangram::solve::{Solve, VerdictRecord};
@@ -18,6 +20,8 @@ const SOURCE: &str = "built-in";
 /// At each table of the tournament, and for each point of the strength curves.
 pub const GAMES: u64 = 1000;
 const SAMPLES: [u32; 6] = [1, 3, 10, 30, 100, 300];
+/// The rules of Spoof that are solved, each for two players and up to this many.
+const TABLES: [(Preset, usize); 2] = [(Preset::Book, 4), (Preset::British, 5)];
 const SOUPS: u64 = 2000;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,8 +39,14 @@ pub struct Exhibit<A, Detail> {
     pub detail: Detail,
 }
 
+pub struct SolvedTable {
+    pub solution: Evaluated,
+    pub fitted: Fitted,
+}
+
 pub struct Report {
     pub equilibrium: Evaluated,
+    pub tables: Vec<SolvedTable>,
     pub standings: Vec<Standing>,
     pub strengths: strength::Strengths,
     pub figures: Vec<Exhibit<VerdictRecord, Examined>>,
@@ -80,6 +90,7 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
     };
     Ok(Report {
         equilibrium: solve::run(&solve::Request::default(), &plain)?.evaluated,
+        tables: solved_tables(&plain)?,
         standings: tournament::run(&contest, &seeded)?.unwrap_or_default(),
         strengths: strength::run(&curves, &seeded)?,
         figures: exhibits(&Solve::new(&Default::default(), &plain)?, figures)?,
@@ -88,6 +99,16 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
         unending: exhibits(&Classify::new(&usual)?, unending)?,
         haul: census::run(&soups, &plain)?.expect("a whole census has a result"),
     })
+}
+
+fn solved_tables(context: &Context) -> Result<Vec<SolvedTable>> {
+    let all = TABLES.into_iter().flat_map(|(preset, most)| (2..=most).map(move |it| (preset, it)));
+    Result::from_iter(all.map(|(preset, players)| {
+        let rules = Rules::new(&vec![3; players]).map_err(Error::failed)?;
+        let solution = brief_solution(rules.with_preset(preset), context)?;
+        let fitted = Fitted::new(&solution, context)?;
+        Ok(SolvedTable { solution, fitted })
+    }))
 }
 
 fn column(text: &str, name: &str) -> Result<Vec<String>> {

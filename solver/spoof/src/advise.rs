@@ -91,6 +91,10 @@ impl Question<'_> {
             Self::Fist { seat } => (seat, Decision::Fist),
             Self::Call { hand, calls } => (calls.len(), Decision::Call { hand, calls }),
         };
+        if decision.hand() == Some(0) && rules.start.is_starred() {
+            let cause = "no fist may be empty in the first round".to_owned();
+            return Err(AdviceError::Impossible(cause));
+        }
         // A row that never happens is valid exactly when its situation is.
         let row = Row::new(rules.start, seat, decision, 0, 0.0);
         row.check(rules.calls)
@@ -121,7 +125,7 @@ pub fn advise(rules: &Rules, policy: &Policy, question: Question) -> Result<Advi
         rules,
         round,
         evaluator: RoundEvaluator::new(round, rules.calls),
-        gains: payoffs[seat].map(|payoff| payoff - after_draw[seat]),
+        gains: payoffs.won[seat].map(|payoff| payoff - after_draw[seat]),
     };
     let (mut actions, beliefs) = match question {
         Question::Fist { .. } => (adviser.fists(seat), Vec::new()),
@@ -148,12 +152,7 @@ struct Adviser<'a> {
 /// The chance of `call` with each hand, after `calls`.
 fn chances(rules: &Rules, node: Option<&Node>, calls: &[u8], call: u8) -> Vec<f64> {
     let taken: CallSet = calls.iter().copied().collect();
-    let node = Node::or_uniform(node, rules.calls, rules.start, taken);
-    let branch = node.branches().find(|branch| branch.0 == call);
-    branch.map_or_else(
-        || vec![0.0; rules.start.hands(calls.len())],
-        |branch| branch.1.to_vec(),
-    )
+    Node::or_uniform(node, rules.calls, rules.start, taken).chances_of(call, rules.start.hands(calls.len()))
 }
 
 impl Adviser<'_> {
@@ -187,6 +186,7 @@ impl Adviser<'_> {
                     });
             },
         );
+        actions.retain(|it| self.round.state().legal_fists(seat).contains(it.action));
         actions
     }
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use crate::evaluate::first_round_payoffs;
-use crate::game::Payoffs;
+use crate::game::ByWinner;
 use crate::state::BySeat;
-use crate::{CallSet, Policy, PolicyError, Rules};
+use crate::{Policy, PolicyError, Rules};
 
 /// The most terminal histories to write. Four players with three tokens each have 4.4 million.
 const MAX_PLAYS: f64 = 1e7;
@@ -29,7 +29,7 @@ const ROUNDING: i128 = ONE / 1_000_000_000_000;
 #[derive(Clone, Debug)]
 pub struct Efg {
     rules: Rules,
-    payoffs: Payoffs,
+    payoffs: ByWinner,
     after_draw: BySeat,
 }
 
@@ -58,8 +58,9 @@ impl Efg {
         if plays > MAX_PLAYS {
             return Err(EfgError::TooLarge(plays));
         }
+        crate::TooLarge::check_players(state).map_err(PolicyError::from)?;
         let (payoffs, after_draw) = match policy {
-            Some(policy) => first_round_payoffs(rules, policy)?,
+            Some(policy) => first_round_payoffs(rules, policy).map(|it| (it.0.won, it.1))?,
             None => (
                 std::array::from_fn(|seat| std::array::from_fn(|winner| f64::from(seat == winner))),
                 [1.0 / players as f64; crate::MAX_PLAYERS],
@@ -182,7 +183,7 @@ impl<W: Write> TreeWriter<'_, W> {
             return self.out.write_all(self.leaves[winner].as_bytes());
         }
         let (name, actions) = match hands.get(seat) {
-            None => ("fist".to_owned(), CallSet::between(0, state.tokens()[seat])),
+            None => ("fist".to_owned(), state.legal_fists(seat)),
             Some(&hand) => {
                 let heard: Vec<String> = calls.iter().map(u8::to_string).collect();
                 let name = format!("hand {hand} after {}", heard.join("-"));

@@ -12,25 +12,56 @@ const MAX_CALL_PROBABILITIES: f64 = 1.2e10;
 
 /// A game with too many situations to solve or evaluate.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error(
-    "this table is too large: it has at least {estimate:.1e} call probabilities, \
-     and the limit is {MAX_CALL_PROBABILITIES:.1e}"
-)]
 #[non_exhaustive]
 pub struct TooLarge {
     /// How many call probabilities had been counted when the limit was passed.
     pub estimate: f64,
+    players: usize,
+    limit: f64,
+}
+
+impl TooLarge {
+    pub(crate) fn check_players(state: State) -> Result<(), Self> {
+        Self::check(state, call_probabilities(state), f64::INFINITY)
+    }
+
+    pub(crate) fn check(state: State, estimate: f64, limit: f64) -> Result<(), Self> {
+        let players = state.players();
+        match players <= MAX_PLAYERS && estimate <= limit {
+            true => Ok(()),
+            false => Err(Self { estimate, players, limit }),
+        }
+    }
+}
+
+impl std::fmt::Display for TooLarge {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { estimate, players, limit } = *self;
+        f.write_str("this table is too large: ")?;
+        match players > MAX_PLAYERS {
+            true => write!(f, "it has {players} players, and games are solved for up to {MAX_PLAYERS}"),
+            false => write!(f, "it has at least {estimate:.1e} call probabilities, and the limit is {limit:.1e}"),
+        }
+    }
 }
 
 /// Each seat's value in each state.
 pub(crate) type ValueTable = FxHashMap<State, BySeat>;
 
-/// What each seat gets when a round is won, as `[seat][winner]`. Unless the game ends there, that
-/// is the seat's value in the next state.
-pub(crate) type Payoffs = [BySeat; MAX_PLAYERS];
+/// A number for each seat and each winner of a round, as `[seat][winner]`.
+pub(crate) type ByWinner = [BySeat; MAX_PLAYERS];
+
+/// What each seat gets from a round. Unless the game ends there, that is its value in the next
+/// state.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Payoffs {
+    pub won: ByWinner,
+    /// For a draw that does not lead back to this round's cycle.
+    pub drawn: Option<BySeat>,
+}
 
 /// The states that successive draws lead through, in order. Their values depend on each other, so
-/// they are solved together.
+/// they are solved together. A round that does not repeat is a cycle of its own.
 pub(crate) type DrawCycle = Vec<State>;
 
 /// The states that a game can reach.
@@ -43,14 +74,14 @@ pub(crate) struct GameGraph {
 impl GameGraph {
     pub fn new(rules: &Rules) -> Result<Self, TooLarge> {
         let mut unplaced = reachable_states(rules)?;
-        let mut levels: BTreeMap<u8, Vec<DrawCycle>> = BTreeMap::new();
+        let mut levels: BTreeMap<(u8, bool), Vec<DrawCycle>> = BTreeMap::new();
         while let Some(first) = unplaced.pop_first() {
             let after_draw = |&state: &State| {
                 let next = rules.after_round(state, None).next()?;
-                unplaced.remove(&next).then_some(next)
+                (rules.repeats(state) && unplaced.remove(&next)).then_some(next)
             };
             let cycle = std::iter::successors(Some(first), after_draw).collect();
-            levels.entry(first.total()).or_default().push(cycle);
+            levels.entry((first.total(), first.is_starred())).or_default().push(cycle);
         }
         Ok(Self {
             rules: *rules,
@@ -63,46 +94,53 @@ impl GameGraph {
         self.levels.iter().flatten().flatten().copied()
     }
 
+    /// The call probabilities of all its rounds.
+    pub fn size(&self) -> f64 {
+        self.states().map(call_probabilities).sum()
+    }
+
     /// The payoffs of each round of `cycle`, given the values of the states that follow.
     pub fn payoffs(&self, cycle: &[State], values: &ValueTable) -> Vec<Payoffs> {
         let of_state = |&state: &State| {
-            let mut payoffs = Payoffs::default();
-            for winner in 0..state.players() {
-                let transition = self.rules.after_round(state, Some(winner));
+            let after = |winner| -> BySeat {
+                let transition = self.rules.after_round(state, winner);
                 let next = transition.next().map(|next| values[&next]);
-                for (seat, row) in payoffs.iter_mut().enumerate().take(state.players()) {
-                    row[winner] = match transition.seat_outcome(seat) {
-                        SeatOutcome::Done(value) => value,
-                        SeatOutcome::Seat(seat) => {
-                            next.expect("a seated player has a next round")[seat]
-                        }
-                    };
-                }
+                std::array::from_fn(|seat| match transition.seat_outcome(seat) {
+                    SeatOutcome::Done(value) => value,
+                    SeatOutcome::Seat(seat) => next.expect("a seated player has a next round")[seat],
+                })
+            };
+            let mut won = ByWinner::default();
+            for winner in 0..state.players() {
+                (won.iter_mut().zip(after(Some(winner)))).for_each(|(row, it)| row[winner] = it);
             }
-            payoffs
+            let drawn = (!self.rules.repeats(state)).then(|| after(None));
+            Payoffs { won, drawn }
         };
         cycle.iter().map(of_state).collect()
     }
 
     /// Where the player in `seat` of the round `index` of `cycle` sits after a draw, as (index,
-    /// seat). `None` if a draw ends the game.
+    /// seat). `None` if a draw leaves the cycle.
     pub fn after_draw(&self, cycle: &[State], index: usize, seat: usize) -> Option<(usize, usize)> {
         match self
             .rules
             .after_round(cycle[index], None)
             .seat_outcome(seat)
         {
-            SeatOutcome::Seat(seat) => Some(((index + 1) % cycle.len(), seat)),
-            SeatOutcome::Done(_) => None,
+            SeatOutcome::Seat(seat) if self.rules.repeats(cycle[0]) => {
+                Some(((index + 1) % cycle.len(), seat))
+            }
+            _ => None,
         }
     }
 
     /// The value of a draw to each seat in each round of `cycle`, given their `values`.
-    pub fn draw_values(&self, cycle: &[State], values: &[BySeat]) -> Vec<BySeat> {
+    pub fn draw_values(&self, cycle: &[State], values: &[BySeat], payoffs: &[Payoffs]) -> Vec<BySeat> {
         let players = cycle[0].players();
-        let worth = |index, seat| match self.after_draw(cycle, index, seat % players) {
+        let worth = |index: usize, seat: usize| match self.after_draw(cycle, index, seat % players) {
             Some((index, seat)) => values[index][seat],
-            None => 1.0 / players as f64,
+            None => payoffs[index].drawn.unwrap_or_default()[seat],
         };
         (0..cycle.len())
             .map(|index| std::array::from_fn(|seat| worth(index, seat)))
@@ -126,9 +164,7 @@ fn reachable_states(rules: &Rules) -> Result<BTreeSet<State>, TooLarge> {
     let mut estimate = 0.0;
     while let Some(state) = unvisited.pop() {
         estimate += call_probabilities(state);
-        if estimate > MAX_CALL_PROBABILITIES {
-            return Err(TooLarge { estimate });
-        }
+        TooLarge::check(state, estimate, MAX_CALL_PROBABILITIES)?;
         for winner in (0..state.players()).map(Some).chain([None]) {
             let next = rules.after_round(state, winner).next();
             unvisited.extend(next.filter(|&next| states.insert(next)));

@@ -27,34 +27,40 @@
 
 mod advise;
 mod call_set;
+mod choices;
 mod efg;
 mod evaluate;
 mod game;
 mod policy;
+mod rule_of_thumb;
 mod rules;
 #[cfg(feature = "serde")]
 mod serde_impls;
+mod simplify;
 mod solve;
 mod state;
 mod sums;
+mod transition;
 
 pub use advise::{ActionAdvice, Advice, AdviceError, Belief, Question, advise};
 pub use call_set::CallSet;
+pub use choices::UnknownName;
 pub use efg::{Efg, EfgError};
-pub use evaluate::{Evaluation, Leak, StateValues, evaluate, leaks};
+pub use evaluate::{Evaluation, Leak, StateValues, best_response, evaluate, leaks, line_up_values};
 pub use game::TooLarge;
 pub use policy::{
-    Coverage, Decision, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row,
+    Coverage, Decision, Line, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row,
     RowError, TableError,
 };
-pub use rules::{
-    AfterDraw, Calls, Ending, ParseRulesError, Rules, SeatOutcome, Transition, UnknownName,
-};
+pub use rule_of_thumb::{RuleOfThumb, SeatRule};
+pub use rules::{AfterDraw, AfterHit, Calls, Ending, FirstFist, OnHit, ParseRulesError, Preset, Rules};
+pub use simplify::{SimplifyError, SimplifyOptions, simplify};
 pub use solve::{
     CfrVariant, ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver,
     SolveOptions, Solver, estimate_memory, solve,
 };
-pub use state::{MAX_PLAYERS, MAX_TOKENS, MAX_TOTAL, State, StateError};
+pub use state::{MAX_PLAYERS, MAX_SEATS, MAX_TOKENS, MAX_TOTAL, State, StateError};
+pub use transition::{SeatOutcome, Transition};
 
 /// Another name for [`ConvergencePoint`].
 pub use ConvergencePoint as Milestone;

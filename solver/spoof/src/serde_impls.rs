@@ -3,7 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{AfterDraw, CallSet, Calls, CfrVariant, Ending, Method, Policy, State};
+use crate::{AfterDraw, AfterHit, CallSet, Calls, CfrVariant, Ending, FirstFist, Method, OnHit, Policy, Preset, State};
 
 macro_rules! as_text {
     ($($name:ty),+) => {$(
@@ -20,7 +20,7 @@ macro_rules! as_text {
         }
     )+};
 }
-as_text!(State, Ending, AfterDraw, Calls, Method, CfrVariant);
+as_text!(State, Ending, AfterDraw, Calls, OnHit, AfterHit, FirstFist, Preset, Method, CfrVariant);
 
 /// As a list of totals.
 impl Serialize for CallSet {

@@ -1,6 +1,6 @@
 //! Bayesian inference of the other players' hands, from their past fists and from their calls.
 
-use parlor_spoof::{CallSet, Calls, MAX_PLAYERS, MAX_TOKENS, State};
+use parlor_spoof::{CallSet, Calls, MAX_SEATS, MAX_TOKENS, State};
 
 use crate::planning::{
     HandSums, OpponentModel, Planner, Pruning, Seating, normalise, sample_softmax, uniform_fist,
@@ -35,7 +35,7 @@ impl Bayes {
         Self {
             rule,
             seating: Seating::default(),
-            beliefs: vec![prior; MAX_PLAYERS],
+            beliefs: vec![prior; MAX_SEATS],
         }
     }
 }
@@ -80,7 +80,7 @@ impl Bot for Bayes {
             horizon: 0,
             ..Pruning::EXACT
         };
-        let planner = Planner::new(&mut opponents, self.rule, &turn.view, [1.0; MAX_PLAYERS]);
+        let planner = Planner::new(&mut opponents, self.rule, &turn.view, [1.0; MAX_SEATS]);
         Ok(sample_softmax(
             &planner.with_pruning(own_hit).evaluate_calls(turn),
             0.002,
@@ -93,7 +93,8 @@ impl Bot for Bayes {
         let state = round.state();
         for (position, identity) in self.seating.opponents(round) {
             let (belief, hand) = (&mut self.beliefs[identity], round.hands[position]);
-            belief.fists[usize::from(state.tokens()[position])][usize::from(hand)] += 1.0;
+            let fists = &mut belief.fists[usize::from(state.tokens()[position])];
+            fists[usize::from(hand)] += f64::from(!state.is_starred());
             let taken = round.calls[..position].iter().copied().collect();
             let legal = self.rule.legal(state, position, hand, taken);
             let honest = HandSums::new(state, position).honest_calls(hand, legal);

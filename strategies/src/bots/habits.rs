@@ -68,9 +68,10 @@ impl Habit {
     }
 }
 
-/// Any fist up to `tokens` but `avoided`.
-fn another_fist(avoided: u8, tokens: u8, rng: &mut BotRng) -> u8 {
-    rng.one_of((0..=tokens).filter(|&fist| fist != avoided).collect())
+/// Any legal fist but `avoided`, if there is another.
+fn another_fist(avoided: u8, view: &View, rng: &mut BotRng) -> u8 {
+    let others = view.legal_fists().without([avoided].into_iter().collect());
+    if others.is_empty() { avoided } else { rng.one_of(others) }
 }
 
 impl Bot for Habit {
@@ -80,7 +81,7 @@ impl Bot for Habit {
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         let tokens = view.own_tokens();
-        Ok(match (self.hiding, self.last) {
+        let fist = match (self.hiding, self.last) {
             (Hiding::Favourite { fist, percentage }, _) if percent(percentage, rng) => {
                 fist.min(tokens.into()) as u8
             }
@@ -90,11 +91,12 @@ impl Bot for Habit {
             }
             (Hiding::WinStay, Some(last)) if last.was_won => last.own_hand.min(tokens),
             (Hiding::WinStay | Hiding::NeverTwice, Some(last)) => {
-                another_fist(last.own_hand, tokens, rng)
+                another_fist(last.own_hand, view, rng)
             }
             (Hiding::Copy, Some(last)) => last.neighbours_hand.min(tokens),
             _ => uniform_fist(view, rng),
-        })
+        };
+        Ok(fist.max(view.state.is_starred().into()))
     }
 
     fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
@@ -114,7 +116,7 @@ impl Bot for Habit {
                 },
                 _,
             ) if percent(bluffs, rng) => {
-                honest(another_fist(turn.hand, view.own_tokens(), rng), turn.legal)
+                honest(another_fist(turn.hand, &view, rng), turn.legal)
             }
             (Calling::Middle, _) => nearest(view.state.total()),
             (Calling::Crowd, Some(&heard)) => honest(turn.hand, nearest(2 * heard)),

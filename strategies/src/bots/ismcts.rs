@@ -5,7 +5,7 @@
 //! simultaneous, so half of the selections follow the node's average strategy instead (Heinrich and
 //! Silver, 2015, "Smooth UCT Search in Computer Poker").
 
-use parlor_spoof::{CallSet, Calls, MAX_PLAYERS, State};
+use parlor_spoof::{CallSet, Calls, MAX_SEATS, State};
 use rand::RngExt;
 use rustc_hash::FxHashMap;
 
@@ -19,12 +19,12 @@ const EXPLORATION: f32 = 0.6;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum InformationSet {
     Fist(usize),
-    Call(u8, u64),
+    Call(u8, u128),
 }
 
 impl InformationSet {
     fn of_call(hand: u8, heard: &[u8]) -> Self {
-        let pack = |packed: u64, &call: &u8| packed << 7 | (u64::from(call) + 1);
+        let pack = |packed: u128, &call: &u8| packed << 7 | (u128::from(call) + 1);
         Self::Call(hand, heard.iter().fold(0, pack))
     }
 }
@@ -111,7 +111,7 @@ impl Ismcts {
 
     /// Plays the calls after `heard` with these `hands`, and rewards every arm on the path.
     fn play_out(&mut self, state: State, hands: &[u8], heard: &[u8], rng: &mut BotRng) {
-        let mut calls = [0; MAX_PLAYERS];
+        let mut calls = [0; MAX_SEATS];
         calls[..heard.len()].copy_from_slice(heard);
         for (position, &hand) in hands.iter().enumerate().skip(heard.len()) {
             let taken = calls[..position].iter().copied().collect();
@@ -133,8 +133,9 @@ impl Ismcts {
     /// The chance of each hand at `position`, going by the search so far and by its call, if made.
     fn belief(&mut self, state: State, position: usize, heard: &[u8]) -> Vec<f64> {
         let node = self.node(InformationSet::Fist(position), state);
-        let fists = self.average_strategy(node, fists_of(state, position), 1.0);
-        let mut belief: Vec<f64> = fists.map(|(_, chance)| chance).collect();
+        let fists = self.average_strategy(node, state.legal_fists(position), 1.0);
+        let mut belief = vec![0.0; state.is_starred().into()];
+        belief.extend(fists.map(|(_, chance)| chance));
         if let Some(&call) = heard.get(position) {
             let before = &heard[..position];
             for (hand, chance) in (0..).zip(&mut belief) {
@@ -152,10 +153,6 @@ impl Ismcts {
     }
 }
 
-fn fists_of(state: State, position: usize) -> CallSet {
-    (0..=state.tokens()[position]).collect()
-}
-
 impl Bot for Ismcts {
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
         let state = view.state;
@@ -165,7 +162,7 @@ impl Bot for Ismcts {
             .map(|place| {
                 (
                     self.node(InformationSet::Fist(place), state),
-                    fists_of(state, place),
+                    state.legal_fists(place),
                 )
             })
             .collect();

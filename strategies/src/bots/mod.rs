@@ -13,9 +13,11 @@ mod registry;
 mod regret_matching;
 mod restricted_nash;
 mod spec;
+mod stall_breaker;
 
 pub(crate) use policy::PolicyBot;
 pub(crate) use random::Random;
 pub use registry::{BUILT_IN, BuiltIn, Parameter};
 pub use spec::SpecError;
 pub(crate) use spec::enter;
+pub(crate) use stall_breaker::{StallBreaker, breaking_call};

@@ -58,7 +58,7 @@ fn cumulative_belief(turn: &Turn, position: usize) -> Vec<u32> {
         TRUST * if_honest + (100 - TRUST) * SCALE / free.len() as u32
     };
     let running = (0..=state.tokens()[position]).scan(0, |total, hand| {
-        *total += weight(hand);
+        *total += weight(hand) * u32::from(state.legal_fists(position).contains(hand));
         Some(*total)
     });
     running.collect()

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use parlor_spoof::{MAX_TOKENS, Rules, SolveError};
 
+use super::StallBreaker;
 use super::bayes::Bayes;
 use super::champion::Champion;
 use super::fictitious_play::FictitiousPlay;
@@ -188,7 +189,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     BuiltIn {
         name: "nash",
         description: "An equilibrium of the whole game, solved as it enters; only a rough one at \
-            tables of 4 or more",
+            tables of 4 or more. It varies its calls if it is stalled",
         parameters: &[],
         enter: |rules, _| Ok(Entrant::from_equilibrium(Equilibrium::shared(rules)?)),
     },
@@ -220,7 +221,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         enter: |rules, values| {
             let (equilibrium, share) = (Equilibrium::shared(rules)?, f64::from(values[0]) / 100.0);
             learner(Assumption::Game(*rules), move || {
-                RestrictedNash::new(Arc::clone(&equilibrium), share)
+                StallBreaker::new(RestrictedNash::new(Arc::clone(&equilibrium), share))
             })
         },
     },
@@ -232,7 +233,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
         enter: |rules, _| {
             let equilibrium = Equilibrium::shared(rules)?;
             learner(Assumption::Game(*rules), move || {
-                Champion::new(Arc::clone(&equilibrium))
+                StallBreaker::new(Champion::new(Arc::clone(&equilibrium)))
             })
         },
     },

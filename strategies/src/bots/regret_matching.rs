@@ -63,7 +63,7 @@ impl Bot for RegretMatching {
     }
 
     fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
-        let fists = (0..=view.own_tokens()).collect();
+        let fists = view.legal_fists();
         Ok(draw(
             self.strategy((view.state, view.position, None), fists),
             rng,
@@ -82,7 +82,7 @@ impl Bot for RegretMatching {
         };
         let (state, rest) = (round.state(), round.total() - round.hands[position]);
         let (heard, later) = (&round.calls[..position], &round.calls()[position + 1..]);
-        let fists: CallSet = (0..=state.tokens()[position]).collect();
+        let fists = state.legal_fists(position);
         let value_of_fist = |hand: u8| {
             let total = rest + hand;
             let miss = match heard.contains(&total) || later.contains(&total) {
@@ -99,7 +99,7 @@ impl Bot for RegretMatching {
         };
         let values: Vec<f64> = fists.iter().map(value_of_fist).collect();
         self.update((state, position, None), fists, |hand| {
-            values[usize::from(hand)]
+            values[usize::from(hand - u8::from(state.is_starred()))]
         });
     }
 }

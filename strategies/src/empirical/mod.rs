@@ -99,7 +99,7 @@ impl EmpiricalPolicy {
             (PolicyBuilder::new(&self.rules)?, false, None);
         for (&(state, position, ref known), counts) in &self.counts {
             let (decision, legal) = match *known {
-                None => (Decision::Fist, (0..=state.tokens()[position]).collect()),
+                None => (Decision::Fist, state.legal_fists(position)),
                 Some((hand, ref calls)) => (
                     Decision::Call { hand, calls },
                     self.rules

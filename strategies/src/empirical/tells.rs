@@ -150,7 +150,10 @@ impl Tells {
             },
         };
         // What random play would be holding, given that it made this call.
-        let weight = |fist| f64::from(legal(fist).contains(call)) / legal(fist).len() as f64;
+        let weight = |fist| {
+            let is_legal = state.legal_fists(position).contains(fist) && legal(fist).contains(call);
+            f64::from(is_legal) / legal(fist).len() as f64
+        };
         let all: f64 = (0..=tokens).map(weight).sum();
         for (count, (_, predict)) in self.counts.iter_mut().zip(HABITS) {
             let Some(fists) = predict(&known) else {

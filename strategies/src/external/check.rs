@@ -49,7 +49,7 @@ const WHOLE_GAME: Step = Step {
 const STEPS: [Step; 5] = [
     Step {
         requirement: "answers `hide` and `call`",
-        hint: "Print one integer and a line end, and flush. Send anything else to standard error.",
+        hint: "Print one of `legal` and a line end, and flush. Send anything else to standard error.",
         rounds: 1,
         ..WHOLE_GAME
     },

@@ -19,7 +19,11 @@ pub(super) enum Message<'a> {
         seed: u32,
         rules: RuleOptions,
     },
-    Hide(Question<'a>),
+    Hide {
+        #[serde(flatten)]
+        question: Question<'a>,
+        legal: Vec<u8>,
+    },
     Call {
         #[serde(flatten)]
         question: Question<'a>,
@@ -48,6 +52,9 @@ pub(super) struct RuleOptions {
     after_draw: &'static str,
     calls: &'static str,
     single_round: bool,
+    on_hit: &'static str,
+    after_hit: &'static str,
+    first_fist: &'static str,
 }
 
 /// The fields that both questions have.
@@ -84,12 +91,18 @@ impl<'a> Message<'a> {
                 after_draw: start.rules.after_draw.name(),
                 calls: start.rules.calls.name(),
                 single_round: start.rules.single_round,
+ on_hit: start.rules.on_hit.name(),
+ after_hit: start.rules.after_hit.name(),
+ first_fist: start.rules.first_fist().name(),
             },
         }
     }
 
     pub fn hide(view: &View<'a>) -> Self {
-        Self::Hide(Question::new(view))
+        Self::Hide {
+            question: Question::new(view),
+            legal: view.legal_fists().iter().collect(),
+        }
     }
 
     pub fn call(turn: &Turn<'a>) -> Self {
@@ -179,9 +192,9 @@ mod tests {
         let round = Round {
             state,
             table_size: 3,
-            seats: [1, 0, 0, 0, 0, 0],
-            hands: [0, 2, 0, 0, 0, 0],
-            calls: [3, 2, 0, 0, 0, 0],
+            seats: [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+            hands: [0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
+            calls: [3, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
         };
         let lines = [
             Message::start(&start, 7).to_line(),
@@ -196,9 +209,10 @@ mod tests {
             concat!(
                 r#"{"type":"start","protocol":1,"seat":0,"players":2,"tokens":[3,3],"#,
                 r#""identities":[0,1],"seed":7,"rules":{"ending":"first-out","#,
-                r#""after_draw":"same","calls":"any","single_round":false}}"#,
+                r#""after_draw":"same","calls":"any","single_round":false,"#,
+                r#""on_hit":"shed","after_hit":"next","first_fist":"any"}}"#,
             ),
-            r#"{"type":"hide","seat":0,"tokens":[3,2],"opener":1}"#,
+            r#"{"type":"hide","seat":0,"tokens":[3,2],"opener":1,"legal":[0,1,2,3]}"#,
             concat!(
                 r#"{"type":"call","seat":0,"tokens":[3,2],"opener":1,"#,
                 r#""hand":2,"calls":[3],"legal":[0,1,2,4,5]}"#,

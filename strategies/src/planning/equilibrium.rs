@@ -36,7 +36,7 @@ impl Equilibrium {
 
     fn solve(rules: &Rules) -> Result<Self, SolveError> {
         let mut options = SolveOptions::default();
-        options.max_sweeps = Some(SWEEPS[rules.start.players() - 2]);
+        options.max_sweeps = SWEEPS.get(rules.start.players() - 2).copied();
         let solution = solve(rules, &options)?;
         let states = solution.evaluation.states.into_iter();
         Ok(Self {

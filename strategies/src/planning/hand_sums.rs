@@ -17,7 +17,8 @@ impl HandSums {
             if other != position {
                 highest += usize::from(tokens);
                 for sum in (0..=highest).rev() {
-                    ways[sum] = ways[sum.saturating_sub(tokens.into())..=sum].iter().sum();
+                    let end = sum + usize::from(!state.is_starred());
+                    ways[sum] = ways[sum.saturating_sub(tokens.into())..end].iter().sum();
                 }
             }
         }

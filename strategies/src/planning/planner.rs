@@ -5,7 +5,7 @@
 //! to write out as one, so this queries the model on demand, and prunes unlikely sequences of
 //! calls.
 
-use parlor_spoof::{CallSet, Calls, State};
+use parlor_spoof::{CallSet, Calls, MAX_PLAYERS, State};
 
 use super::{ByPosition, draw, normalise};
 use crate::{BotRng, Turn, View};
@@ -20,6 +20,16 @@ pub(crate) trait OpponentModel {
 
     /// Adds to `chances`, which start at 0, how the player after `heard` calls holding `hand`.
     fn calls(&mut self, heard: &[u8], hand: u8, legal: CallSet, chances: &mut [f64]);
+}
+
+/// The model's fists, without any that `state` forbids.
+pub(crate) fn legal_fists(model: &mut impl OpponentModel, state: State, position: usize) -> Vec<f64> {
+    let mut chances = model.fists(position);
+    if state.is_starred() {
+        chances[0] = 0.0;
+        normalise(&mut chances);
+    }
+    chances
 }
 
 /// How much of the public tree is skipped.
@@ -134,7 +144,7 @@ impl<'a, R: OpponentModel> Planner<'a, R> {
     ) -> Self {
         let fist = |other| match other == position {
             true => vec![1.0],
-            false => opponents.fists(other),
+            false => legal_fists(opponents, state, other),
         };
         let fists: Vec<Vec<f64>> = (0..state.players()).map(fist).collect();
         let mut later = vec![vec![1.0]; fists.len()];
@@ -168,7 +178,7 @@ impl<'a, R: OpponentModel> Planner<'a, R> {
 
     /// The value of every fist, when it is followed by the best calls.
     pub fn evaluate_fists(mut self) -> Vec<ActionValue> {
-        let hands: Vec<u8> = (0..=self.state.tokens()[self.position]).collect();
+        let hands: Vec<u8> = self.state.legal_fists(self.position).iter().collect();
         let wins = self.walk(&[1.0], &hands);
         (hands.iter().zip(wins))
             .map(|(&hand, wins)| self.action_value(hand, wins))
@@ -264,6 +274,9 @@ impl<'a, R: OpponentModel> Planner<'a, R> {
         let least = (self.pruning.min_reach / chance_of(reach)).clamp(1e-12, likeliest.max(1e-12));
         let branches = (0..).zip(joint.chunks(width));
         let branches = branches.filter(|(_, by_hand)| chance_of(by_hand) >= least);
+        // At a large table, calls that tie for likeliest would multiply from seat to seat.
+        let is_crowded = self.state.players() > MAX_PLAYERS && least >= likeliest;
+        let branches = branches.take(if is_crowded { 1 } else { usize::MAX });
         let followed: f64 = branches
             .clone()
             .map(|(_, by_hand)| chance_of(by_hand))

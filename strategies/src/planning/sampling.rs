@@ -1,12 +1,18 @@
 //! Drawing actions at random.
 
-use parlor_spoof::CallSet;
+use parlor_spoof::{CallSet, State};
 use rand::RngExt;
 
 use crate::{BotRng, View};
 
 pub(crate) fn uniform_fist(view: &View, rng: &mut BotRng) -> u8 {
-    rng.up_to(view.own_tokens())
+    uniform_hand(view.state, view.position, rng)
+}
+
+#[inline]
+pub(crate) fn uniform_hand(state: State, position: usize, rng: &mut BotRng) -> u8 {
+    let least = u8::from(state.is_starred());
+    least + rng.up_to(state.tokens()[position] - least)
 }
 
 /// True with a probability of `times` percent.

@@ -1,6 +1,6 @@
 //! Telling one opponent from another as the opening moves and seats change.
 
-use parlor_spoof::MAX_PLAYERS;
+use parlor_spoof::MAX_SEATS;
 
 use crate::{GameStart, Round, View};
 
@@ -8,7 +8,7 @@ use crate::{GameStart, Round, View};
 #[derive(Default)]
 pub(crate) struct Seating {
     pub own_seat: usize,
-    pub identities: [usize; MAX_PLAYERS],
+    pub identities: [usize; MAX_SEATS],
 }
 
 impl Seating {

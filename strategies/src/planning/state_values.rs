@@ -1,6 +1,6 @@
 //! A player's estimate of the value of each state against the opponents that it faces.
 
-use parlor_spoof::{Rules, SeatOutcome, State};
+use parlor_spoof::{MAX_PLAYERS, Rules, SeatOutcome, State};
 use rustc_hash::FxHashMap;
 
 use super::ByPosition;
@@ -103,7 +103,9 @@ impl StateValues {
     }
 
     fn gains_and_stake(&mut self, place: (State, usize)) -> (ByPosition, f64) {
-        let rules = self.rules;
+        let mut rules = self.rules;
+        // A larger table has too many states to look ahead through, so only this round counts.
+        rules.single_round |= place.0.players() > MAX_PLAYERS;
         let gains = gains_over_draw(&rules, place, |state, position| {
             self.value((state, position))
         });
@@ -117,7 +119,7 @@ impl StateValues {
         if let Some(&known) = self.values.get(&start) {
             return known;
         }
-        // Draws lead round a loop and back to the start, unless they end the game.
+        // Draws lead round a loop and back to the start, unless they end the game or the first round.
         let (rules, mut place) = (self.rules, start);
         let (mut payoff, mut undecided) = (0.0, 1.0);
         let value = loop {
@@ -137,7 +139,9 @@ impl StateValues {
                 (SeatOutcome::Seat(position), Some(next)) => place = (next, position),
                 _ => break payoff + undecided / place.0.players() as f64,
             }
-            if place == start {
+            if start.0.is_starred() {
+                break payoff + undecided * self.value(place);
+            } else if place == start {
                 break payoff / (1.0 - undecided);
             }
         };

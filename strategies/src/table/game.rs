@@ -1,6 +1,6 @@
 //! What happened in a round and in a game, once every hand is revealed.
 
-use parlor_spoof::{MAX_PLAYERS, State};
+use parlor_spoof::{MAX_SEATS, State};
 
 use crate::Fault;
 
@@ -10,9 +10,9 @@ pub struct Round {
     pub(crate) state: State,
     /// The seats at the table, counting those that are out.
     pub(crate) table_size: usize,
-    pub(crate) seats: [usize; MAX_PLAYERS],
-    pub(crate) hands: [u8; MAX_PLAYERS],
-    pub(crate) calls: [u8; MAX_PLAYERS],
+    pub(crate) seats: [usize; MAX_SEATS],
+    pub(crate) hands: [u8; MAX_SEATS],
+    pub(crate) calls: [u8; MAX_SEATS],
 }
 
 impl Round {
@@ -69,7 +69,7 @@ impl Round {
     pub(crate) fn winning_position(&self) -> Option<usize> {
         let total = self.total();
         // Branch-free, since a processor cannot predict who wins.
-        let hits = (0..MAX_PLAYERS).fold(0u32, |hits, place| {
+        let hits = (0..MAX_SEATS).fold(0u32, |hits, place| {
             hits | u32::from(self.calls[place] == total) << place
         });
         Some(hits.trailing_zeros() as usize).filter(|&place| place < self.state.players())

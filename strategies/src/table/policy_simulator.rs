@@ -5,17 +5,21 @@
 //! and so plays the same games.
 
 use parlor_spoof::{
-    CallSet, MAX_PLAYERS, Policy, RoundPolicy, Rules, SeatOutcome, State, Transition,
+    CallSet, MAX_SEATS, Policy, RoundPolicy, Rules, SeatOutcome, State, Transition,
 };
 use rustc_hash::FxHashMap;
 
 use super::referee::{Outcome, Player};
 use crate::Entrant;
+use crate::bots::breaking_call;
+use crate::planning::uniform_hand;
 
 pub(crate) struct PolicySimulator<'a> {
     rules: Rules,
     /// By identity, with `None` for random play.
     policies: Vec<Option<&'a Policy>>,
+    /// By identity.
+    breaks_stalls: [bool; MAX_SEATS],
     /// The states reached so far, the starting state first.
     nodes: Vec<Node<'a>>,
     indices: FxHashMap<State, usize>,
@@ -26,18 +30,21 @@ struct Node<'a> {
     /// By identity.
     rounds: Vec<Option<&'a RoundPolicy>>,
     /// By winner, with a draw last: what follows, and the index of the next node.
-    transitions: [Option<(Transition, usize)>; MAX_PLAYERS + 1],
+    transitions: [Option<(Transition, usize)>; MAX_SEATS + 1],
 }
 
 impl<'a> PolicySimulator<'a> {
     /// `None` unless each of `entrants` plays at random or follows a policy made for `rules`.
     pub fn new(rules: Rules, entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
-        let policies = entrants.map(|entrant| match entrant.policy() {
+        let entrants = Vec::from_iter(entrants);
+        let breaks_stalls = std::array::from_fn(|it| entrants.get(it).is_some_and(|it| it.breaks_stalls()));
+        let policies = entrants.into_iter().map(|entrant| match entrant.policy() {
             Some(policy) => (*policy.rules() == rules).then_some(Some(policy)),
             None => entrant.is_random.then_some(None),
         });
         let mut simulator = Self {
             rules,
+            breaks_stalls,
             policies: policies.collect::<Option<_>>()?,
             nodes: Vec::new(),
             indices: FxHashMap::default(),
@@ -78,13 +85,14 @@ impl<'a> PolicySimulator<'a> {
         max_rounds: u64,
         rounds: &mut u64,
     ) -> Outcome {
-        let (mut values, mut node) = ([0.0; MAX_PLAYERS], 0);
-        // The seats in calling order, a byte each, which keeps them in a register.
+        let (mut values, mut node, mut draws) = ([0.0; MAX_SEATS], 0, 0);
+        // The seats in calling order, four bits each, which keeps them in a register.
         let all = (opener..players.len()).chain(0..opener).rev();
-        let mut order = all.fold(0, |order, seat| order << 8 | seat as u64);
+        let mut order = all.fold(0, |order, seat| order << 4 | seat as u64);
         for _ in 0..max_rounds {
             *rounds += 1;
-            let winner = self.nodes[node].play(&self.rules, players, order);
+            let winner = self.nodes[node].play(&self.rules, players, order, (draws, &self.breaks_stalls));
+            draws = (draws + 1) * u64::from(winner == self.nodes[node].state.players());
             if self.nodes[node].transitions[winner].is_none() {
                 self.add_transition(node, winner);
             }
@@ -96,7 +104,7 @@ impl<'a> PolicySimulator<'a> {
             for place in 0..here.state.players() {
                 match transition.seat_outcome(place) {
                     SeatOutcome::Seat(next_place) => {
-                        order |= (seat_at(before, place) as u64) << (8 * next_place)
+                        order |= (seat_at(before, place) as u64) << (4 * next_place)
                     }
                     SeatOutcome::Done(value) => values[seat_at(before, place)] = value,
                 }
@@ -114,23 +122,25 @@ impl<'a> PolicySimulator<'a> {
 }
 
 fn seat_at(order: u64, place: usize) -> usize {
-    usize::from((order >> (8 * place)) as u8)
+    (order >> (4 * place)) as usize & 15
 }
 
 impl Node<'_> {
     /// The winner's place in the calling order, or for a draw one past the last.
-    fn play(&self, rules: &Rules, players: &mut [Player], order: u64) -> usize {
-        let (count, mut calls, mut total) = (self.state.players(), [0; MAX_PLAYERS], 0);
+    fn play(&self, rules: &Rules, players: &mut [Player], order: u64, (draws, breaks_stalls): (u64, &[bool; MAX_SEATS])) -> usize {
+        let (count, mut calls, mut total) = (self.state.players(), [0; MAX_SEATS], 0);
         let mut taken = CallSet::default();
-        for (place, &tokens) in self.state.tokens().iter().enumerate() {
+        for place in 0..count {
             let Player { rng, identity, .. } = &mut players[seat_at(order, place)];
             // Each player has its own generator, so it can hide and call before the next one hides.
             let (hand, call) = match self.rounds[*identity] {
                 Some(round) => {
                     let hand = round.pick_fist(place, rng.fraction());
-                    (hand, round.pick_call(hand, &calls[..place], rng.fraction()))
+                    let (draws, heard) = (draws * u64::from(breaks_stalls[*identity]), &calls[..place]);
+                    let call = breaking_call(draws, (self.state, hand), heard, rng);
+                    (hand, call.or_else(|| round.pick_call(hand, heard, rng.fraction())))
                 }
-                None => (rng.up_to(tokens), None),
+                None => (uniform_hand(self.state, place, rng), None),
             };
             let legal = || rules.calls.legal(self.state, place, hand, taken);
             calls[place] = call.unwrap_or_else(|| rng.one_of(legal()));

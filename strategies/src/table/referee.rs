@@ -1,6 +1,6 @@
 //! Playing one game, and holding the bots to the rules.
 
-use parlor_spoof::{CallSet, MAX_PLAYERS, Rules, SeatOutcome, State};
+use parlor_spoof::{CallSet, MAX_SEATS, Rules, SeatOutcome, State};
 
 use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
 
@@ -22,7 +22,7 @@ impl Player {
 /// How a game ended.
 pub(crate) struct Outcome {
     /// By seat.
-    pub values: [f64; MAX_PLAYERS],
+    pub values: [f64; MAX_SEATS],
     /// The seat that broke the rules, and how.
     pub forfeit: Option<(usize, Fault)>,
 }
@@ -42,7 +42,7 @@ pub(crate) fn play(
         seat => seat - count,
     });
     let mut position = Position::new(rules.start, seats);
-    let identities: [usize; MAX_PLAYERS] =
+    let identities: [usize; MAX_SEATS] =
         std::array::from_fn(|seat| players.get(seat).map_or(0, |player| player.identity));
     for (seat, player) in players.iter_mut().enumerate() {
         let start = GameStart {
@@ -54,7 +54,7 @@ pub(crate) fn play(
         player.bot.start(&start, &mut player.rng);
     }
     let mut outcome = Outcome {
-        values: [0.0; MAX_PLAYERS],
+        values: [0.0; MAX_SEATS],
         forfeit: None,
     };
     for _ in 0..max_rounds {
@@ -99,13 +99,13 @@ pub(crate) fn play(
 struct Position {
     state: State,
     /// The seat at each place in the calling order.
-    seats: [usize; MAX_PLAYERS],
-    tokens_by_seat: [u8; MAX_PLAYERS],
+    seats: [usize; MAX_SEATS],
+    tokens_by_seat: [u8; MAX_SEATS],
 }
 
 impl Position {
-    fn new(state: State, seats: [usize; MAX_PLAYERS]) -> Self {
-        let mut tokens_by_seat = [0; MAX_PLAYERS];
+    fn new(state: State, seats: [usize; MAX_SEATS]) -> Self {
+        let mut tokens_by_seat = [0; MAX_SEATS];
         for (&seat, &count) in seats.iter().zip(state.tokens()) {
             tokens_by_seat[seat] = count;
         }
@@ -131,13 +131,15 @@ impl Position {
             state,
             position,
         };
-        let (mut hands, mut calls) = ([0; MAX_PLAYERS], [0; MAX_PLAYERS]);
+        let (mut hands, mut calls) = ([0; MAX_SEATS], [0; MAX_SEATS]);
         for (position, &seat) in self.order().iter().enumerate() {
             let Player { bot, rng, .. } = &mut players[seat];
             let hand = (bot.hide(&view(position), rng)).map_err(|fault| (seat, fault))?;
             let held = self.tokens_by_seat[seat];
             if hand > held {
                 return Err((seat, Fault(format!("hid {hand} tokens, holding {held}"))));
+            } else if hand == 0 && state.is_starred() {
+                return Err((seat, Fault::new("hid nothing, which the first round forbids")));
             }
             hands[position] = hand;
         }

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Totals;
-use super::tally::{BATCHES, SHARES, Tally};
+use super::tally::{BATCHES, Tally, shares_of_a_win};
 use crate::rating::{
     Sample, alpha_rank, bradley_terry, elo_margins, nash_mix, replicator_dynamics,
 };
@@ -102,7 +102,7 @@ impl Totals {
             |entrant: usize| (0..BATCHES).map(move |batch| tally.meetings(batch, entrant, entrant));
         let score = |entrant: usize| {
             let batches = own(entrant).map(|own| Sample {
-                sum: own.shares as f64 / SHARES as f64,
+                sum: own.shares as f64 / shares_of_a_win(self.field.players) as f64,
                 count: own.contests as f64,
             });
             Estimate::of_mean(batches, !entries[entrant].meets_learner)

@@ -218,7 +218,7 @@ mod tests {
 
     #[test]
     fn everyone_follows_everyone_equally_often() {
-        for players in 2..=6 {
+        for players in 2..=12 {
             let mut follows = vec![0; players * players];
             for order in orders(players) {
                 (0..players).for_each(|seat| {

@@ -2,21 +2,20 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Every value is a whole number of sixtieths, as a prize is shared among at most six.
-pub(super) const SHARES: u64 = 60;
+/// Every value at a table of `players` is a whole number of 1 / this, however a prize is shared.
+pub(super) fn shares_of_a_win(players: usize) -> u64 {
+    if players <= 6 { 60 } else { 27_720 }
+}
+
 /// The games are split into this many batches, for intervals by the method of batch means.
 pub(super) const BATCHES: usize = 12;
-
-pub(super) fn shares(value: f64) -> u64 {
-    (value * SHARES as f64 + 0.5) as u64
-}
 
 /// How one entrant did in the contests that it shared with another. A contest is a game or a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[u64; 3]", into = "[u64; 3]")]
 pub(super) struct PairTotals {
     pub contests: u64,
-    /// The sum of its values, in units of 1 / [`SHARES`].
+    /// The sum of its values, in units of 1 / [`shares_of_a_win`].
     pub shares: u64,
     /// The contests in which it finished strictly ahead of the other.
     pub ahead: u64,

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
-use parlor_spoof::MAX_PLAYERS;
+use parlor_spoof::MAX_SEATS;
 
-use super::tally::{BATCHES, SHARES, Tally, shares};
+use super::tally::{BATCHES, Tally, shares_of_a_win};
 use super::{Tournament, schedule};
 use crate::table::PolicySimulator;
 use crate::{Game, Table};
@@ -35,7 +35,7 @@ pub(super) struct Observer<'a> {
     pub log: Option<&'a dyn Fn(Game) -> bool>,
 }
 
-type ByPlace = [u64; MAX_PLAYERS];
+type ByPlace = [u64; MAX_SEATS];
 
 impl Tournament {
     pub(super) fn is_memoryless(&self, table: usize) -> bool {
@@ -142,7 +142,7 @@ impl UnitRunner<'_> {
             }
             let result = match options.match_to {
                 None => self.play_game(opener),
-                Some(points) => self.play_match(opener, u64::from(points) * SHARES)?,
+                Some(points) => self.play_match(opener, u64::from(points) * shares_of_a_win(size))?,
             };
             // A learner's batches are long stretches, or better whole repeats, so as to be nearly
             // independent of each other.
@@ -174,10 +174,10 @@ impl UnitRunner<'_> {
                 rounds.extend(is_logged.then_some(*round));
             }),
         };
-        let mut result = ByPlace::default();
+        let (mut result, win) = (ByPlace::default(), shares_of_a_win(self.table.size()) as f64);
         for (seat, place) in self.table.identities().enumerate() {
             let account = &mut self.tally.accounts[place];
-            result[place] = shares(outcome.values[seat]);
+            result[place] = (outcome.values[seat] * win + 0.5) as u64;
             account.games += 1;
             if let Some((_, fault)) = outcome.forfeit.as_ref().filter(|forfeit| forfeit.0 == seat) {
                 account.forfeits += 1;
@@ -209,7 +209,7 @@ impl UnitRunner<'_> {
     /// `None` if play was stopped.
     fn play_match(&mut self, first_opener: usize, goal: u64) -> Option<ByPlace> {
         let (size, counts_wins) = (self.table.size(), self.tournament.rules.has_one_winner());
-        let mut points = ByPlace::default();
+        let (mut points, win) = (ByPlace::default(), shares_of_a_win(size));
         for (game, opener) in (1..).zip((0..size).cycle().skip(first_opener)) {
             if game % PROGRESS_EVERY == 0 {
                 self.report(0);
@@ -226,7 +226,7 @@ impl UnitRunner<'_> {
                 *points += if counts_wins {
                     *shares
                 } else {
-                    SHARES - shares
+                    win - shares
                 };
             }
             if points.iter().any(|&points| points >= goal) {
@@ -235,8 +235,8 @@ impl UnitRunner<'_> {
         }
         let there = points.iter().filter(|&&points| points >= goal).count() as u64;
         Some(points.map(|points| match counts_wins {
-            true => u64::from(points >= goal) * SHARES / there,
-            false => u64::from(points < goal) * SHARES,
+            true => u64::from(points >= goal) * win / there,
+            false => u64::from(points < goal) * win,
         }))
     }
 }

@@ -61,6 +61,10 @@ pub fn run(request: &Request, context: &Context) -> Result<AdviceRecord> {
     let read = |policy| request.rules.with_policy(policy, context);
     let given = request.policy.as_ref().map(read).transpose()?;
     let rules = (given.as_ref()).map_or_else(|| request.rules.resolve(), |it| Ok(it.0))?;
+    if rules.start.is_starred() {
+        let note = "this is the game's first round; for a later one, add --first-fist any";
+        context.observer.note(note);
+    }
     question.check(&rules).map_err(Error::request)?;
     let policy = match given {
         Some((_, policy, _)) => policy,

@@ -3,7 +3,7 @@
 use parlor_formats::Input;
 use parlor_formats::policy::PolicyRow;
 use parlor_formats::records::Record;
-use parlor_spoof::{Coverage, Efg, Evaluation, Policy, Rules, StateValues};
+use parlor_spoof::{Coverage, Efg, Evaluation, FirstFist, Policy, Rules, StateValues};
 use serde::Serialize;
 
 use super::{RuleSettings, RulesRecord};
@@ -23,12 +23,18 @@ pub struct ValuesRecord {
     pub values: Vec<f64>,
     pub best_response_values: Vec<f64>,
     pub nash_conv: f64,
+    /// What each seat gains if it alone responds best.
+    pub gains: Vec<f64>,
+    pub guaranteed_values: Option<Vec<f64>>,
 }
 
 #[derive(Debug, Serialize)]
 pub struct StateRecord {
     pub tokens: Vec<u8>,
     pub values: Vec<f64>,
+    /// Only a game whose first fists may not be empty has this, and only its first round is `nonempty`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_fist: Option<&'static str>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -64,8 +70,8 @@ impl From<Option<&Coverage>> for CoverageRecord {
 
 impl Record for EvaluationRecord {
     const TITLE: &str = "A Spoof policy, evaluated";
-    const BRIEF: &str = "players tokens ending after_draw calls single_round values \
-        best_response_values nash_conv situations_filled filled_chance";
+    const BRIEF: &str = "players tokens ending after_draw calls single_round on_hit after_hit \
+        first_fist values best_response_values guaranteed_values nash_conv situations_filled filled_chance";
 }
 
 impl Evaluated {
@@ -83,6 +89,7 @@ impl Evaluated {
         let state = |entry: &StateValues| StateRecord {
             tokens: entry.state.tokens().to_vec(),
             values: entry.values.clone(),
+            first_fist: (self.rules.start.is_starred()).then(|| FirstFist::ALL[usize::from(entry.state.is_starred())].name()),
         };
         EvaluationRecord {
             rules: (&self.rules).into(),
@@ -90,6 +97,8 @@ impl Evaluated {
                 values: self.evaluation.values.clone(),
                 best_response_values: self.evaluation.best_response_values.clone(),
                 nash_conv: self.evaluation.nash_conv,
+ gains: self.evaluation.gains(),
+ guaranteed_values: self.evaluation.guaranteed_values.clone(),
             },
             states: self.evaluation.states.iter().map(state).collect(),
             coverage: self.coverage.as_ref().into(),

@@ -1,7 +1,7 @@
 //! A person's match against bots, a game at a time. The person has seat 0.
 
 use parlor_formats::records::Record;
-use parlor_spoof::Rules;
+use parlor_spoof::{MAX_PLAYERS, Rules};
 use parlor_strategies::{EmpiricalPolicy, Entrant, Game, Table};
 use serde::Serialize;
 use smart_default::SmartDefault;
@@ -14,8 +14,7 @@ use crate::{Context, Result};
 
 #[derive(Clone, Debug, SmartDefault)]
 pub struct Request {
-    /// The rivals, who repeat to fill the table.
-    #[default(vec!["champion".to_owned()])]
+    /// The rivals, who repeat to fill the table. With none, the best that can play there.
     pub specs: Vec<String>,
     /// The match ends when someone has won this many games, or where a game has one loser, lost them.
     #[default(10)]
@@ -51,13 +50,17 @@ pub struct Match {
 impl Match {
     /// `person` is given the rules and the rivals, and makes the bot that asks for each move.
     pub fn new(
-        request: Request,
+        mut request: Request,
         context: &Context,
         person: impl FnOnce(Rules, &[Entrant]) -> Entrant,
     ) -> Result<Self> {
         let is_empty = request.match_to == 0 || request.games == Some(0);
         require(!is_empty, "--match-to and --games must be at least 1")?;
-        let rules = request.rules.for_at_least(request.specs.len() + 1)?;
+        let rules = request.rules.for_at_least(request.specs.len().max(1) + 1)?;
+        if request.specs.is_empty() {
+            let is_solvable = rules.start.players() <= MAX_PLAYERS;
+            request.specs.push(if is_solvable { "champion" } else { "bayes" }.to_owned());
+        }
         let enter = |spec: &String| request.bots.enter(spec, &rules, context);
         let rivals: Vec<Entrant> = request.specs.iter().map(enter).collect::<Result<_>>()?;
         let seats = rules.start.players();

@@ -3,26 +3,27 @@
 use std::path::Path;
 
 use parlor_formats::records::Record;
-use parlor_spoof::{Leak, Rules, State, leaks};
+use parlor_spoof::{Leak, Rules, State, estimate_memory, leaks};
 use parlor_strategies::{BuiltIn, EmpiricalPolicy, Entrant, Game, Schedule, Tell, Tournament};
 use serde::Serialize;
 use smart_default::SmartDefault;
 
 use super::bots::{BotSettings, split_label};
 use super::evaluate::{Evaluated, EvaluationRecord, ValuesRecord};
+use super::rule_of_thumb::Fitted;
 use super::tournament::Scoring;
 use super::{RuleSettings, RulesRecord};
 use crate::error::require;
 use crate::{Context, Error, Result};
 
 /// In a game of up to this many states, the calls of all are charted.
-const FEW_STATES: usize = 9;
+const FEW_STATES: usize = 10;
 
 #[derive(Clone, Debug, SmartDefault)]
 pub struct Request {
     /// A policy's file, or else a bot's spec.
     pub subject: String,
-    /// Whose calls to chart. By default the first, or all in a small game.
+    /// Whose calls to chart. By default all in a small game, or else the commonest of each size.
     pub states: Vec<State>,
     /// A bot that follows no policy is watched for this many games, with `against` in other seats.
     #[default(10_000)]
@@ -40,6 +41,8 @@ pub struct Profile {
     pub states: Vec<State>,
     /// If the subject was watched: its play, and whom it played.
     pub watched: Option<(EmpiricalPolicy, String)>,
+    /// Otherwise, the rule of thumb that is fitted to it.
+    pub fitted: Option<Fitted>,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -102,6 +105,8 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
         request.rules.with_policy(&subject.into(), context)?
     } else {
         let rules = request.rules.resolve()?;
+        // A table that is too large to chart is refused before any game is watched.
+        estimate_memory(&rules, &Default::default()).map_err(Error::request)?;
         let enter = |spec| request.bots.enter(spec, &rules, context);
         let entrants = vec![enter(subject)?, enter(&request.against)?];
         match entrants[0].policy() {
@@ -122,11 +127,18 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
     let evaluated = Evaluated::new(rules, policy, coverage)?;
     let states = match (request.states.as_slice(), &evaluated.evaluation.states) {
         ([], all) if all.len() <= FEW_STATES => all.iter().map(|it| it.state).collect(),
-        ([], _) => vec![rules.start],
+        ([], _) => {
+            let of_size = |players| leaks.iter().filter(move |it| it.state.players() == players);
+            let commonest = |players| of_size(players).max_by(|a, b| a.visits.total_cmp(&b.visits));
+            let smaller = (2..rules.start.players()).filter_map(commonest).map(|it| it.state);
+            [rules.start, rules.start.starred(false)].into_iter().chain(smaller).collect()
+        }
         (chosen, _) => chosen.to_vec(),
     };
+    let fitted = watched.is_none().then(|| Fitted::new(&evaluated, context)).transpose()?;
     let label = label.to_owned();
     Ok(Profile {
+        fitted,
         label,
         evaluated,
         leaks,

@@ -1,7 +1,7 @@
 //! The rules as a request gives them, and as a record repeats them.
 
 use parlor_formats::{Input, settings};
-use parlor_spoof::{AfterDraw, Calls, Coverage, Ending, Policy, Rules, State};
+use parlor_spoof::{AfterDraw, AfterHit, Calls, Coverage, Ending, FirstFist, OnHit, Policy, Preset, Rules, State};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::require;
@@ -9,10 +9,12 @@ use crate::{Context, Error, Result};
 
 const BOOK_TOKENS: u8 = 3;
 
-/// What is left out comes from a saved policy, or else from the book.
+/// What is left out comes from the preset, or else from a saved policy, or else from the book.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct RuleSettings {
+    #[serde(rename = "rules", deserialize_with = "settings::optional")]
+    pub preset: Option<Preset>,
     #[serde(deserialize_with = "settings::optional")]
     pub players: Option<u8>,
     /// One count for all seats, or one for each with the opener first.
@@ -26,6 +28,12 @@ pub struct RuleSettings {
     pub calls: Option<Calls>,
     #[serde(deserialize_with = "settings::one")]
     pub single_round: bool,
+    #[serde(deserialize_with = "settings::optional")]
+    pub on_hit: Option<OnHit>,
+    #[serde(deserialize_with = "settings::optional")]
+    pub after_hit: Option<AfterHit>,
+    #[serde(deserialize_with = "settings::optional")]
+    pub first_fist: Option<FirstFist>,
 }
 
 /// A list, or one text with commas.
@@ -62,7 +70,7 @@ impl RuleSettings {
         Ok((rules, policy, coverage))
     }
 
-    fn over(&self, mut rules: Rules) -> Result<Rules> {
+    pub(super) fn over(&self, mut rules: Rules) -> Result<Rules> {
         let players = self.players.map_or(rules.start.players(), usize::from);
         let tokens = match self.tokens.as_slice() {
             [] if players == rules.start.players() => rules.start.tokens().to_vec(),
@@ -75,7 +83,14 @@ impl RuleSettings {
             tokens.len()
         );
         require(self.players.is_none() || tokens.len() == players, cause)?;
-        rules.start = State::new(&tokens).map_err(Error::request)?;
+        // Other tokens than a saved policy's are a later round of its game.
+        if tokens != rules.start.tokens() {
+            rules.start = State::new(&tokens).map_err(Error::request)?;
+        }
+        rules = self.preset.map_or(rules, |it| rules.with_preset(it));
+        rules = self.first_fist.map_or(rules, |it| rules.with_first_fist(it));
+        rules.on_hit = self.on_hit.unwrap_or(rules.on_hit);
+        rules.after_hit = self.after_hit.unwrap_or(rules.after_hit);
         rules.ending = self.ending.unwrap_or(rules.ending);
         rules.after_draw = self.after_draw.unwrap_or(rules.after_draw);
         rules.calls = self.calls.unwrap_or(rules.calls);
@@ -92,6 +107,9 @@ pub struct RulesRecord {
     pub after_draw: &'static str,
     pub calls: &'static str,
     pub single_round: bool,
+    pub on_hit: &'static str,
+    pub after_hit: &'static str,
+    pub first_fist: &'static str,
 }
 
 impl From<&Rules> for RulesRecord {
@@ -103,6 +121,9 @@ impl From<&Rules> for RulesRecord {
             after_draw: rules.after_draw.name(),
             calls: rules.calls.name(),
             single_round: rules.single_round,
+ on_hit: rules.on_hit.name(),
+ after_hit: rules.after_hit.name(),
+ first_fist: rules.first_fist().name(),
         }
     }
 }

@@ -94,8 +94,14 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     // A bot may keep its own working files in a folder that it is given.
     named.retain(|it| it.path().is_some_and(|path| path.is_file()));
     let mut checkpoint = Checkpoint::begin(context, &files, &named, |name| name != "log")?;
-    let enter = |spec| bots.enter(spec, &rules, context);
-    let entrants = with_zoo(&request.specs).map(enter).collect::<Result<_>>()?;
+    let mut entrants = Vec::new();
+    for spec in with_zoo(&request.specs) {
+        let is_named = request.specs.iter().any(|it| it == spec);
+        match bots.enter(spec, &rules, context) {
+            Err(cause) if !is_named => context.observer.note(&format!("left out of the zoo: {cause}")),
+            entrant => entrants.push(entrant?),
+        }
+    }
     let tournament = Tournament::new(rules, entrants, &options)?;
     if tournament.is_sample() {
         let tables = tournament.tables();

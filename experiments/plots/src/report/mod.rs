@@ -2,6 +2,7 @@
 
 mod life;
 mod spoof;
+mod tables;
 mod tangram;
 
 use maud::{Markup, html};

@@ -7,10 +7,11 @@ use parlor_jobs::spoof::evaluate::Evaluated;
 use parlor_jobs::spoof::strength::StrengthRecord;
 use parlor_jobs::spoof::tournament::{StandingRecord, records};
 use parlor_jobs::store::Files;
-use parlor_spoof::{RoundPolicy, State};
+use parlor_spoof::State;
 use parlor_strategies::BUILT_IN;
 
 use crate::page::{records_file, rows_file};
+use crate::spoof::calls::Caller;
 use crate::spoof::crib_sheet::crib_sheet;
 use crate::spoof::{strategy, tournament};
 use crate::{Error, Result};
@@ -25,6 +26,7 @@ pub fn section(report: &Report, files: &mut Files) -> Result<Markup> {
              opener has two tokens and the other player three."
         }
         (best_play(&report.equilibrium, files)?)
+        (super::tables::section(&report.tables, files)?)
         (contest(report, files)?)
     })
 }
@@ -45,12 +47,13 @@ fn best_play(solved: &Evaluated, files: &mut Files) -> Result<Markup> {
     let (level, ahead, sheet) = (
         round(&[3, 3]),
         round(&[2, 3]),
-        crib_sheet(policy, evaluation),
+        crib_sheet(solved),
     );
     let (Some(level), Some(ahead), Some(sheet)) = (level, ahead, sheet) else {
         return Err(Error("the report needs the book's game".to_owned()));
     };
-    let replies = strategy::replies(policy, ahead, [commonest_opening(ahead)].into_iter());
+    let openers = [level, ahead].map(|it| Caller::all(policy, it).swap_remove(0));
+    let replies = strategy::replies(policy, ahead, &openers[1], 2);
     files.push(("spoof-crib-sheet.html".to_owned(), sheet));
     Ok(html! {
         h3 { "Best play for two" }
@@ -59,32 +62,19 @@ fn best_play(solved: &Evaluated, files: &mut Files) -> Result<Markup> {
             b { (format!("{:.2}%", 100.0 * evaluation.values[0])) }
             " of games. An exact search of every other way to play confirms that neither player \
              can gain more than " (format!("{:.0e}", evaluation.nash_conv.max(1e-12))) " by \
-             leaving the strategy charted here. Other strategies can be just as good. Grey \
+             leaving the strategy charted here. Of all that are as good, it is the most even one. Grey \
              squares cannot occur."
         }
         div.gallery {
             (strategy::fists(level).figure(policy_data.clone())?)
-            (strategy::opening_calls(policy, level).figure(policy_data.clone())?)
+            (openers[0].by_fist().figure(policy_data.clone())?)
             (strategy::fists(ahead).figure(policy_data.clone())?)
-            (strategy::opening_calls(policy, ahead).figure(policy_data.clone())?)
+            (openers[1].by_fist().figure(policy_data.clone())?)
             (replies.figure(policy_data)?)
             (strategy::state_values(evaluation).figure(values_data)?)
         }
         p { "All of it fits on " a href="spoof-crib-sheet.html" { "a crib sheet to print" } "." }
     })
-}
-
-fn commonest_opening(round: &RoundPolicy) -> u8 {
-    let mut chances = vec![0.0; usize::from(round.state().total()) + 1];
-    for (hand, held) in (0..).zip(round.fist_chances(0)) {
-        for (call, chance) in round.call_chances(hand, &[]).into_iter().flatten() {
-            chances[usize::from(call)] += held * chance;
-        }
-    }
-    (0..)
-        .zip(chances)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .map_or(0, |(call, _)| call)
 }
 
 fn contest(report: &Report, files: &mut Files) -> Result<Markup> {

@@ -1,31 +1,61 @@
 //! Spoof's charts, as a section for each job.
 
+pub(crate) mod calls;
 pub(crate) mod crib_sheet;
+mod grid;
+pub(crate) mod rule_of_thumb;
 mod solving;
 pub(crate) mod strategy;
 pub(crate) mod tournament;
+pub(crate) mod words;
 
 use maud::{Markup, html};
 use parlor_jobs::spoof::evaluate::Evaluated;
 use parlor_jobs::spoof::profile::Profile;
+use parlor_jobs::spoof::rule_of_thumb::Fitted;
 use parlor_jobs::spoof::solve::Comparison;
 use parlor_jobs::spoof::strength::Strengths;
+use parlor_jobs::store::Files;
+use parlor_spoof::{Policy, RoundPolicy};
 use parlor_strategies::Standing;
 
-use crate::page::link;
+use crate::page::{link, rows_file};
 use crate::{Result, Section};
+use calls::Caller;
+pub use words::rules as rules_in_words;
+
+const CRIB_SHEET: &str = "crib-sheet.html";
+pub const RULE_OF_THUMB: &str = "rule-of-thumb.html";
 
 fn first_round(evaluated: &Evaluated) -> Result<Vec<Markup>> {
     let mut charts = vec![strategy::state_values(&evaluated.evaluation)];
     if let Some(round) = evaluated.policy.round(evaluated.rules.start) {
-        let calls = strategy::opening_calls(&evaluated.policy, round);
+        let calls = Caller::all(&evaluated.policy, round)[0].by_fist();
         charts.extend([strategy::fists(round), calls]);
     }
     charts.into_iter().map(|it| it.figure(html! {})).collect()
 }
 
 pub fn evaluation(evaluated: &Evaluated) -> Result<Section> {
-    Section::gallery(|_| first_round(evaluated))
+    let mut section = Section::gallery(|_| first_round(evaluated))?;
+    let sheet = crib_sheet(evaluated, &mut section.files);
+    section.html = html! { p { (words::rules(&evaluated.rules)) " " (sheet) } (section.html) };
+    Ok(section)
+}
+
+/// Adds the sheet to `files` if the game has one, and returns a link to it.
+fn crib_sheet(evaluated: &Evaluated, files: &mut Files) -> Markup {
+    let sheet = crib_sheet::crib_sheet(evaluated);
+    let link = html! { @if sheet.is_some() { a href=(CRIB_SHEET) { "A crib sheet to print." } } };
+    files.extend(sheet.map(|sheet| (CRIB_SHEET.to_owned(), sheet)));
+    link
+}
+
+pub fn rule_of_thumb(fitted: &Fitted) -> Section {
+    Section {
+        html: html! { a href=(RULE_OF_THUMB) { "A rule of thumb for a real table, on one page." } },
+        files: vec![(RULE_OF_THUMB.to_owned(), rule_of_thumb::sheet(fitted))],
+    }
 }
 
 pub fn solution(evaluated: &Evaluated, comparison: &Comparison) -> Result<Section> {
@@ -48,33 +78,65 @@ pub fn strengths(strengths: &Strengths) -> Result<Section> {
     Section::gallery(|_| Ok(vec![tournament::strength(strengths, link("results.csv"))?]))
 }
 
-/// Each chart as SVG, PNG and CSV, and for a small game of two a crib sheet.
-pub fn profile(profile: &Profile) -> Result<Section> {
-    let (policy, evaluation) = (&profile.evaluated.policy, &profile.evaluated.evaluation);
-    let start = profile.evaluated.rules.start;
-    let leaks = strategy::leaks(start, &profile.leaks);
-    let mut charts = vec![strategy::state_values(evaluation), leaks];
-    let seats = 0..start.players();
-    charts.extend(seats.map(|seat| strategy::fists_by_state(policy, evaluation, seat)));
-    for round in profile.states.iter().filter_map(|&it| policy.round(it)) {
-        charts.push(strategy::opening_calls(policy, round));
-        charts.push(strategy::replies(policy, round, 0..=round.state().total()));
+/// How every seat plays in one state.
+fn state(policy: &Policy, round: &RoundPolicy, files: &mut Files) -> Result<Markup> {
+    let callers = Caller::all(policy, round);
+    let replies = strategy::replies(policy, round, &callers[0], usize::MAX);
+    let mut figures = vec![strategy::fists(round).with_files(files)?];
+    for (seat, caller) in callers.iter().enumerate() {
+        figures.extend((seat > 0 && callers.len() > 2).then(|| caller.table("", files)));
+        let own = (seat == 0 || callers.len() > 2).then(|| caller.by_fist());
+        // Nobody can use what the last call reveals.
+        for chart in own.into_iter().chain((!caller.is_last()).then(|| caller.reveals())) {
+            figures.push(chart.with_files(files)?);
+        }
     }
-    let mut section =
-        Section::gallery(|files| charts.into_iter().map(|it| it.with_files(files)).collect())?;
-    let sheet = crib_sheet::crib_sheet(policy, evaluation);
-    section.html = html! {
+    figures.push(replies.with_files(files)?);
+    Ok(html! { div.gallery { @for figure in figures { (figure) } } })
+}
+
+/// Each chart as SVG, PNG and CSV, with the sheets to print.
+pub fn profile(profile: &Profile) -> Result<Section> {
+    let Evaluated { rules, policy, evaluation, .. } = &profile.evaluated;
+    let Section { html: thumb, mut files } = profile.fitted.as_ref().map(rule_of_thumb).unwrap_or_default();
+    let mut by_visits = profile.leaks.clone();
+    // A long list is cut short in its picture, so then the commonest states come first.
+    if by_visits.len() > 40 {
+        by_visits.sort_by(|a, b| b.visits.total_cmp(&a.visits));
+    }
+    let mut charts = vec![strategy::state_values(evaluation), strategy::leaks(rules.start, &profile.leaks)];
+    let seats = 0..rules.start.players();
+    charts.extend(seats.map(|seat| strategy::fists_by_state(policy, &by_visits, seat)));
+    let visits = profile.leaks.iter().map(|it| (it.state.to_string(), it.visits, profile.states.contains(&it.state)));
+    let all = rows_file(&mut files, "states.csv", &["tokens", "rounds_a_game", "is_charted"], visits);
+    let others = profile.leaks.iter().filter(|it| !profile.states.contains(&it.state)).count();
+    let html = html! {
+        p { "The play of " b { (profile.label) } ". " (words::rules(rules)) }
+        p { (thumb) " " (crib_sheet(&profile.evaluated, &mut files)) }
         p {
-            "The play of " b { (profile.label) } ". Grey squares cannot occur. "
+            "A position lists the tokens in calling order. Grey squares cannot occur, and " i { "never" }
+            " means less than once in 2,000 if everyone plays so. "
             @if let Some((play, against)) = &profile.watched {
                 "These are its frequencies in " (play.rounds()) " rounds against " (against)
                 ". Rare situations are noisy, which overstates the leaks, and those that never \
                  arose are drawn as even play. "
             }
-            @if sheet.is_some() { a href="crib-sheet.html" { "A crib sheet to print." } }
+            @if others > 0 {
+                "The calls of " (others) " of the " (profile.leaks.len()) " positions are not drawn here; "
+                code { "--state" } " draws any of them. "
+            }
+            "Every position is in " (all) ", with how often it arises."
         }
-        (section.html)
+        @for found in profile.leaks.iter().filter(|it| profile.states.contains(&it.state)) {
+            h2 { "Position " (found.state) }
+            p {
+                @if found.visits < words::NEVER { "This play never leads here." }
+                @else { "A game has " (format!("{:.2}", found.visits)) " such rounds on average." }
+            }
+            @if let Some(round) = policy.round(found.state) { (state(policy, round, &mut files)?) }
+        }
+        h2 { "All positions" }
+        div.gallery { @for chart in charts { (chart.with_files(&mut files)?) } }
     };
-    (section.files).extend(sheet.map(|sheet| ("crib-sheet.html".to_owned(), sheet)));
-    Ok(section)
+    Ok(Section { html, files })
 }

@@ -35,7 +35,7 @@ impl Expectation {
         }
     }
 
-    fn value(self, after_draw: f64) -> f64 {
+    pub fn value(self, after_draw: f64) -> f64 {
         self.payoff + (1.0 - self.decided) * after_draw
     }
 
@@ -68,10 +68,40 @@ pub(crate) fn values_and_responses(
         .map(RoundEvaluator::win_chances)
         .collect();
     let floor = values_from_wins(game, &cycle, &wins, response_payoffs)[0];
-    let responses = policy_iteration(game, &cycle, floor, |index, seat, after_draw| {
-        evaluators[index].best_response(seat, &response_payoffs[index][seat], after_draw)
-    });
+    let responses = respond(game, &cycle, &mut evaluators, response_payoffs, Some(floor));
     [values_from_wins(game, &cycle, &wins, payoffs), responses]
+}
+
+fn respond(
+    game: &GameGraph,
+    cycle: &[State],
+    evaluators: &mut [RoundEvaluator],
+    payoffs: &[Payoffs],
+    floor: Option<BySeat>,
+) -> Vec<BySeat> {
+    policy_iteration(game, cycle, payoffs, floor, |index, seat, after_draw| {
+        evaluators[index].best_response(seat, &payoffs[index].won[seat], after_draw)
+    })
+}
+
+/// Each seat's best value in each round if a game that never ends counted as won. Between two
+/// players, that is all that the other's play does not guarantee.
+pub(crate) fn stalling_responses(
+    game: &GameGraph,
+    rounds: &[&RoundPolicy],
+    payoffs: &[Payoffs],
+) -> Vec<BySeat> {
+    // With 1 taken off every payoff, the 0 of an endless game is a win.
+    let lowered = |values: BySeat| values.map(|value| value - 1.0);
+    let payoffs = Vec::from_iter(payoffs.iter().map(|it| Payoffs {
+        won: it.won.map(lowered),
+        drawn: it.drawn.map(lowered),
+    }));
+    let cycle = Vec::from_iter(rounds.iter().map(|round| round.state()));
+    let evaluator = |round| RoundEvaluator::new(round, game.rules.calls);
+    let mut evaluators = Vec::from_iter(rounds.iter().copied().map(evaluator));
+    let values = respond(game, &cycle, &mut evaluators, &payoffs, None);
+    Vec::from_iter(values.into_iter().map(|it| it.map(|value| value + 1.0)))
 }
 
 /// The values when each round of `cycle` is won by each seat with the chances in `wins`.
@@ -81,9 +111,10 @@ pub(crate) fn values_from_wins(
     wins: &[BySeat],
     payoffs: &[Payoffs],
 ) -> Vec<BySeat> {
-    policy_iteration(game, cycle, BySeat::default(), |index, seat, _| {
+    let floor = Some(BySeat::default());
+    policy_iteration(game, cycle, payoffs, floor, |index, seat, _| {
         Expectation {
-            payoff: dot(&wins[index], &payoffs[index][seat]),
+            payoff: dot(&wins[index], &payoffs[index].won[seat]),
             decided: wins[index].iter().sum(),
         }
     })
@@ -93,20 +124,21 @@ pub(crate) fn values_from_wins(
 ///
 /// `play(index, seat, after_draw)` gives the seat's best result in one round when a draw has the
 /// value `after_draw`. The iteration only rises from `floor`, so that must be a value which each
-/// seat can attain in the first round. A game that never ends attains 0.
+/// seat can attain in the first round. A game that never ends attains 0. With no `floor`, it
+/// starts from the best play for a draw worth 0.
 fn policy_iteration(
     game: &GameGraph,
     cycle: &[State],
-    floor: BySeat,
+    payoffs: &[Payoffs],
+    floor: Option<BySeat>,
     mut play: impl FnMut(usize, usize, f64) -> Expectation,
 ) -> Vec<BySeat> {
     let players = cycle[0].players();
     let mut values = vec![BySeat::default(); cycle.len()];
     let mut done = vec![[false; crate::MAX_PLAYERS]; cycle.len()];
     for first_seat in 0..players {
-        if game.rules.single_round {
-            let share = 1.0 / players as f64;
-            values[0][first_seat] = play(0, first_seat, share).value(share);
+        if let Some(drawn) = payoffs[0].drawn.map(|it| it[first_seat]) {
+            values[0][first_seat] = play(0, first_seat, drawn).value(drawn);
             continue;
         }
         if done[0][first_seat] {
@@ -122,7 +154,7 @@ fn policy_iteration(
             }
             rest
         };
-        let mut value = floor[first_seat];
+        let mut value = floor.map_or_else(|| lap(0.0)[0].repeated(), |it| it[first_seat]);
         let rest = loop {
             let rest = lap(value + STRICT_GAIN);
             let gain = rest[0].repeated() - value;

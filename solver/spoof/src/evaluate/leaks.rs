@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::round::RoundEvaluator;
-use super::{StateValues, evaluate};
-use crate::game::{GameGraph, ValueTable};
+use super::evaluate;
+use crate::game::GameGraph;
 use crate::state::BySeat;
 use crate::sums::dot;
 use crate::{Policy, PolicyError, Rules, State};
@@ -19,19 +19,15 @@ pub struct Leak {
     /// For each seat, what it loses here by following the policy instead of a best response,
     /// weighted by how often a game has this round.
     pub gains: Vec<f64>,
+    /// How many rounds a game has here on average, if all follow the policy. Where they would draw
+    /// for ever, it is the chance of getting here.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub visits: f64,
 }
 
 /// Splits the NashConv of `policy` among the states and their seats, the fullest state first.
 pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
-    let best_values = |entry: StateValues| {
-        let value = |seat| *entry.best_response_values.get(seat).unwrap_or(&0.0);
-        (entry.state, std::array::from_fn(value))
-    };
-    let best: ValueTable = evaluate(rules, policy)?
-        .states
-        .into_iter()
-        .map(best_values)
-        .collect();
+    let best = evaluate(rules, policy)?.table(|it| &it.best_response_values);
     let game = GameGraph::new(rules)?;
     let mut arrivals = FxHashMap::from_iter([(rules.start, 1.0)]);
     let mut leaks = Vec::new();
@@ -44,31 +40,32 @@ pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
             .iter()
             .map(|state| *arrivals.get(state).unwrap_or(&0.0))
             .collect();
-        let visits = if rules.single_round {
+        let visits = if !rules.repeats(cycle[0]) {
             Some(arrived.clone())
         } else {
             visits(&arrived, &wins)
         };
         let payoffs = game.payoffs(cycle, &best);
         let values: Vec<BySeat> = cycle.iter().map(|state| best[state]).collect();
-        let after_draw = game.draw_values(cycle, &values);
+        let after_draw = game.draw_values(cycle, &values, &payoffs);
         for (index, &state) in cycle.iter().enumerate().rev() {
             let drawn = 1.0 - wins[index].iter().sum::<f64>();
             let gain = |seat: usize| match &visits {
                 Some(visits) => {
                     let following =
-                        dot(&wins[index], &payoffs[index][seat]) + drawn * after_draw[index][seat];
+                        dot(&wins[index], &payoffs[index].won[seat]) + drawn * after_draw[index][seat];
                     visits[index] * (values[index][seat] - following).max(0.0)
                 }
                 // The policy draws here for ever, so it loses the best response's whole value.
                 None => arrived[index] * values[index][seat],
             };
             let gains = (0..state.players()).map(gain).collect();
-            leaks.push(Leak { state, gains });
-            let visits = visits.as_ref().map_or(0.0, |visits| visits[index]);
-            for (winner, win) in wins[index][..state.players()].iter().enumerate() {
-                if let Some(next) = rules.after_round(state, Some(winner)).next() {
-                    *arrivals.entry(next).or_default() += visits * win;
+            let visits = visits.as_ref().map_or(arrived[index], |visits| visits[index]);
+            leaks.push(Leak { state, gains, visits });
+            let results = (0..state.players()).map(|seat| (Some(seat), wins[index][seat]));
+            for (winner, chance) in results.chain(state.is_starred().then_some((None, drawn))) {
+                if let Some(next) = rules.after_round(state, winner).next() {
+                    *arrivals.entry(next).or_default() += visits * chance;
                 }
             }
         }

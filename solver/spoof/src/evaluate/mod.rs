@@ -6,8 +6,12 @@
 
 pub(crate) mod draws;
 mod leaks;
+mod line_up;
+mod response;
 pub(crate) mod round;
 pub(crate) mod win_tables;
+
+use std::borrow::Borrow;
 
 use rayon::prelude::*;
 
@@ -15,6 +19,8 @@ use crate::game::{GameGraph, Payoffs, ValueTable};
 use crate::state::BySeat;
 use crate::{Policy, PolicyError, RoundPolicy, Rules, State};
 pub use leaks::{Leak, leaks};
+pub use line_up::line_up_values;
+pub use response::best_response;
 use round::RoundEvaluator;
 
 /// A policy's values, and how exploitable it is.
@@ -31,9 +37,26 @@ pub struct Evaluation {
     pub nash_conv: f64,
     /// The values from every state that the game can reach, those with the most tokens first.
     pub states: Vec<StateValues>,
+    /// For two players, each seat's least chance of winning against any opponent, who may stall. A
+    /// game that never ends counts as 0, so even an equilibrium may guarantee nothing.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub guaranteed_values: Option<Vec<f64>>,
 }
 
 impl Evaluation {
+    /// What each seat gains by a best response, if it alone leaves the policy.
+    pub fn gains(&self) -> Vec<f64> {
+        let pairs = self.best_response_values.iter().zip(&self.values);
+        // Rounding can put a best response an ulp below the policy's own value.
+        pairs.map(|(best, value)| (best - value).max(0.0)).collect()
+    }
+
+    /// The table of one of each state's lists.
+    pub(crate) fn table(&self, list: impl Fn(&StateValues) -> &[f64]) -> ValueTable {
+        let padded = |all: &[f64]| std::array::from_fn(|seat| *all.get(seat).unwrap_or(&0.0));
+        (self.states.iter().map(|it| (it.state, padded(list(it))))).collect()
+    }
+
     /// What a best response gains on average over the seats: NashConv divided by the number of
     /// players, as OpenSpiel defines it.
     pub fn exploitability(&self) -> f64 {
@@ -91,7 +114,7 @@ pub(crate) fn first_round_payoffs(
         if let Some(index) = cycle.iter().position(|&state| state == rules.start) {
             first = (
                 payoffs[index],
-                game.draw_values(cycle, &cycle_values)[index],
+                game.draw_values(cycle, &cycle_values, &payoffs)[index],
             );
         }
         values.extend(cycle.iter().copied().zip(cycle_values));
@@ -101,20 +124,33 @@ pub(crate) fn first_round_payoffs(
 
 /// [`evaluate`] for a policy that is known to cover `game`.
 pub(crate) fn evaluate_checked(game: &GameGraph, policy: &Policy) -> Evaluation {
-    let (mut values, mut best) = (ValueTable::default(), ValueTable::default());
+    evaluate_rounds(game, |state| policy.round(state).expect("the policy covers the game"))
+}
+
+/// [`evaluate`] for the play that `round` gives, which need not all be in memory at once.
+pub(crate) fn evaluate_rounds<R: Borrow<RoundPolicy>>(
+    game: &GameGraph,
+    round: impl Fn(State) -> R + Sync,
+) -> Evaluation {
+    let is_for_two = game.rules.start.players() == 2;
+    let [mut values, mut best, mut stalling] = [(); 3].map(|()| ValueTable::default());
     for level in &game.levels {
         let results: Vec<_> = (level.par_iter())
             .map(|cycle| {
-                let round = |&state| policy.round(state).expect("the policy covers the game");
-                let rounds: Vec<&RoundPolicy> = cycle.iter().map(round).collect();
-                let [payoffs, response_payoffs] =
-                    [&values, &best].map(|table| game.payoffs(cycle, table));
-                draws::values_and_responses(game, &rounds, &payoffs, &response_payoffs)
+                let rounds = Vec::from_iter(cycle.iter().map(|&state| round(state)));
+                let rounds: Vec<&RoundPolicy> = rounds.iter().map(Borrow::borrow).collect();
+                let payoffs = |table| game.payoffs(cycle, table);
+                let stalled = || draws::stalling_responses(game, &rounds, &payoffs(&stalling));
+                (
+                    draws::values_and_responses(game, &rounds, &payoffs(&values), &payoffs(&best)),
+                    is_for_two.then(stalled),
+                )
             })
             .collect();
-        for (cycle, [cycle_values, cycle_best]) in level.iter().zip(results) {
+        for (cycle, ([cycle_values, cycle_best], stalled)) in level.iter().zip(results) {
             values.extend(cycle.iter().copied().zip(cycle_values));
             best.extend(cycle.iter().copied().zip(cycle_best));
+            stalling.extend(cycle.iter().copied().zip(stalled.unwrap_or_default()));
         }
     }
     let of_state = |state: State| StateValues {
@@ -123,12 +159,14 @@ pub(crate) fn evaluate_checked(game: &GameGraph, policy: &Policy) -> Evaluation 
         best_response_values: best[&state][..state.players()].to_vec(),
     };
     let start = of_state(game.rules.start);
-    let gains = start.best_response_values.iter().zip(&start.values);
-    Evaluation {
-        // Rounding can put a best response an ulp below the policy's own value.
-        nash_conv: gains.map(|(best, value)| (best - value).max(0.0)).sum(),
+    let guarantees = |most: &BySeat| [most[1], most[0]].map(|it| (1.0 - it).max(0.0)).into();
+    let mut evaluation = Evaluation {
+        nash_conv: 0.0,
         values: start.values,
         best_response_values: start.best_response_values,
         states: game.states().rev().map(of_state).collect(),
-    }
+        guaranteed_values: stalling.get(&game.rules.start).map(guarantees),
+    };
+    evaluation.nash_conv = evaluation.gains().iter().sum();
+    evaluation
 }

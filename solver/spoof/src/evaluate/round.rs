@@ -95,8 +95,8 @@ impl<'a> RoundEvaluator<'a> {
                     (total.gain + best.gain, total.decided + best.decided);
             }
         });
-        let ActionValue { gain, decided } = by_hand
-            .into_iter()
+        let ActionValue { gain, decided } = (round.state().legal_fists(seat).iter())
+            .map(|hand| by_hand[usize::from(hand)])
             .reduce(ActionValue::better)
             .expect("every seat has a hand");
         Expectation {

@@ -117,9 +117,9 @@ pub(super) struct RoundRows {
 
 impl RoundRows {
     fn finish(&self, rule: Calls, state: State) -> Result<RoundPolicy, RowError> {
-        let fists = (state.tokens().iter().zip(&self.fists))
-            .map(|(&tokens, fist)| {
-                fist.chances(usize::from(tokens) + 1, CallSet::between(0, tokens))
+        let fists = (state.tokens().iter().zip(&self.fists).enumerate())
+            .map(|(seat, (&tokens, fist))| {
+                fist.chances(usize::from(tokens) + 1, state.legal_fists(seat))
             })
             .collect::<Result<_, _>>()?;
         let finish = |rows: &NodeRows| rows.finish(rule, state, CallSet::default());

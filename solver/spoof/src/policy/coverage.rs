@@ -120,13 +120,18 @@ pub(super) fn of_game(game: &GameGraph, mut rounds: BTreeMap<State, RoundCoverag
                 Some(round.wins[winner] * filled_chances[&next])
             };
             let later: f64 = (0..state.players()).filter_map(after_win).sum();
-            Expectation {
+            let own = Expectation {
                 payoff: round.filled_chance + later,
-                decided: match game.rules.single_round {
-                    true => 1.0,
-                    false => round.filled_chance + round.wins.iter().sum::<f64>(),
-                },
+                decided: round.filled_chance + round.wins.iter().sum::<f64>(),
+            };
+            if game.rules.repeats(state) {
+                return own;
             }
+            let next = game.rules.after_round(state, None).next();
+            own.then(Expectation {
+                payoff: next.map_or(0.0, |next| filled_chances[&next]),
+                decided: 1.0,
+            })
         };
         let mut lap: Vec<Expectation> = cycle.iter().map(of_state).collect();
         for &state in cycle {
@@ -137,7 +142,7 @@ pub(super) fn of_game(game: &GameGraph, mut rounds: BTreeMap<State, RoundCoverag
     }
     Coverage {
         situations_given,
-        situations_filled: game.states().map(situations).sum::<u64>() - situations_given,
+        situations_filled: (game.states().map(situations).sum::<u64>()).saturating_sub(situations_given),
         filled_chance: filled_chances[&game.rules.start],
         unused_rows: rounds.values().map(|round| round.rows).sum(),
     }
@@ -147,7 +152,7 @@ pub(super) fn of_game(game: &GameGraph, mut rounds: BTreeMap<State, RoundCoverag
 fn situations(state: State) -> u64 {
     let (mut count, mut sequences) = (0, 1);
     for seat in 0..state.players() {
-        count += 1 + sequences * state.hands(seat) as u64;
+        count += 1 + sequences * state.legal_fists(seat).len() as u64;
         sequences *= u64::from(state.total()) + 1 - seat as u64;
     }
     count

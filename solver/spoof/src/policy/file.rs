@@ -4,7 +4,10 @@ use super::{Node, Policy, RoundPolicy};
 use crate::{CallSet, Rules, State};
 
 const MAGIC: &[u8] = b"\x89parlor-policy\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
+
+/// Set on a state's number of players when it has a star.
+const STARRED: u8 = 0x80;
 
 /// Set on a call's byte when the next seat's node follows it.
 const HAS_REPLY: u8 = 0x80;
@@ -42,9 +45,11 @@ impl Policy {
     /// The policy and its rules in a compact, versioned form that loses no precision.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = MAGIC.to_vec();
-        out.push(VERSION);
-        write_counted(&mut out, self.rules.start.tokens());
         let rules = &self.rules;
+        // What version 1 can hold is written so, for the sake of earlier releases.
+        let is_plain = (rules.on_hit, rules.after_hit, rules.first_fist()) == Default::default();
+        out.push(if is_plain { 1 } else { VERSION });
+        write_state(&mut out, rules.start);
         for name in [
             rules.ending.name(),
             rules.after_draw.name(),
@@ -53,9 +58,12 @@ impl Policy {
             write_counted(&mut out, name.as_bytes());
         }
         out.push(rules.single_round.into());
+        if !is_plain {
+            write_counted(&mut out, rules.on_hit.name().as_bytes());
+            write_counted(&mut out, rules.after_hit.name().as_bytes());
+        }
         for round in self.rounds_in_order() {
-            let state = &round.state();
-            write_counted(&mut out, state.tokens());
+            write_state(&mut out, round.state());
             round
                 .fists
                 .iter()
@@ -82,7 +90,7 @@ impl Policy {
             .ok_or(PolicyFileError::Checksum)?;
         let mut reader = Reader {
             body,
-            offset: MAGIC.len() + 1,
+            offset: MAGIC.len(),
         };
         reader.policy().map_err(|cause| PolicyFileError::Malformed {
             offset: reader.offset,
@@ -94,6 +102,11 @@ impl Policy {
 fn write_counted(out: &mut Vec<u8>, bytes: &[u8]) {
     out.push(bytes.len() as u8);
     out.extend(bytes);
+}
+
+fn write_state(out: &mut Vec<u8>, state: State) {
+    out.push(state.players() as u8 | if state.is_starred() { STARRED } else { 0 });
+    out.extend(state.tokens());
 }
 
 fn write_chances(out: &mut Vec<u8>, chances: &[f64]) {
@@ -127,12 +140,15 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn policy(&mut self) -> Result<Policy, String> {
+        let is_plain = self.byte()? < 2;
         let rules = Rules {
             start: self.state()?,
             ending: self.name()?,
             after_draw: self.name()?,
             calls: self.name()?,
             single_round: self.byte()? != 0,
+            on_hit: if is_plain { Default::default() } else { self.name()? },
+            after_hit: if is_plain { Default::default() } else { self.name()? },
         };
         let mut rounds = Vec::new();
         while self.offset < self.body.len() {
@@ -140,6 +156,7 @@ impl<'a> Reader<'a> {
             let mut fists = Vec::new();
             for seat in 0..state.players() {
                 let fist = self.chances(state.hands(seat))?;
+                check_sum(state.legal_fists(seat).iter().map(|it| fist[usize::from(it)]).sum())?;
                 check_sum(fist.iter().sum())?;
                 fists.push(fist);
             }
@@ -197,7 +214,11 @@ impl<'a> Reader<'a> {
     }
 
     fn state(&mut self) -> Result<State, String> {
-        State::new(self.counted()?).map_err(|error| error.to_string())
+        let byte = self.byte()?;
+        let state = State::new(self.take((byte & !STARRED).into())?);
+        let state = state.map_err(|error| error.to_string())?;
+        crate::TooLarge::check_players(state).map_err(|error| error.to_string())?;
+        Ok(state.starred(byte & STARRED != 0))
     }
 
     fn name<T: std::str::FromStr<Err = crate::UnknownName>>(&mut self) -> Result<T, String> {

@@ -3,6 +3,7 @@
 mod builder;
 mod coverage;
 mod file;
+mod lines;
 mod round;
 mod table;
 
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 pub use builder::{PolicyBuilder, TableError};
 pub use coverage::Coverage;
 pub use file::PolicyFileError;
+pub use lines::Line;
 pub(crate) use round::Node;
 pub use round::RoundPolicy;
 pub use table::{Decision, Row, RowError};
@@ -40,6 +42,15 @@ pub enum PolicyError {
     /// The policy makes calls that the game forbids.
     #[error("in the state {0} the policy makes calls that the rule `possible` forbids")]
     ImpossibleCall(State),
+    /// A line-up does not have one policy for each seat.
+    #[error("a table of {seats} needs {seats} policies, not {given}")]
+    #[non_exhaustive]
+    Seats {
+        /// The seats at the table.
+        seats: usize,
+        /// The policies in the line-up.
+        given: usize,
+    },
 }
 
 impl Policy {

@@ -46,6 +46,32 @@ impl Node {
         }
     }
 
+    /// Like [`new`](Self::new), but it keeps the calls that no hand makes, so that they can be set.
+    pub fn dense(branches: impl IntoIterator<Item = (u8, Vec<f64>, Option<Node>)>) -> Self {
+        let (calls, chances, next): (Vec<_>, Vec<_>, Vec<_>) = branches.into_iter().collect();
+        Self {
+            calls: calls.into_iter().collect(),
+            chances: chances.concat().into(),
+            next: next.into(),
+        }
+    }
+
+    /// The stored chance of `call` with `hand` in the node that `calls` lead to.
+    pub fn chance_mut(&mut self, calls: &[u8], hand: u8, call: u8) -> Option<&mut f64> {
+        if let Some((&first, rest)) = calls.split_first() {
+            let reply = self.next.get_mut(self.calls.rank(first)?)?.as_mut()?;
+            return reply.chance_mut(rest, hand, call);
+        }
+        let hands = self.chances.len() / self.calls.len();
+        self.chances.get_mut(self.calls.rank(call)? * hands + usize::from(hand))
+    }
+
+    /// The chance of `call` with each of `hands`.
+    pub fn chances_of(&self, call: u8, hands: usize) -> Vec<f64> {
+        let stored = self.calls.rank(call).map(|rank| &self.chances[rank * hands..][..hands]);
+        stored.map_or_else(|| vec![0.0; hands], <[f64]>::to_vec)
+    }
+
     /// Uniform play over the legal calls, which is what a missing node means.
     pub fn uniform(rule: Calls, state: State, seat: usize, taken: CallSet) -> Self {
         let legal: Vec<CallSet> = (0..=state.tokens()[seat])
@@ -134,7 +160,11 @@ impl RoundPolicy {
     }
 
     pub(crate) fn uniform(state: State) -> Self {
-        let even = |seat| vec![1.0 / state.hands(seat) as f64; state.hands(seat)];
+        let even = |seat| {
+            let legal = state.legal_fists(seat);
+            let chance = |hand| f64::from(legal.contains(hand)) / legal.len() as f64;
+            (0..=state.tokens()[seat]).map(chance).collect()
+        };
         Self::new(state, (0..state.players()).map(even).collect(), None)
     }
 
@@ -188,7 +218,7 @@ impl RoundPolicy {
     }
 
     #[inline]
-    fn node(&self, calls: &[u8]) -> Option<&Node> {
+    pub(crate) fn node(&self, calls: &[u8]) -> Option<&Node> {
         (calls.iter()).try_fold(self.opening.as_ref()?, |node, &call| node.reply(call))
     }
 

@@ -86,6 +86,7 @@ impl<'a> Row<'a> {
                 self.probability
             ));
         }
+        crate::TooLarge::check_players(state).map_err(|error| error.to_string())?;
         let Some(&tokens) = state.tokens().get(seat) else {
             return Err(format!("{state} has no seat {seat}; seats count from 0"));
         };
@@ -96,7 +97,12 @@ impl<'a> Row<'a> {
         if hand > tokens {
             return Err(format!("seat {seat} of {state} cannot hide {hand} tokens"));
         }
-        let Some(calls) = calls else { return Ok(()) };
+        let Some(calls) = calls else {
+            return match hand == 0 && state.is_starred() && self.probability > 0.0 {
+                true => Err(format!("no fist may be empty in {state}")),
+                false => Ok(()),
+            };
+        };
         if calls.len() != seat {
             return Err(format!(
                 "seat {seat} hears {seat} earlier calls, not {}",
@@ -154,7 +160,7 @@ impl Policy {
                 continue;
             };
             opening.visit(&mut Vec::new(), &mut |calls, node| {
-                for hand in 0..=state.tokens()[calls.len()] {
+                for hand in state.legal_fists(calls.len()).iter() {
                     let decision = Decision::Call { hand, calls };
                     for (call, by_hand, _) in node.branches() {
                         let chance = by_hand[usize::from(hand)];

@@ -13,11 +13,9 @@ use good_lp::{
     SolverModel, Variable, variable,
 };
 
-use super::SolveError;
+use super::{SolveError, most_even, two_players};
 use super::subgame::{Candidate, Subgame};
 use crate::game::call_probabilities;
-use crate::policy::Node;
-use crate::sums::{chance_of_total, normalise};
 use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
 
 /// A cycle is finished once its NashConv is at most this.
@@ -73,7 +71,7 @@ impl Budget {
     }
 }
 
-/// Returns the least exploitable strategy found, and the number of linear programs solved for each
+/// Returns the most even of the least exploitable strategies found, and the number of linear programs solved for each
 /// state. Either back end can report an inexact optimum, so each answer is checked with exact best
 /// responses.
 pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
@@ -89,7 +87,7 @@ pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
             Err(error) => _ = failure.get_or_insert(error.to_string()),
         }
     }
-    best.map(|best| (best, programs))
+    best.map(|best| (most_even::refined(subgame, best, budget.acceptable), programs))
         .ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))
 }
 
@@ -107,19 +105,19 @@ fn find_draw_value(
     } = *subgame;
     // The unknown is the value of the cycle's first state to its opener.
     let (mut low, mut high) = (0.0, 1.0);
-    let mut guess = (payoffs[0][0][0] + payoffs[0][0][1]) / 2.0;
+    let mut guess = (payoffs[0].won[0][0] + payoffs[0].won[0][1]) / 2.0;
     let mut best: Option<Candidate> = None;
     for _ in 0..max_steps {
         *programs += 1;
         let mut rounds = Vec::new();
         let mut next_value = guess;
         for (&state, payoffs) in cycle.iter().zip(payoffs).rev() {
-            let after_draw = match game.rules.after_draw {
-                _ if game.rules.single_round => 0.5,
-                AfterDraw::Same => next_value,
-                AfterDraw::Next => 1.0 - next_value,
+            let after_draw = match (payoffs.drawn, game.rules.after_draw) {
+                (Some(drawn), _) => drawn[0],
+                (_, AfterDraw::Same) => next_value,
+                (_, AfterDraw::Next) => 1.0 - next_value,
             };
-            let gains = [payoffs[0][0] - after_draw, payoffs[0][1] - after_draw];
+            let gains = [0, 1].map(|winner| payoffs.won[0][winner] - after_draw);
             let (round, gain) = match backend {
                 Backend::Simplex => solve_round(state, game.rules.calls, gains, good_lp::microlp),
                 Backend::InteriorPoint { step_fraction } => {
@@ -134,7 +132,7 @@ fn find_draw_value(
         // The profile's own value is the Newton step.
         let newton = candidate.values[0][0];
         let gain = candidate.keep_if_best(&mut best);
-        if gain <= SOLVED || (newton - guess).abs() <= SOLVED || game.rules.single_round {
+        if gain <= SOLVED || (newton - guess).abs() <= SOLVED || payoffs[0].drawn.is_some() {
             break;
         }
         *(if next_value > guess {
@@ -170,7 +168,7 @@ fn precise_clarabel(
 /// Returns an equilibrium and the opener's expected gain.
 ///
 /// The opener's realisation weights of each (hand, call) are the variables. Each constraint is one
-/// sequence of the second player, whose strategy is therefore read from the duals.
+/// sequence of the second player, whose fists are therefore read from the duals.
 fn solve_round<S>(
     state: State,
     rule: Calls,
@@ -186,11 +184,11 @@ where
     // absolute.
     let scale = gains[0].abs().max(gains[1].abs()).max(f64::MIN_POSITIVE);
     let totals = usize::from(state.total()) + 1;
-    let none = CallSet::default();
+    let (none, least) = (CallSet::default(), usize::from(state.is_starred()));
     let mut variables = ProblemVariables::new();
     let value = variables.add(variable());
     let mut openings = vec![vec![None::<Variable>; totals]; state.hands(0)];
-    for (hand, row) in (0..).zip(&mut openings) {
+    for (hand, row) in (0..).zip(&mut openings).skip(least) {
         for call in rule.legal(state, 0, hand, none).iter() {
             row[usize::from(call)] = Some(variables.add(variable().min(0)));
         }
@@ -209,8 +207,8 @@ where
             .sum::<Expression>()
             .eq(1),
     );
-    let (mut fist_rows, mut reply_rows) = (Vec::new(), Vec::new());
-    for (hand, by_opening) in (0u8..).zip(&situations) {
+    let mut fist_rows = Vec::new();
+    for (hand, by_opening) in (0u8..).zip(&situations).skip(least) {
         fist_rows
             .push(model.add_constraint((value - by_opening.iter().sum::<Expression>()).leq(0)));
         for (opening, &public_state) in (0u8..).zip(by_opening) {
@@ -224,7 +222,7 @@ where
                         slack.add_mul(-gain / scale, chance);
                     }
                 }
-                reply_rows.push(([opening, hand, reply], model.add_constraint(slack.leq(0))));
+                model.add_constraint(slack.leq(0));
             }
         }
     }
@@ -237,80 +235,14 @@ where
         .map(|row| row.iter().map(chance).collect())
         .collect();
     let duals = solution.compute_dual();
-    let mut fists: Vec<Vec<f64>> = vec![
-        opening_weights.iter().map(|row| row.iter().sum()).collect(),
-        fist_rows
-            .into_iter()
-            .map(|row| zero_if_tiny(duals.dual(row)))
-            .collect(),
-    ];
-    fists.iter_mut().for_each(|fist| normalise(fist));
-    let mut reply_weights = vec![vec![vec![0.0; totals]; state.hands(1)]; totals];
-    for (sequence, row) in reply_rows {
-        let [opening, hand, reply] = sequence.map(usize::from);
-        reply_weights[opening][hand][reply] = zero_if_tiny(duals.dual(row));
-    }
-    let replies = (0..).zip(&reply_weights).map(|(opening, weights)| {
-        // An opening that is never made gives no belief about the opener's hand. A tiny weight
-        // breaks the tie in favour of the hand for which it would be the likeliest total.
-        let honest = f64::from(opening) - f64::from(state.tokens()[1]) / 2.0;
-        let held = |(hand, row): (u8, &Vec<f64>)| {
-            row[usize::from(opening)] + 1e-12 / (1.0 + (f64::from(hand) - honest).abs())
-        };
-        let others: Vec<f64> = (0..).zip(&opening_weights).map(held).collect();
-        let score = |hand, call| chance_of_total(&others, call, hand);
-        Some(node(
-            state,
-            rule,
-            none.with(opening),
-            weights,
-            score,
-            std::iter::repeat(None),
-        ))
-    });
-    let score = |hand: usize, call: u8| {
-        let by_hand = reply_weights[usize::from(call)].iter().enumerate();
-        let beaten: f64 = by_hand.map(|(other, weights)| weights[hand + other]).sum();
-        gains[0] * chance_of_total(&fists[1], call, hand) + gains[1] * beaten
-    };
-    let opening = node(state, rule, none, &opening_weights, score, replies);
-    Ok((RoundPolicy::new(state, fists, Some(opening)), expected_gain))
+    let fists = fist_rows.into_iter().map(|row| zero_if_tiny(duals.dual(row)));
+    let fists = std::iter::repeat_n(0.0, least).chain(fists).collect();
+    let round = two_players::round(state, rule, gains, &opening_weights, fists);
+    Ok((round, expected_gain))
 }
 
 fn zero_if_tiny(weight: f64) -> f64 {
     if weight > 1e-11 { weight } else { 0.0 }
-}
-
-/// Turns realisation weights, by hand and call, into a behavioural strategy. The program leaves a
-/// hand that is never held undetermined. Advice may still be asked for it, so it gets the call with
-/// the highest `score`.
-fn node(
-    state: State,
-    rule: Calls,
-    taken: CallSet,
-    weights: &[Vec<f64>],
-    score: impl Fn(usize, u8) -> f64,
-    replies: impl Iterator<Item = Option<Node>>,
-) -> Node {
-    let mut weights = weights.to_vec();
-    for (hand, row) in weights.iter_mut().enumerate() {
-        let legal = rule.legal(state, taken.len(), hand as u8, taken);
-        let best = (legal.iter()).max_by(|&a, &b| score(hand, a).total_cmp(&score(hand, b)));
-        let mut spare = f64::from(row.iter().all(|&weight| weight == 0.0));
-        if !taken.is_empty() {
-            // A reply that the caller's own hand rules out is weakly dominated. The program may
-            // still choose it, so its weight is moved to the best call.
-            let impossible = legal.without(Calls::Possible.legal(state, 1, hand as u8, taken));
-            (impossible.iter())
-                .for_each(|call| spare += std::mem::take(&mut row[usize::from(call)]));
-        }
-        row[usize::from(best.expect("some call is legal"))] += spare;
-        normalise(row);
-    }
-    Node::new((0..=state.total()).zip(replies).map(|(call, reply)| {
-        let by_hand: Vec<f64> = weights.iter().map(|row| row[usize::from(call)]).collect();
-        (call, by_hand, reply)
-    }))
 }
 
 #[cfg(test)]

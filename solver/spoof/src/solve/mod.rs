@@ -8,11 +8,14 @@ mod cfr;
 mod initial_policy;
 mod lp;
 mod memory;
+mod most_even;
 mod options;
 mod path;
+mod safe;
 mod solver;
 mod subgame;
 mod targets;
+mod two_players;
 
 pub use memory::estimate_memory;
 pub use options::{CfrVariant, Method, SolveObserver, SolveOptions};
@@ -73,6 +76,12 @@ pub enum SolveError {
     /// No linear-programming back end returned a solution.
     #[error("the linear program for the state {0} failed: {1}")]
     Lp(State, String),
+    /// A guarantee was asked of a game or a method that cannot give one.
+    #[error("a safe policy is for two players, and needs the method `auto` or `lp`")]
+    NotSafe,
+    /// No policy was found whose guarantees are this near the game's values.
+    #[error("no policy was found that guarantees the game's values to within {0:e}")]
+    NoGuarantee(f64),
     /// The policy to go on from was made for other rules.
     #[error("the policy to go on from was solved under other rules")]
     OtherRules,

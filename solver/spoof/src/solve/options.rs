@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::rules::named_choices;
+use crate::Rules;
+use crate::choices::named_choices;
 
 named_choices! {
     /// How rounds are solved.
@@ -43,7 +44,8 @@ pub struct SolveOptions {
     /// The kind of CFR, wherever that is used.
     pub cfr_variant: CfrVariant,
     /// The NashConv to stop at, which is the exploitability times the number of players. By
-    /// default 1e-9, 1e-5, 1e-2, 2e-2 and 1e-1 for 2 to 6 players.
+    /// default 1e-9, 1e-5, 1e-2, 2e-2 and 1e-1 for 2 to 6 players. Where a right call puts a player
+    /// out there are few states, and it is 1e-3, 1e-3 and 1e-2 for 4 to 6.
     pub target: Option<f64>,
     /// When to stop improving. The exact evaluation of what there is by then comes on top.
     pub time_limit: Option<Duration>,
@@ -52,15 +54,22 @@ pub struct SolveOptions {
     pub max_sweeps: Option<u32>,
     /// The seed of the path's barrier weights and of Monte-Carlo samples.
     pub seed: u64,
+    /// For two players, give up at most this much of the game's value, so that no opponent can stall.
+    /// See [`Evaluation::guaranteed_values`](crate::Evaluation::guaranteed_values).
+    pub safe: Option<f64>,
 }
 
-pub(super) fn default_target(players: usize) -> f64 {
-    [1e-9, 1e-5, 1e-2, 2e-2, 1e-1][players - 2]
+pub(super) fn default_target(rules: &Rules) -> f64 {
+    let targets = match rules.on_hit {
+        crate::OnHit::Shed => [1e-9, 1e-5, 1e-2, 2e-2, 1e-1],
+        crate::OnHit::Leave => [1e-9, 1e-5, 1e-3, 1e-3, 1e-2],
+    };
+    targets[rules.start.players() - 2]
 }
 
 impl SolveOptions {
-    pub(super) fn target(&self, players: usize) -> f64 {
-        self.target.unwrap_or(default_target(players))
+    pub(super) fn target(&self, rules: &Rules) -> f64 {
+        self.target.unwrap_or(default_target(rules))
     }
 
     pub(super) fn max_sweeps(&self) -> u32 {

@@ -9,7 +9,7 @@ use super::options::default_target;
 use super::subgame::{Candidate, Subgame};
 use super::{
     ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver, SolveOptions, cfr,
-    initial_policy, lp, path, targets,
+    initial_policy, lp, path, safe, targets,
 };
 use crate::evaluate::evaluate_checked;
 use crate::game::{GameGraph, ValueTable, call_probabilities};
@@ -51,6 +51,8 @@ pub struct Solver {
     evaluation: Option<Evaluation>,
     progress: Progress,
     was_stopped: bool,
+    /// Whether the policy has still to be made safe.
+    needs_guarantee: bool,
 }
 
 impl fmt::Debug for Solver {
@@ -81,6 +83,10 @@ impl Solver {
         if options.method == Method::Lp && rules.start.players() != 2 {
             return Err(SolveError::NotTwoPlayers(rules.start.players()));
         }
+        let is_exact = rules.start.players() == 2 && [Method::Auto, Method::Lp].contains(&options.method);
+        if options.safe.is_some() && !is_exact {
+            return Err(SolveError::NotSafe);
+        }
         let game = GameGraph::new(rules)?;
         let rounds = game
             .states()
@@ -93,6 +99,7 @@ impl Solver {
             evaluation: None,
             progress: Progress::default(),
             was_stopped: false,
+            needs_guarantee: options.safe.is_some(),
         })
     }
 
@@ -140,14 +147,12 @@ impl Solver {
         let is_met = self
             .nash_conv()
             .is_some_and(|reached| reached <= self.target());
-        self.was_stopped
-            || is_met
-            || is_exact
-            || self.progress.sweeps >= self.options.max_sweeps().max(1)
+        let is_spent = self.progress.sweeps >= self.options.max_sweeps().max(1);
+        self.was_stopped || (!self.needs_guarantee && (is_met || is_exact || is_spent))
     }
 
     fn target(&self) -> f64 {
-        self.options.target(self.game.rules.start.players())
+        self.options.target(&self.game.rules)
     }
 
     /// The NashConv that the next sweep works towards.
@@ -230,6 +235,12 @@ impl Solver {
             .sweeps
             .saturating_add(u32::from(values.len() == self.states()));
         self.keep_if_better(replaced);
+        if let Some(slack) = self.options.safe.filter(|_| values.len() == self.states()) {
+            let values = &values[&self.game.rules.start][..2];
+            let (policy, evaluation) = safe::policy(&self.game, &self.policy, values, slack)?;
+            (self.policy, self.evaluation) = (policy, Some(evaluation));
+            self.needs_guarantee = false;
+        }
         let before = self
             .progress
             .history
@@ -289,7 +300,7 @@ impl Solver {
     /// A caller who asks for less accuracy than the default can often have it from one sweep,
     /// which is far quicker than going on to path following.
     fn cfr_run(&self, subgame: &Subgame) -> cfr::Run {
-        let is_loose = self.target() > default_target(self.game.rules.start.players());
+        let is_loose = self.target() > default_target(&self.game.rules);
         match is_loose && subgame.sweep == 0 && subgame.target >= ROUGH_TARGET {
             true => cfr::Run::Rough,
             false => cfr::Run::Staged,

@@ -73,7 +73,7 @@ impl Subgame<'_> {
     /// The value of a draw in each round, when the seats win with the probabilities in `wins`.
     pub fn draw_values(&self, wins: &[BySeat]) -> Vec<BySeat> {
         let values = draws::values_from_wins(self.game, self.cycle, wins, self.payoffs);
-        self.game.draw_values(self.cycle, &values)
+        self.game.draw_values(self.cycle, &values, self.payoffs)
     }
 
     /// A first guess at [`draw_values`](Self::draw_values): every seat equally likely to win.
@@ -95,7 +95,7 @@ impl Subgame<'_> {
         let state = self.cycle[0]
             .tokens()
             .iter()
-            .fold(0, |key, &tokens| key << 8 | u64::from(tokens));
+            .fold(u64::from(self.cycle[0].is_starred()), |key, &tokens| key << 8 | u64::from(tokens));
         rng.set_stream(state << 16 | u64::from(self.sweep as u16));
         rng
     }

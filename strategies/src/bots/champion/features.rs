@@ -1,6 +1,6 @@
 //! The features that an opponent's next move may depend on, and the history that they come from.
 
-use parlor_spoof::{CallSet, MAX_PLAYERS, MAX_TOKENS, State};
+use parlor_spoof::{CallSet, MAX_SEATS, MAX_TOKENS, State};
 
 use crate::Round;
 
@@ -163,7 +163,7 @@ impl PlayerHistory {
 #[derive(Default)]
 pub(super) struct History {
     /// By identity.
-    players: [PlayerHistory; MAX_PLAYERS],
+    players: [PlayerHistory; MAX_SEATS],
     games: u64,
     rounds_of_game: u32,
     draws_in_a_row: u32,

@@ -237,7 +237,7 @@ impl Lookahead {
                 .filter_map(|heard| ActionValue::best(&calls(hand, heard)));
             best.fold(ActionValue::zero(hand), ActionValue::plus)
         };
-        (0..=state.tokens()[own]).map(fist).collect()
+        view.legal_fists().iter().map(fist).collect()
     }
 }
 

@@ -135,7 +135,7 @@ pub(super) struct OpponentView<'a> {
 
 impl OpponentView<'_> {
     fn fist(&self) -> (Move<'_>, impl Fn([f64; BASELINES], &mut [f64])) {
-        let legal: CallSet = (0..=self.equilibrium.state().tokens()[self.position]).collect();
+        let legal = self.equilibrium.state().legal_fists(self.position);
         let add_baselines = move |[random, at_equilibrium, honest]: [f64; BASELINES],
                                   chances: &mut [f64]| {
             add_uniform(legal, random + honest, chances);
@@ -198,7 +198,7 @@ impl OpponentModel for RoundModel<'_> {
     fn fists(&mut self, position: usize) -> Vec<f64> {
         let (model, opponent_view) = &self.0[position];
         let (fist, baselines) = opponent_view.fist();
-        let mut chances = vec![0.0; fist.legal.len()];
+        let mut chances = vec![0.0; opponent_view.equilibrium.fist_chances(position).len()];
         model.fists.predict(fist, baselines, &mut chances);
         chances
     }

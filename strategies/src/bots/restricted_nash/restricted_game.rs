@@ -4,7 +4,7 @@
 
 use parlor_spoof::{CallSet, Calls, State};
 
-use crate::planning::{ByPosition, OpponentModel, normalise};
+use crate::planning::{ByPosition, OpponentModel, legal_fists, normalise};
 
 /// Enough for an exploitability below 0.002 in a round of three tokens each, as the test checks.
 const ITERATIONS: usize = 400;
@@ -92,7 +92,7 @@ impl RestrictedGame {
 
     fn tabulate(&self, model: &mut impl OpponentModel, position: usize) -> Strategy {
         let mut strategy = self.zeros(position);
-        strategy.fists = model.fists(position);
+        strategy.fists = legal_fists(model, self.state, position);
         for (hand, rows) in strategy.calls.iter_mut().enumerate() {
             for (row, chances) in rows.iter_mut().enumerate() {
                 let legal = self.legal(position, hand, row);
@@ -105,7 +105,9 @@ impl RestrictedGame {
     /// Each action in proportion to its weight, and evenly where all are 0.
     fn regret_matching(&self, position: usize, weights: &Strategy) -> Strategy {
         let mut strategy = weights.clone();
-        strategy.fists.iter_mut().for_each(|fist| *fist += 1e-30);
+        for hand in self.state.legal_fists(position).iter() {
+            strategy.fists[usize::from(hand)] += 1e-30;
+        }
         normalise(&mut strategy.fists);
         for (hand, rows) in strategy.calls.iter_mut().enumerate() {
             for (row, chances) in rows.iter_mut().enumerate() {
@@ -156,6 +158,7 @@ impl RestrictedGame {
             }
             by_fist.push((hand, value));
         }
+        by_fist.drain(..usize::from(self.state.is_starred()));
         regret(&mut regrets.fists, &strategy.fists, by_fist);
     }
 }

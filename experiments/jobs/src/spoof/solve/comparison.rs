@@ -47,7 +47,8 @@ pub fn compare(solved: &Solved, context: &Context) -> Result<Comparison> {
     histories.retain(|(_, history)| !history.is_empty());
     let (mut tables, mut smaller) = (Vec::new(), rules);
     for players in (2..rules.start.players()).take_while(|_| goes_on()) {
-        smaller.start = State::new(&rules.start.tokens()[..players]).map_err(Error::failed)?;
+        let start = State::new(&rules.start.tokens()[..players]).map_err(Error::failed)?;
+        smaller.start = start.starred(rules.start.is_starred());
         tables.push(solve(&smaller, &brief, context)?.evaluation);
     }
     tables.push(solved.evaluated.evaluation.clone());

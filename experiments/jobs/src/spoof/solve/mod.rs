@@ -30,6 +30,8 @@ pub struct Request {
     pub cfr_variant: CfrVariant,
     /// The NashConv to reach.
     pub target: Option<f64>,
+    /// What a two-player policy may give up so that it cannot be stalled.
+    pub safe: Option<f64>,
     /// In seconds.
     pub time_limit: Option<f64>,
     pub max_sweeps: Option<u32>,
@@ -47,6 +49,7 @@ impl Request {
             let is_valid = limit.is_none_or(|it| it >= 0.0);
             require(is_valid, format!("--{name} must be 0 or more"))?;
         }
+        require(self.safe.is_none_or(|it| (1e-9..=1.0).contains(&it)), "--safe is from 1e-9 to 1")?;
         let has_sweeps = self.max_sweeps != Some(0);
         require(has_sweeps, "--max-sweeps must be at least 1")?;
         let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
@@ -54,6 +57,7 @@ impl Request {
         (options.method, options.cfr_variant) = (self.method, self.cfr_variant);
         (options.target, options.max_sweeps) = (self.target, self.max_sweeps);
         (options.time_limit, options.seed) = (self.time_limit.map(duration), seed);
+        options.safe = self.safe;
         Ok(options)
     }
 }
@@ -74,12 +78,15 @@ pub struct SolutionRecord {
     #[serde(flatten)]
     pub values: ValuesRecord,
     pub states: Vec<StateRecord>,
+    /// For two players and the linear program, which equilibrium this is.
+    pub equilibrium: Option<&'static str>,
 }
 
 impl Record for SolutionRecord {
     const TITLE: &str = "A Spoof solution";
     const BRIEF: &str =
-        "players tokens ending after_draw calls single_round method values nash_conv states";
+        "players tokens ending after_draw calls single_round on_hit after_hit first_fist method \
+        equilibrium values guaranteed_values nash_conv states";
 }
 
 impl Solved {
@@ -91,6 +98,10 @@ impl Solved {
             method: (!names.is_empty()).then(|| names.join("+")),
             values: evaluation.values,
             states: evaluation.states,
+            equilibrium: match self.options.safe {
+                Some(_) => Some("safe"),
+                None => (self.methods == [Method::Lp]).then_some("most-even"),
+            },
         }
     }
 

@@ -13,7 +13,7 @@ use crate::{Context, Error, Result};
 
 const BEST: &str = "best.policy";
 /// The solver checks the rules, and the target and limits may change when a solve goes on.
-const FIXED_SETTINGS: [&str; 3] = ["method", "cfr-variant", "seed"];
+const FIXED_SETTINGS: [&str; 4] = ["method", "cfr-variant", "seed", "safe"];
 
 #[derive(Serialize, Deserialize)]
 struct Snapshot {

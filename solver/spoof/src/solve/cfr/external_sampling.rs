@@ -31,7 +31,7 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
                     state: tree.state,
                     rule: subgame.game.rules.calls,
                     traverser,
-                    gains: subgame.payoffs[index][traverser]
+                    gains: subgame.payoffs[index].won[traverser]
                         .map(|payoff| payoff - after_draw[index][traverser]),
                     // Later samples count for more, as in linear CFR.
                     weight: check as f32,
@@ -44,7 +44,7 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
         }
         samples += per_check;
         let average = subgame.evaluate(trees.iter().map(|tree| tree.export(true)).collect());
-        after_draw = subgame.game.draw_values(subgame.cycle, &average.values);
+        after_draw = subgame.game.draw_values(subgame.cycle, &average.values, subgame.payoffs);
         if average.keep_if_best(&mut best) <= subgame.target || (subgame.should_stop)() {
             break;
         }
@@ -69,10 +69,10 @@ impl Episode<'_> {
         for (seat, fist) in tree.fists.iter_mut().enumerate() {
             if seat != self.traverser {
                 self.hands[seat] =
-                    self.sample_action(fist, 0, CallSet::between(0, self.state.tokens()[seat]));
+                    self.sample_action(fist, 0, self.state.legal_fists(seat));
             }
         }
-        let hands = CallSet::between(0, self.state.tokens()[self.traverser]);
+        let hands = self.state.legal_fists(self.traverser);
         let mut values = [0.0; 64];
         for hand in hands.iter() {
             self.hands[self.traverser] = hand;

@@ -123,7 +123,7 @@ impl<'a> Trainer<'a> {
         for (index, (tree, traversal)) in self.rounds.iter_mut().enumerate() {
             let result = traversal.traverse(
                 tree,
-                &self.subgame.payoffs[index],
+                &self.subgame.payoffs[index].won,
                 &self.after_draw[index],
                 update,
             );
@@ -135,7 +135,7 @@ impl<'a> Trainer<'a> {
         }
         self.after_draw = self.subgame.draw_values(&self.wins);
         // A draw repeats the round, so the gain is earned 1 / `decided` times on average.
-        if self.subgame.game.rules.single_round {
+        if self.subgame.payoffs[0].drawn.is_some() {
             gain
         } else {
             gain / decided

@@ -7,7 +7,7 @@
 use super::tree::{RegretNode, Tree};
 use super::update::Update;
 use crate::evaluate::win_tables::WinTables;
-use crate::game::Payoffs;
+use crate::game::ByWinner;
 use crate::solve::initial_policy::likeliest;
 use crate::state::BySeat;
 use crate::sums::{chance_of_total, convolve_into, dot};
@@ -43,7 +43,7 @@ pub(super) struct Traversal {
     win_tables: WinTables,
     scratch: Vec<f64>,
     /// Each seat's payoff for each winner, relative to a draw.
-    gains: Payoffs,
+    gains: ByWinner,
     /// The largest absolute gain of each seat, which is the unit of the update's parameters.
     scales: BySeat,
     calls: [u8; MAX_PLAYERS],
@@ -56,7 +56,7 @@ impl Traversal {
         Self {
             scratch: win_tables.scratch(),
             win_tables,
-            gains: Payoffs::default(),
+            gains: ByWinner::default(),
             scales: BySeat::default(),
             calls: [0; MAX_PLAYERS],
             update: None,
@@ -67,7 +67,7 @@ impl Traversal {
     pub fn traverse(
         &mut self,
         tree: &mut Tree,
-        payoffs: &Payoffs,
+        payoffs: &ByWinner,
         after_draw: &BySeat,
         update: Option<Update>,
     ) -> TraversalResult {
@@ -102,14 +102,11 @@ impl Traversal {
             &mut buffers_by_seat,
         );
         for (seat, (buffers, fist)) in buffers_by_seat.iter().zip(&mut tree.fists).enumerate() {
-            let best = buffers
-                .best_fist_values
-                .iter()
-                .copied()
-                .fold(f64::MIN, f64::max);
+            let hands = state.legal_fists(seat);
+            let best = hands.iter().map(|hand| buffers.best_fist_values[usize::from(hand)]);
+            let best = best.fold(f64::MIN, f64::max);
             result.gain += best - dot(&buffers.fist_values, &self.win_tables.fists[seat]);
             if let Some(update) = update.filter(|update| update.includes(seat)) {
-                let hands = CallSet::between(0, state.tokens()[seat]);
                 update.apply(
                     fist,
                     0,

@@ -10,7 +10,7 @@
 //! whereas a general sparse solver would suffer fill-in.
 
 use super::layout::{BARRIER, Layout, RESIDUAL};
-use crate::game::Payoffs;
+use crate::game::ByWinner;
 use crate::sums::{add_scaled, convolve_into, dot};
 use crate::{CallSet, MAX_PLAYERS};
 
@@ -47,7 +47,7 @@ pub(super) struct Eliminator<'a> {
     pub layout: &'a Layout,
     pub chances: &'a [f64],
     /// Each seat's payoff for each winner, relative to a draw.
-    pub gains: Payoffs,
+    pub gains: ByWinner,
     pub barrier: f64,
     /// For all but the last seat, each action's change as a row of derivatives, in the order of
     /// elimination. Back substitution reads it.

@@ -72,6 +72,12 @@ impl Layout {
         self.sums[seat] - 1 + seat..self.sums[seat + 1] + seat
     }
 
+    /// The indices of the empty fists, if those are forbidden.
+    pub fn forbidden_fists(&self) -> impl Iterator<Item = usize> {
+        let seats = (0..self.players).filter(|_| self.state.is_starred());
+        seats.map(|seat| self.fist(seat).start)
+    }
+
     /// The index of the opener's public state, which is also the number of fist chances.
     pub fn opening(&self) -> usize {
         self.fist(self.players - 1).end
@@ -144,9 +150,15 @@ impl Layout {
     }
 
     pub fn policy(&self, chances: &[f64]) -> RoundPolicy {
-        let fists = (0..self.players)
-            .map(|seat| chances[self.fist(seat)].to_vec())
-            .collect();
+        let fist = |seat| {
+            let mut fist = chances[self.fist(seat)].to_vec();
+            if self.state.is_starred() {
+                fist[0] = 0.0;
+                normalise(&mut fist);
+            }
+            fist
+        };
+        let fists = (0..self.players).map(fist).collect();
         RoundPolicy::new(
             self.state,
             fists,

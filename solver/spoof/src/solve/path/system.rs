@@ -11,6 +11,11 @@ use crate::solve::subgame::Subgame;
 use crate::state::BySeat;
 use crate::{CallSet, MAX_PLAYERS, RoundPolicy};
 
+/// A forbidden empty fist costs this, far more than any round pays. Its chance then vanishes with
+/// the barrier, and the system keeps its form.
+const PENALTY: f64 = 4.0;
+const FIRST_LOG_BARRIER: f64 = -2.0;
+
 /// The strategy of each round, the value of a draw in each, and the barrier parameter.
 #[derive(Clone)]
 pub(super) struct Point {
@@ -95,13 +100,16 @@ impl<'a> System<'a> {
     pub fn start(&self) -> Point {
         let centre = |layout: &Layout| {
             let mut chances = layout.weights.clone();
+            for place in layout.forbidden_fists() {
+                chances[place] *= FIRST_LOG_BARRIER.exp() / PENALTY * 2.0;
+            }
             layout.normalise(&mut chances);
             chances
         };
         Point {
             chances: self.layouts.iter().map(centre).collect(),
             after_draw: self.subgame.even_draw_values(),
-            log_barrier: -2.0,
+            log_barrier: FIRST_LOG_BARRIER,
         }
     }
 
@@ -168,7 +176,7 @@ impl<'a> System<'a> {
         for (index, (layout, solved)) in self.layouts.iter().zip(&mut self.solved).enumerate() {
             let (chances, after_draw) = (&point.chances[index], &point.after_draw[index]);
             let gains = std::array::from_fn(|seat| {
-                subgame.payoffs[index][seat].map(|payoff| payoff - after_draw[seat])
+                subgame.payoffs[index].won[seat].map(|payoff| payoff - after_draw[seat])
             });
             solved.clear();
             let mut eliminator = Eliminator {
@@ -208,6 +216,9 @@ impl<'a> System<'a> {
                         scale * row[layout.fist_column(fist)] * chances[fist];
                 }
             };
+            for place in layout.forbidden_fists() {
+                right[(base + players + place, RESIDUAL)] -= PENALTY;
+            }
             for seat in 0..players {
                 let multiplier = base + players + fists + seat;
                 for place in layout.fist(seat) {
