@@ -126,6 +126,8 @@ impl RuleOfThumb {
         let mut printer = Printer::new(session.format, Some(folder))?;
         let fitted = rule_of_thumb::run(&request, &session.context)?;
         printer.illustrate(|| Ok(plots::rule_of_thumb(&fitted)))?;
-        printer.print_one(&fitted.record(page)).map(|()| Status::Answered)
+        printer
+            .print_one(&fitted.record(page))
+            .map(|()| Status::Answered)
     }
 }

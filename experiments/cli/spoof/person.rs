@@ -63,7 +63,9 @@ impl Person {
         loop {
             if std::mem::take(&mut wants_hint) {
                 let hint = self.hint(view, about);
-                tell(&hint.unwrap_or("  There is no hint, since this table is too large to solve.".into()));
+                tell(&hint.unwrap_or(
+                    "  There is no hint, since this table is too large to solve.".into(),
+                ));
             }
             _ = write!(stderr(), "  {verb} [{choices}]: ");
             let mut line = Vec::new();

@@ -102,7 +102,9 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
 }
 
 fn solved_tables(context: &Context) -> Result<Vec<SolvedTable>> {
-    let all = TABLES.into_iter().flat_map(|(preset, most)| (2..=most).map(move |it| (preset, it)));
+    let all = TABLES
+        .into_iter()
+        .flat_map(|(preset, most)| (2..=most).map(move |it| (preset, it)));
     Result::from_iter(all.map(|(preset, players)| {
         let rules = Rules::new(&vec![3; players]).map_err(Error::failed)?;
         let solution = brief_solution(rules.with_preset(preset), context)?;

@@ -152,7 +152,8 @@ struct Adviser<'a> {
 /// The chance of `call` with each hand, after `calls`.
 fn chances(rules: &Rules, node: Option<&Node>, calls: &[u8], call: u8) -> Vec<f64> {
     let taken: CallSet = calls.iter().copied().collect();
-    Node::or_uniform(node, rules.calls, rules.start, taken).chances_of(call, rules.start.hands(calls.len()))
+    Node::or_uniform(node, rules.calls, rules.start, taken)
+        .chances_of(call, rules.start.hands(calls.len()))
 }
 
 impl Adviser<'_> {

@@ -29,18 +29,32 @@ impl TooLarge {
         let players = state.players();
         match players <= MAX_PLAYERS && estimate <= limit {
             true => Ok(()),
-            false => Err(Self { estimate, players, limit }),
+            false => Err(Self {
+                estimate,
+                players,
+                limit,
+            }),
         }
     }
 }
 
 impl std::fmt::Display for TooLarge {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { estimate, players, limit } = *self;
+        let Self {
+            estimate,
+            players,
+            limit,
+        } = *self;
         f.write_str("this table is too large: ")?;
         match players > MAX_PLAYERS {
-            true => write!(f, "it has {players} players, and games are solved for up to {MAX_PLAYERS}"),
-            false => write!(f, "it has at least {estimate:.1e} call probabilities, and the limit is {limit:.1e}"),
+            true => write!(
+                f,
+                "it has {players} players, and games are solved for up to {MAX_PLAYERS}"
+            ),
+            false => write!(
+                f,
+                "it has at least {estimate:.1e} call probabilities, and the limit is {limit:.1e}"
+            ),
         }
     }
 }
@@ -81,7 +95,10 @@ impl GameGraph {
                 (rules.repeats(state) && unplaced.remove(&next)).then_some(next)
             };
             let cycle = std::iter::successors(Some(first), after_draw).collect();
-            levels.entry((first.total(), first.is_starred())).or_default().push(cycle);
+            levels
+                .entry((first.total(), first.is_starred()))
+                .or_default()
+                .push(cycle);
         }
         Ok(Self {
             rules: *rules,
@@ -107,7 +124,9 @@ impl GameGraph {
                 let next = transition.next().map(|next| values[&next]);
                 std::array::from_fn(|seat| match transition.seat_outcome(seat) {
                     SeatOutcome::Done(value) => value,
-                    SeatOutcome::Seat(seat) => next.expect("a seated player has a next round")[seat],
+                    SeatOutcome::Seat(seat) => {
+                        next.expect("a seated player has a next round")[seat]
+                    }
                 })
             };
             let mut won = ByWinner::default();
@@ -136,9 +155,15 @@ impl GameGraph {
     }
 
     /// The value of a draw to each seat in each round of `cycle`, given their `values`.
-    pub fn draw_values(&self, cycle: &[State], values: &[BySeat], payoffs: &[Payoffs]) -> Vec<BySeat> {
+    pub fn draw_values(
+        &self,
+        cycle: &[State],
+        values: &[BySeat],
+        payoffs: &[Payoffs],
+    ) -> Vec<BySeat> {
         let players = cycle[0].players();
-        let worth = |index: usize, seat: usize| match self.after_draw(cycle, index, seat % players) {
+        let worth = |index: usize, seat: usize| match self.after_draw(cycle, index, seat % players)
+        {
             Some((index, seat)) => values[index][seat],
             None => payoffs[index].drawn.unwrap_or_default()[seat],
         };

@@ -49,11 +49,13 @@ pub use efg::{Efg, EfgError};
 pub use evaluate::{Evaluation, Leak, StateValues, best_response, evaluate, leaks, line_up_values};
 pub use game::TooLarge;
 pub use policy::{
-    Coverage, Decision, Line, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy, Row,
-    RowError, TableError,
+    Coverage, Decision, Line, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy,
+    Row, RowError, TableError,
 };
 pub use rule_of_thumb::{RuleOfThumb, SeatRule};
-pub use rules::{AfterDraw, AfterHit, Calls, Ending, FirstFist, OnHit, ParseRulesError, Preset, Rules};
+pub use rules::{
+    AfterDraw, AfterHit, Calls, Ending, FirstFist, OnHit, ParseRulesError, Preset, Rules,
+};
 pub use simplify::{SimplifyError, SimplifyOptions, simplify};
 pub use solve::{
     CfrVariant, ConvergencePoint, Method, Progress, Solution, SolveError, SolveObserver,

@@ -274,7 +274,12 @@ impl Rules {
                 after_draw,
                 ..book
             },
-            Preset::Arena => Self { after_hit: AfterHit::Winner, ending: Ending::LastLoses, after_draw, ..book },
+            Preset::Arena => Self {
+                after_hit: AfterHit::Winner,
+                ending: Ending::LastLoses,
+                after_draw,
+                ..book
+            },
             Preset::Porrinha => Self { after_draw, ..book }.with_first_fist(FirstFist::Nonempty),
         }
     }

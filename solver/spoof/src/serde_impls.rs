@@ -3,7 +3,10 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{AfterDraw, AfterHit, CallSet, Calls, CfrVariant, Ending, FirstFist, Method, OnHit, Policy, Preset, State};
+use crate::{
+    AfterDraw, AfterHit, CallSet, Calls, CfrVariant, Ending, FirstFist, Method, OnHit, Policy,
+    Preset, State,
+};
 
 macro_rules! as_text {
     ($($name:ty),+) => {$(
@@ -20,7 +23,9 @@ macro_rules! as_text {
         }
     )+};
 }
-as_text!(State, Ending, AfterDraw, Calls, OnHit, AfterHit, FirstFist, Preset, Method, CfrVariant);
+as_text!(
+    State, Ending, AfterDraw, Calls, OnHit, AfterHit, FirstFist, Preset, Method, CfrVariant
+);
 
 /// As a list of totals.
 impl Serialize for CallSet {

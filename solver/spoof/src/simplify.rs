@@ -14,7 +14,9 @@ use crate::evaluate::draws::values_and_responses;
 use crate::game::{GameGraph, Payoffs, ValueTable, call_probabilities};
 use crate::policy::Node;
 use crate::state::BySeat;
-use crate::{CallSet, Calls, Policy, PolicyError, RoundPolicy, Rules, SolveObserver, State, TooLarge, leaks};
+use crate::{
+    CallSet, Calls, Policy, PolicyError, RoundPolicy, Rules, SolveObserver, State, TooLarge, leaks,
+};
 
 /// The most call probabilities in a game, all of which are written out. Four players have fewer.
 const MAX_SIZE: f64 = 3e6;
@@ -40,7 +42,11 @@ pub struct SimplifyOptions {
 
 impl Default for SimplifyOptions {
     fn default() -> Self {
-        Self { die: 6, effort: 1.0, seed: 0 }
+        Self {
+            die: 6,
+            effort: 1.0,
+            seed: 0,
+        }
     }
 }
 
@@ -86,7 +92,8 @@ pub fn simplify(
     let weight = |it: crate::Leak| (it.state, (it.visits + 0.05).sqrt());
     let weights = rustc_hash::FxHashMap::from_iter(leaks(rules, policy)?.into_iter().map(weight));
     let cost = |&state: &State| weights[&state] * (call_probabilities(state) + OVERHEAD);
-    let moves = options.effort * (WORK / game.states().map(|it| cost(&it)).sum::<f64>()).min(MAX_MOVES);
+    let moves =
+        options.effort * (WORK / game.states().map(|it| cost(&it)).sum::<f64>()).min(MAX_MOVES);
     let (mut tables, mut rounds) = ([(); 2].map(|()| ValueTable::default()), Vec::new());
     for (depth, level) in (0..).zip(&game.levels) {
         let of_cycle = |(index, cycle): (usize, &Vec<State>)| {
@@ -99,7 +106,12 @@ pub fn simplify(
             observer.states_done(cycle.len());
             (search.values(), search.rounds)
         };
-        let results: Vec<_> = level.par_iter().enumerate().with_max_len(1).map(of_cycle).collect();
+        let results: Vec<_> = level
+            .par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .map(of_cycle)
+            .collect();
         for (cycle, (values, found)) in level.iter().zip(results) {
             for (table, values) in tables.iter_mut().zip(values) {
                 table.extend(cycle.iter().copied().zip(values));
@@ -114,7 +126,10 @@ pub fn simplify(
 }
 
 fn sparse(node: &Node) -> Node {
-    Node::new(node.branches().map(|(call, chances, reply)| (call, chances, reply.map(sparse))))
+    Node::new(
+        node.branches()
+            .map(|(call, chances, reply)| (call, chances, reply.map(sparse))),
+    )
 }
 
 /// The nearest multiples of 1 / `die` that add up to 1, by largest remainders.
@@ -151,9 +166,22 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(game: &'a GameGraph, policy: &Policy, cycle: &[State], payoffs: [Vec<Payoffs>; 2], die: u32) -> Self {
+    fn new(
+        game: &'a GameGraph,
+        policy: &Policy,
+        cycle: &[State],
+        payoffs: [Vec<Payoffs>; 2],
+        die: u32,
+    ) -> Self {
         let (rounds, situations, weights) = Default::default();
-        let mut search = Self { game, payoffs, die, rounds, situations, weights };
+        let mut search = Self {
+            game,
+            payoffs,
+            die,
+            rounds,
+            situations,
+            weights,
+        };
         for &state in cycle {
             let given = policy.round(state).expect("the policy covers the game");
             for (seat, fists) in given.fists.iter().enumerate() {
@@ -166,10 +194,24 @@ impl<'a> Search<'a> {
         search
     }
 
-    fn add(&mut self, seat: usize, call: Option<(u8, Vec<u8>)>, legal: CallSet, given: Vec<f64>, weight: f64) {
+    fn add(
+        &mut self,
+        seat: usize,
+        call: Option<(u8, Vec<u8>)>,
+        legal: CallSet,
+        given: Vec<f64>,
+        weight: f64,
+    ) {
         let (round, legal) = (self.rounds.len(), legal.iter().collect());
-        self.situations.push(Situation { round, seat, call, legal, given });
-        self.weights.push(self.weights.last().unwrap_or(&0.0) + weight);
+        self.situations.push(Situation {
+            round,
+            seat,
+            call,
+            legal,
+            given,
+        });
+        self.weights
+            .push(self.weights.last().unwrap_or(&0.0) + weight);
     }
 
     /// The rounded play after `calls`. `weight` is about how much that matters.
@@ -177,12 +219,20 @@ impl<'a> Search<'a> {
         let (state, seat, rule) = (given.state(), calls.len(), self.game.rules.calls);
         let (fists, taken) = (given.fists.get(seat)?, calls.iter().copied().collect());
         let node = Node::or_uniform(given.node(calls), rule, state, taken);
-        let by_call = Vec::from_iter((0..=state.total()).map(|it| node.chances_of(it, fists.len())));
+        let by_call =
+            Vec::from_iter((0..=state.total()).map(|it| node.chances_of(it, fists.len())));
         let by_hand = Vec::from_iter((0..).zip(fists).map(|(hand, held)| {
             let chances = Vec::from_iter(by_call.iter().map(|it| it[usize::from(hand)]));
             // The last caller has nothing to hide, so only a call that may be right can help it.
-            let rule = if seat + 1 == state.players() { Calls::Possible } else { rule };
-            let (legal, known) = (rule.legal(state, seat, hand, taken), Some((hand, calls.to_vec())));
+            let rule = if seat + 1 == state.players() {
+                Calls::Possible
+            } else {
+                rule
+            };
+            let (legal, known) = (
+                rule.legal(state, seat, hand, taken),
+                Some((hand, calls.to_vec())),
+            );
             self.add(seat, known, legal, chances.clone(), weight * (held + 0.02));
             rounded(&chances, self.die)
         }));
@@ -190,7 +240,11 @@ impl<'a> Search<'a> {
         Some(Node::dense(free.iter().map(|call| {
             let made = crate::sums::dot(&by_call[usize::from(call)], fists) + 0.02;
             let reply = self.node(given, &[calls, &[call]].concat(), weight * made);
-            (call, by_hand.iter().map(|it| it[usize::from(call)]).collect(), reply)
+            (
+                call,
+                by_hand.iter().map(|it| it[usize::from(call)]).collect(),
+                reply,
+            )
         })))
     }
 
@@ -201,7 +255,9 @@ impl<'a> Search<'a> {
 
     /// The NashConv from each state of the cycle, summed.
     fn nash_conv(&self) -> f64 {
-        let [own, best] = self.values().map(|it| it.as_flattened().iter().sum::<f64>());
+        let [own, best] = self
+            .values()
+            .map(|it| it.as_flattened().iter().sum::<f64>());
         best - own
     }
 
@@ -210,7 +266,10 @@ impl<'a> Search<'a> {
         let round = &mut self.rounds[situation.round];
         let chance = match &situation.call {
             None => round.fists[situation.seat].get_mut(usize::from(action)),
-            Some((hand, calls)) => round.opening.as_mut().and_then(|it| it.chance_mut(calls, *hand, action)),
+            Some((hand, calls)) => round
+                .opening
+                .as_mut()
+                .and_then(|it| it.chance_mut(calls, *hand, action)),
         };
         chance.expect("every legal action is stored")
     }
@@ -232,21 +291,29 @@ impl<'a> Search<'a> {
         let (from, Situation { legal, given, .. }) = (*used.choose(rng)?, &self.situations[index]);
         // An action that neither the given policy nor this one takes seldom helps.
         let to = *legal.choose(rng)?;
-        let is_promising = used.contains(&to) || given[usize::from(to)] > 0.01 || rng.random_bool(0.05);
+        let is_promising =
+            used.contains(&to) || given[usize::from(to)] > 0.01 || rng.random_bool(0.05);
         (to != from && is_promising).then_some((index, from, to))
     }
 
     fn anneal(&mut self, moves: u64, rng: &mut ChaCha8Rng, observer: &impl SolveObserver) {
         let [values, _] = &self.payoffs;
-        let [own, best] = values_and_responses(self.game, &Vec::from_iter(&self.rounds), values, values);
-        let scale = (best.as_flattened().iter().zip(own.as_flattened())).map(|(a, b)| a - b).sum::<f64>();
+        let [own, best] =
+            values_and_responses(self.game, &Vec::from_iter(&self.rounds), values, values);
+        let scale = (best.as_flattened().iter().zip(own.as_flattened()))
+            .map(|(a, b)| a - b)
+            .sum::<f64>();
         let mut current = self.nash_conv();
         let mut best = (current, self.rounds.clone());
         for done in (0..moves).take_while(|_| scale > 1e-9 && !observer.should_stop()) {
             // Two moves at once can keep a balance that either would upset.
             let mut made = Vec::new();
             for _ in 0..rng.random_range(1..=2) {
-                made.extend((0..50).find_map(|_| self.propose(rng)).inspect(|&it| self.shift(it)));
+                made.extend(
+                    (0..50)
+                        .find_map(|_| self.propose(rng))
+                        .inspect(|&it| self.shift(it)),
+                );
             }
             let [first, last] = TEMPERATURES;
             let temperature = scale * first * (last / first).powf(done as f64 / moves as f64);
@@ -257,7 +324,9 @@ impl<'a> Search<'a> {
                     best = (current, self.rounds.clone());
                 }
             } else {
-                made.into_iter().rev().for_each(|(index, from, to)| self.shift((index, to, from)));
+                made.into_iter()
+                    .rev()
+                    .for_each(|(index, from, to)| self.shift((index, to, from)));
             }
         }
         self.rounds = best.1;

@@ -163,7 +163,10 @@ mod tests {
         assert_eq!((state.tokens(), state.total()), (&[3, 2, 3][..], 8));
         assert_eq!(state.to_string(), "3-2-3");
         let first: State = "3-2-3*".parse().unwrap();
-        assert_eq!((first, &*first.to_string()), (state.starred(true), "3-2-3*"));
+        assert_eq!(
+            (first, &*first.to_string()),
+            (state.starred(true), "3-2-3*")
+        );
         assert_eq!(first.legal_fists(1).to_string(), "{1, 2}");
     }
 

@@ -77,7 +77,11 @@ impl Transition {
         let (mut seats, mut counts, mut seated) = ([DONE; MAX_SEATS], [0; MAX_SEATS], 0);
         for step in first..first + players {
             let seat = if step < players { step } else { step - players };
-            let left = if winner == Some(seat) { kept } else { state.tokens()[seat] };
+            let left = if winner == Some(seat) {
+                kept
+            } else {
+                state.tokens()[seat]
+            };
             if left > 0 {
                 (seats[seat], counts[seated]) = (seated as u8, left);
                 seated += 1;
@@ -187,8 +191,14 @@ mod tests {
         use SeatOutcome::{Done, Seat};
         let after = |rules: &str, winner| after(rules.parse().unwrap(), winner);
         let state = |text: &str| Some(text.to_owned());
-        assert_eq!(after("3-2-1 leave last-loses", Some(1)), (state("1-3"), vec![Seat(1), Done(1.0), Seat(0)]));
-        assert_eq!(after("3-2-1 leave", Some(0)), (None, vec![Done(1.0), Done(0.0), Done(0.0)]));
+        assert_eq!(
+            after("3-2-1 leave last-loses", Some(1)),
+            (state("1-3"), vec![Seat(1), Done(1.0), Seat(0)])
+        );
+        assert_eq!(
+            after("3-2-1 leave", Some(0)),
+            (None, vec![Done(1.0), Done(0.0), Done(0.0)])
+        );
         assert_eq!(after("3-2-1 winner", Some(0)).0, state("2-2-1"));
         assert_eq!(after("3-2-1 winner last-loses", Some(2)).0, state("3-2"));
         assert_eq!(after("3-2*", None).0, state("3-2"));

@@ -71,7 +71,11 @@ impl Habit {
 /// Any legal fist but `avoided`, if there is another.
 fn another_fist(avoided: u8, view: &View, rng: &mut BotRng) -> u8 {
     let others = view.legal_fists().without([avoided].into_iter().collect());
-    if others.is_empty() { avoided } else { rng.one_of(others) }
+    if others.is_empty() {
+        avoided
+    } else {
+        rng.one_of(others)
+    }
 }
 
 impl Bot for Habit {
@@ -115,9 +119,7 @@ impl Bot for Habit {
                     bluffs: bluffs @ 1..,
                 },
                 _,
-            ) if percent(bluffs, rng) => {
-                honest(another_fist(turn.hand, &view, rng), turn.legal)
-            }
+            ) if percent(bluffs, rng) => honest(another_fist(turn.hand, &view, rng), turn.legal),
             (Calling::Middle, _) => nearest(view.state.total()),
             (Calling::Crowd, Some(&heard)) => honest(turn.hand, nearest(2 * heard)),
             _ => honest(turn.hand, turn.legal),

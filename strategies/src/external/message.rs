@@ -91,9 +91,9 @@ impl<'a> Message<'a> {
                 after_draw: start.rules.after_draw.name(),
                 calls: start.rules.calls.name(),
                 single_round: start.rules.single_round,
- on_hit: start.rules.on_hit.name(),
- after_hit: start.rules.after_hit.name(),
- first_fist: start.rules.first_fist().name(),
+                on_hit: start.rules.on_hit.name(),
+                after_hit: start.rules.after_hit.name(),
+                first_fist: start.rules.first_fist().name(),
             },
         }
     }

@@ -14,8 +14,12 @@ use parlor_spoof::MAX_SEATS;
 pub(crate) use equilibrium::{Equilibrium, add_policy_calls};
 pub(crate) use frequencies::Frequencies;
 pub(crate) use hand_sums::HandSums;
-pub(crate) use planner::{ActionValue, OpponentModel, Planner, Pruning, legal_fists, sample_softmax};
-pub(crate) use sampling::{add_uniform, best_calls, draw, normalise, percent, uniform_fist, uniform_hand};
+pub(crate) use planner::{
+    ActionValue, OpponentModel, Planner, Pruning, legal_fists, sample_softmax,
+};
+pub(crate) use sampling::{
+    add_uniform, best_calls, draw, normalise, percent, uniform_fist, uniform_hand,
+};
 pub(crate) use seating::Seating;
 pub(crate) use state_values::{StateValues, gains_over_draw, value_after};
 

@@ -23,7 +23,11 @@ pub(crate) trait OpponentModel {
 }
 
 /// The model's fists, without any that `state` forbids.
-pub(crate) fn legal_fists(model: &mut impl OpponentModel, state: State, position: usize) -> Vec<f64> {
+pub(crate) fn legal_fists(
+    model: &mut impl OpponentModel,
+    state: State,
+    position: usize,
+) -> Vec<f64> {
     let mut chances = model.fists(position);
     if state.is_starred() {
         chances[0] = 0.0;

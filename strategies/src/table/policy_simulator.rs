@@ -37,7 +37,8 @@ impl<'a> PolicySimulator<'a> {
     /// `None` unless each of `entrants` plays at random or follows a policy made for `rules`.
     pub fn new(rules: Rules, entrants: impl Iterator<Item = &'a Entrant>) -> Option<Self> {
         let entrants = Vec::from_iter(entrants);
-        let breaks_stalls = std::array::from_fn(|it| entrants.get(it).is_some_and(|it| it.breaks_stalls()));
+        let breaks_stalls =
+            std::array::from_fn(|it| entrants.get(it).is_some_and(|it| it.breaks_stalls()));
         let policies = entrants.into_iter().map(|entrant| match entrant.policy() {
             Some(policy) => (*policy.rules() == rules).then_some(Some(policy)),
             None => entrant.is_random.then_some(None),
@@ -91,7 +92,8 @@ impl<'a> PolicySimulator<'a> {
         let mut order = all.fold(0, |order, seat| order << 4 | seat as u64);
         for _ in 0..max_rounds {
             *rounds += 1;
-            let winner = self.nodes[node].play(&self.rules, players, order, (draws, &self.breaks_stalls));
+            let winner =
+                self.nodes[node].play(&self.rules, players, order, (draws, &self.breaks_stalls));
             draws = (draws + 1) * u64::from(winner == self.nodes[node].state.players());
             if self.nodes[node].transitions[winner].is_none() {
                 self.add_transition(node, winner);
@@ -127,7 +129,13 @@ fn seat_at(order: u64, place: usize) -> usize {
 
 impl Node<'_> {
     /// The winner's place in the calling order, or for a draw one past the last.
-    fn play(&self, rules: &Rules, players: &mut [Player], order: u64, (draws, breaks_stalls): (u64, &[bool; MAX_SEATS])) -> usize {
+    fn play(
+        &self,
+        rules: &Rules,
+        players: &mut [Player],
+        order: u64,
+        (draws, breaks_stalls): (u64, &[bool; MAX_SEATS]),
+    ) -> usize {
         let (count, mut calls, mut total) = (self.state.players(), [0; MAX_SEATS], 0);
         let mut taken = CallSet::default();
         for place in 0..count {
@@ -136,9 +144,13 @@ impl Node<'_> {
             let (hand, call) = match self.rounds[*identity] {
                 Some(round) => {
                     let hand = round.pick_fist(place, rng.fraction());
-                    let (draws, heard) = (draws * u64::from(breaks_stalls[*identity]), &calls[..place]);
+                    let (draws, heard) =
+                        (draws * u64::from(breaks_stalls[*identity]), &calls[..place]);
                     let call = breaking_call(draws, (self.state, hand), heard, rng);
-                    (hand, call.or_else(|| round.pick_call(hand, heard, rng.fraction())))
+                    (
+                        hand,
+                        call.or_else(|| round.pick_call(hand, heard, rng.fraction())),
+                    )
                 }
                 None => (uniform_hand(self.state, place, rng), None),
             };

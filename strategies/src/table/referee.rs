@@ -139,7 +139,10 @@ impl Position {
             if hand > held {
                 return Err((seat, Fault(format!("hid {hand} tokens, holding {held}"))));
             } else if hand == 0 && state.is_starred() {
-                return Err((seat, Fault::new("hid nothing, which the first round forbids")));
+                return Err((
+                    seat,
+                    Fault::new("hid nothing, which the first round forbids"),
+                ));
             }
             hands[position] = hand;
         }

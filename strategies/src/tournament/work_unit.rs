@@ -142,7 +142,9 @@ impl UnitRunner<'_> {
             }
             let result = match options.match_to {
                 None => self.play_game(opener),
-                Some(points) => self.play_match(opener, u64::from(points) * shares_of_a_win(size))?,
+                Some(points) => {
+                    self.play_match(opener, u64::from(points) * shares_of_a_win(size))?
+                }
             };
             // A learner's batches are long stretches, or better whole repeats, so as to be nearly
             // independent of each other.
@@ -174,7 +176,10 @@ impl UnitRunner<'_> {
                 rounds.extend(is_logged.then_some(*round));
             }),
         };
-        let (mut result, win) = (ByPlace::default(), shares_of_a_win(self.table.size()) as f64);
+        let (mut result, win) = (
+            ByPlace::default(),
+            shares_of_a_win(self.table.size()) as f64,
+        );
         for (seat, place) in self.table.identities().enumerate() {
             let account = &mut self.tally.accounts[place];
             result[place] = (outcome.values[seat] * win + 0.5) as u64;
@@ -223,11 +228,7 @@ impl UnitRunner<'_> {
                 return Some(result);
             }
             for (points, shares) in points.iter_mut().zip(&result[..size]) {
-                *points += if counts_wins {
-                    *shares
-                } else {
-                    win - shares
-                };
+                *points += if counts_wins { *shares } else { win - shares };
             }
             if points.iter().any(|&points| points >= goal) {
                 break;

@@ -89,7 +89,8 @@ impl Evaluated {
         let state = |entry: &StateValues| StateRecord {
             tokens: entry.state.tokens().to_vec(),
             values: entry.values.clone(),
-            first_fist: (self.rules.start.is_starred()).then(|| FirstFist::ALL[usize::from(entry.state.is_starred())].name()),
+            first_fist: (self.rules.start.is_starred())
+                .then(|| FirstFist::ALL[usize::from(entry.state.is_starred())].name()),
         };
         EvaluationRecord {
             rules: (&self.rules).into(),
@@ -97,8 +98,8 @@ impl Evaluated {
                 values: self.evaluation.values.clone(),
                 best_response_values: self.evaluation.best_response_values.clone(),
                 nash_conv: self.evaluation.nash_conv,
- gains: self.evaluation.gains(),
- guaranteed_values: self.evaluation.guaranteed_values.clone(),
+                gains: self.evaluation.gains(),
+                guaranteed_values: self.evaluation.guaranteed_values.clone(),
             },
             states: self.evaluation.states.iter().map(state).collect(),
             coverage: self.coverage.as_ref().into(),

@@ -47,16 +47,24 @@ fn built_in(name: &str, rules: &Rules) -> Result<Policy> {
 pub fn run(request: &Request, context: &Context) -> Result<LineUpRecord> {
     let (names, seats) = (&request.policies, request.policies.len());
     let given = request.rules.for_at_least(seats)?;
-    let read = |name: &String| (!is_built_in(name)).then(|| context.read_policy(&name.into())).transpose();
+    let read = |name: &String| {
+        (!is_built_in(name))
+            .then(|| context.read_policy(&name.into()))
+            .transpose()
+    };
     let files = Result::<Vec<_>>::from_iter(names.iter().map(read))?;
     let saved = files.iter().flatten().find_map(|file| file.rules());
     let rules = saved.map_or(Ok(given), |saved| request.rules.over(saved))?;
     let players = rules.start.players();
-    require(players == seats, format!("a table of {players} needs {players} policies, not {seats}"))?;
-    let policies = Result::<Vec<_>>::from_iter(files.into_iter().zip(names).map(|(file, name)| match file {
-        Some(file) => Ok(file.into_policy(&rules, context.observer)?.0),
-        None => built_in(name, &rules),
-    }))?;
+    require(
+        players == seats,
+        format!("a table of {players} needs {players} policies, not {seats}"),
+    )?;
+    let policies =
+        Result::<Vec<_>>::from_iter(files.into_iter().zip(names).map(|(file, name)| match file {
+            Some(file) => Ok(file.into_policy(&rules, context.observer)?.0),
+            None => built_in(name, &rules),
+        }))?;
     let mut record = LineUpRecord {
         rules: (&rules).into(),
         policies: names.clone(),

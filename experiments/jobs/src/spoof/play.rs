@@ -59,7 +59,9 @@ impl Match {
         let rules = request.rules.for_at_least(request.specs.len().max(1) + 1)?;
         if request.specs.is_empty() {
             let is_solvable = rules.start.players() <= MAX_PLAYERS;
-            request.specs.push(if is_solvable { "champion" } else { "bayes" }.to_owned());
+            request
+                .specs
+                .push(if is_solvable { "champion" } else { "bayes" }.to_owned());
         }
         let enter = |spec: &String| request.bots.enter(spec, &rules, context);
         let rivals: Vec<Entrant> = request.specs.iter().map(enter).collect::<Result<_>>()?;

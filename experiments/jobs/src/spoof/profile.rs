@@ -130,12 +130,20 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
         ([], _) => {
             let of_size = |players| leaks.iter().filter(move |it| it.state.players() == players);
             let commonest = |players| of_size(players).max_by(|a, b| a.visits.total_cmp(&b.visits));
-            let smaller = (2..rules.start.players()).filter_map(commonest).map(|it| it.state);
-            [rules.start, rules.start.starred(false)].into_iter().chain(smaller).collect()
+            let smaller = (2..rules.start.players())
+                .filter_map(commonest)
+                .map(|it| it.state);
+            [rules.start, rules.start.starred(false)]
+                .into_iter()
+                .chain(smaller)
+                .collect()
         }
         (chosen, _) => chosen.to_vec(),
     };
-    let fitted = watched.is_none().then(|| Fitted::new(&evaluated, context)).transpose()?;
+    let fitted = watched
+        .is_none()
+        .then(|| Fitted::new(&evaluated, context))
+        .transpose()?;
     let label = label.to_owned();
     Ok(Profile {
         fitted,

@@ -39,11 +39,18 @@ impl Record for ResponseRecord {
 }
 
 pub fn run(request: &Request, context: &Context) -> Result<ResponseRecord> {
-    let save = request.save.as_ref().map(|it| context.guard.file(it)).transpose()?;
+    let save = request
+        .save
+        .as_ref()
+        .map(|it| context.guard.file(it))
+        .transpose()?;
     let evaluated = evaluate::run(&request.policy, &request.rules, context)?;
     let (rules, seat) = (evaluated.rules, request.seat);
     let last = rules.start.players() - 1;
-    require(seat <= Some(last), format!("--seat is from 0, the opener, to {last}"))?;
+    require(
+        seat <= Some(last),
+        format!("--seat is from 0, the opener, to {last}"),
+    )?;
     if let Some(file) = save {
         let response = parlor_spoof::best_response(&rules, &evaluated.policy, seat);
         file.write(&response.map_err(Error::failed)?.to_bytes())?;

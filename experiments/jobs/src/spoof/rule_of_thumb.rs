@@ -67,7 +67,9 @@ impl Fitted {
         Ok(Self {
             rules,
             evaluation: rule.evaluate(),
-            naive: RuleOfThumb::naive(&rules).map_err(Error::failed)?.evaluate(),
+            naive: RuleOfThumb::naive(&rules)
+                .map_err(Error::failed)?
+                .evaluate(),
             solution_nash_conv: solution.evaluation.nash_conv,
             rule,
         })
@@ -103,16 +105,26 @@ pub(crate) fn brief_solution(rules: Rules, context: &Context) -> Result<Evaluate
     (options.seed, options.max_sweeps) = (context.seed, Some(SWEEPS));
     let solution = solve::solve(&rules, &options, context)?;
     context.check_cancelled()?;
-    Ok(Evaluated { rules, policy: solution.policy, evaluation: solution.evaluation, coverage: None })
+    Ok(Evaluated {
+        rules,
+        policy: solution.policy,
+        evaluation: solution.evaluation,
+        coverage: None,
+    })
 }
 
 pub fn run(request: &Request, context: &Context) -> Result<Fitted> {
-    let save = request.save.as_ref().map(|it| context.guard.file(it)).transpose()?;
+    let save = request
+        .save
+        .as_ref()
+        .map(|it| context.guard.file(it))
+        .transpose()?;
     let solution = match &request.policy {
         Some(policy) => evaluate::run(policy, &request.rules, context)?,
         None => brief_solution(request.rules.resolve()?, context)?,
     };
     let fitted = Fitted::new(&solution, context)?;
-    save.map(|file| file.write(&fitted.rule.policy().to_bytes())).transpose()?;
+    save.map(|file| file.write(&fitted.rule.policy().to_bytes()))
+        .transpose()?;
     Ok(fitted)
 }

@@ -1,7 +1,9 @@
 //! The rules as a request gives them, and as a record repeats them.
 
 use parlor_formats::{Input, settings};
-use parlor_spoof::{AfterDraw, AfterHit, Calls, Coverage, Ending, FirstFist, OnHit, Policy, Preset, Rules, State};
+use parlor_spoof::{
+    AfterDraw, AfterHit, Calls, Coverage, Ending, FirstFist, OnHit, Policy, Preset, Rules, State,
+};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::error::require;
@@ -88,7 +90,9 @@ impl RuleSettings {
             rules.start = State::new(&tokens).map_err(Error::request)?;
         }
         rules = self.preset.map_or(rules, |it| rules.with_preset(it));
-        rules = self.first_fist.map_or(rules, |it| rules.with_first_fist(it));
+        rules = self
+            .first_fist
+            .map_or(rules, |it| rules.with_first_fist(it));
         rules.on_hit = self.on_hit.unwrap_or(rules.on_hit);
         rules.after_hit = self.after_hit.unwrap_or(rules.after_hit);
         rules.ending = self.ending.unwrap_or(rules.ending);
@@ -121,9 +125,9 @@ impl From<&Rules> for RulesRecord {
             after_draw: rules.after_draw.name(),
             calls: rules.calls.name(),
             single_round: rules.single_round,
- on_hit: rules.on_hit.name(),
- after_hit: rules.after_hit.name(),
- first_fist: rules.first_fist().name(),
+            on_hit: rules.on_hit.name(),
+            after_hit: rules.after_hit.name(),
+            first_fist: rules.first_fist().name(),
         }
     }
 }

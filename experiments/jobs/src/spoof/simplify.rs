@@ -36,21 +36,29 @@ impl Record for SimplifiedRecord {
 }
 
 pub fn run(request: &Request, context: &Context) -> Result<(SimplifiedRecord, Evaluated)> {
-    require((0.0..=1e4).contains(&request.effort), "--effort is from 0 to 10000")?;
-    let save = request.save.as_ref().map(|it| context.guard.file(it)).transpose()?;
+    require(
+        (0.0..=1e4).contains(&request.effort),
+        "--effort is from 0 to 10000",
+    )?;
+    let save = request
+        .save
+        .as_ref()
+        .map(|it| context.guard.file(it))
+        .transpose()?;
     let given = evaluate::run(&request.policy, &request.rules, context)?;
     let mut options = SimplifyOptions::default();
     (options.die, options.effort, options.seed) = (request.die, request.effort, context.seed);
     let stage = context.stage(given.evaluation.states.len() as u64);
     let simple = parlor_spoof::simplify(&given.rules, &given.policy, &options, &stage);
     let simple = simple.map_err(|error| match error {
-        SimplifyError::TooLarge(_) => {
-            Error::Request(format!("{error}; `parlor spoof rule-of-thumb` serves a table of any size"))
-        }
+        SimplifyError::TooLarge(_) => Error::Request(format!(
+            "{error}; `parlor spoof rule-of-thumb` serves a table of any size"
+        )),
         _ => Error::request(error),
     })?;
     context.check_cancelled()?;
-    save.map(|file| file.write(&simple.to_bytes())).transpose()?;
+    save.map(|file| file.write(&simple.to_bytes()))
+        .transpose()?;
     let simple = Evaluated::new(given.rules, simple, None)?;
     let record = SimplifiedRecord {
         evaluation: simple.record(),

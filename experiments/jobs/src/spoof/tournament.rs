@@ -98,7 +98,9 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     for spec in with_zoo(&request.specs) {
         let is_named = request.specs.iter().any(|it| it == spec);
         match bots.enter(spec, &rules, context) {
-            Err(cause) if !is_named => context.observer.note(&format!("left out of the zoo: {cause}")),
+            Err(cause) if !is_named => context
+                .observer
+                .note(&format!("left out of the zoo: {cause}")),
             entrant => entrants.push(entrant?),
         }
     }

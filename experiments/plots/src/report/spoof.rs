@@ -44,11 +44,7 @@ fn best_play(solved: &Evaluated, files: &mut Files) -> Result<Markup> {
     let values_data = rows_file(files, "spoof-values.csv", &columns, values);
     let [policy_data, values_data] = [policy_data, values_data].map(|it| html! { "Data: " (it) });
     let round = |tokens: &[u8]| policy.round(State::new(tokens).ok()?);
-    let (level, ahead, sheet) = (
-        round(&[3, 3]),
-        round(&[2, 3]),
-        crib_sheet(solved),
-    );
+    let (level, ahead, sheet) = (round(&[3, 3]), round(&[2, 3]), crib_sheet(solved));
     let (Some(level), Some(ahead), Some(sheet)) = (level, ahead, sheet) else {
         return Err(Error("the report needs the book's game".to_owned()));
     };

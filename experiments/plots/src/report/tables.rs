@@ -25,10 +25,18 @@ fn edges(table: &SolvedTable) -> Vec<f64> {
 fn seats(tables: &[SolvedTable], files: &mut Files) -> Markup {
     let rows = tables.iter().flat_map(|table| {
         let evaluation = &table.solution.evaluation;
-        let (players, seats) = (evaluation.values.len(), evaluation.values.iter().enumerate());
+        let (players, seats) = (
+            evaluation.values.len(),
+            evaluation.values.iter().enumerate(),
+        );
         seats.map(move |(seat, value)| (name(table), players, seat, value, evaluation.nash_conv))
     });
-    let data = rows_file(files, "spoof-seats.csv", &["rules", "players", "seat", "value", "nash_conv"], rows);
+    let data = rows_file(
+        files,
+        "spoof-seats.csv",
+        &["rules", "players", "seat", "value", "nash_conv"],
+        rows,
+    );
     let most = tables.iter().map(|it| edges(it).len()).max().unwrap_or(0);
     html! {
         div.scroll { table {
@@ -55,8 +63,13 @@ fn seats(tables: &[SolvedTable], files: &mut Files) -> Markup {
 }
 
 fn rules_of_thumb(tables: &[SolvedTable], files: &mut Files) -> Markup {
-    let file = |table: &SolvedTable| format!("spoof-thumb-{}-{}.html", name(table), edges(table).len());
-    files.extend(tables.iter().map(|it| (file(it), rule_of_thumb::sheet(&it.fitted))));
+    let file =
+        |table: &SolvedTable| format!("spoof-thumb-{}-{}.html", name(table), edges(table).len());
+    files.extend(
+        tables
+            .iter()
+            .map(|it| (file(it), rule_of_thumb::sheet(&it.fitted))),
+    );
     html! {
         div.scroll { table {
             thead { tr { th { "Sheet to print" } th { "The rule gives away" } th { "Naive play gives away" } } }
@@ -71,11 +84,19 @@ fn rules_of_thumb(tables: &[SolvedTable], files: &mut Files) -> Markup {
 }
 
 pub fn section(tables: &[SolvedTable], files: &mut Files) -> Result<Markup> {
-    let three = tables.iter().map(|it| &it.solution).find(|it| it.rules.start.players() == 3);
+    let three = tables
+        .iter()
+        .map(|it| &it.solution)
+        .find(|it| it.rules.start.players() == 3);
     let round = three.and_then(|it| Some((&it.policy, it.policy.round(it.rules.start)?)));
     let (policy, round) = round.ok_or(Error("the report needs a table of three".to_owned()))?;
     let callers = Caller::all(policy, round);
-    let charts = [strategy::fists(round), callers[0].by_fist(), callers[0].reveals(), callers[1].reveals()];
+    let charts = [
+        strategy::fists(round),
+        callers[0].by_fist(),
+        callers[0].reveals(),
+        callers[1].reveals(),
+    ];
     Ok(html! {
         h3 { "Three and more players" }
         p {

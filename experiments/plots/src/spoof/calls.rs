@@ -31,15 +31,30 @@ impl<'a> Caller<'a> {
             let fists = round.fist_chances(seat);
             let covered: f64 = lines.iter().map(|it| it.chance).sum();
             let mut joint = vec![vec![0.0; usize::from(state.total()) + 1]; fists.len()];
-            for (line, hand) in lines.iter().flat_map(|line| (0..fists.len()).map(move |it| (line, it))) {
+            for (line, hand) in lines
+                .iter()
+                .flat_map(|line| (0..fists.len()).map(move |it| (line, it)))
+            {
                 let chances = policy.call_chances(state, hand as u8, &line.calls);
                 for (sum, chance) in joint[hand].iter_mut().zip(chances) {
                     *sum += line.chance / covered * fists[hand] * chance;
                 }
             }
-            Self { policy, state, seat, fists, lines, joint }
+            Self {
+                policy,
+                state,
+                seat,
+                fists,
+                lines,
+                joint,
+            }
         };
-        policy.lines(state, MAX_LINES).into_iter().enumerate().map(caller).collect()
+        policy
+            .lines(state, MAX_LINES)
+            .into_iter()
+            .enumerate()
+            .map(caller)
+            .collect()
     }
 
     pub fn place(&self) -> &'static str {
@@ -64,8 +79,14 @@ impl<'a> Caller<'a> {
     pub fn by_fist(&self) -> Chart {
         let (state, place) = (self.state, self.place());
         let row = |(hand, held): (u8, f64)| {
-            let legal = (self.policy.rules().calls).legal(state, self.seat, hand, Default::default());
-            let share = |call: u8| (call, self.joint[usize::from(hand)][usize::from(call)] / held);
+            let legal =
+                (self.policy.rules().calls).legal(state, self.seat, hand, Default::default());
+            let share = |call: u8| {
+                (
+                    call,
+                    self.joint[usize::from(hand)][usize::from(call)] / held,
+                )
+            };
             Row::new(hand, legal.iter().filter(|_| held >= NEVER).map(share)).reached(held)
         };
         let grid = Grid {
@@ -75,10 +96,19 @@ impl<'a> Caller<'a> {
             rows: self.hands().map(row).collect(),
             measure: "probability",
         };
-        let caption = "Beside each fist is how often it is made. Its row shows the calls made with it.";
+        let caption =
+            "Beside each fist is how often it is made. Its row shows the calls made with it.";
         match self.seat {
-            0 => grid.chart(&format!("opening-{state}"), &format!("The opening call in {state}"), caption),
-            _ => grid.chart(&format!("calls-{place}-{state}"), &format!("The {place} call in {state}"), caption),
+            0 => grid.chart(
+                &format!("opening-{state}"),
+                &format!("The opening call in {state}"),
+                caption,
+            ),
+            _ => grid.chart(
+                &format!("calls-{place}-{state}"),
+                &format!("The {place} call in {state}"),
+                caption,
+            ),
         }
     }
 
@@ -87,7 +117,12 @@ impl<'a> Caller<'a> {
         let (state, place) = (self.state, self.place());
         let row = |call: u8| {
             let made = self.share(call);
-            let share = |(hand, _)| (hand, self.joint[usize::from(hand)][usize::from(call)] / made);
+            let share = |(hand, _)| {
+                (
+                    hand,
+                    self.joint[usize::from(hand)][usize::from(call)] / made,
+                )
+            };
             Row::new(call, self.hands().filter(|_| made >= NEVER).map(share)).reached(made)
         };
         let grid = Grid {
@@ -110,15 +145,33 @@ impl<'a> Caller<'a> {
         let occurring = || self.lines.iter().filter(|it| it.chance >= NEVER / 500.0);
         let rows = occurring().flat_map(|line| {
             self.hands().flat_map(move |(hand, _)| {
-                let calls = (0u8..).zip(chances(line, hand)).filter(|it| it.1 >= NEVER / 500.0);
+                let calls = (0u8..)
+                    .zip(chances(line, hand))
+                    .filter(|it| it.1 >= NEVER / 500.0);
                 calls.map(move |(call, it)| (heard(line).join("-"), line.chance, hand, call, it))
             })
         });
-        let name = format!("{prefix}lines-{}-{}.csv", self.place(), self.state).replace('*', "-first-round");
-        let data = rows_file(files, &name, &["calls", "line_chance", "hand", "call", "probability"], rows);
-        let listed = Vec::from_iter(self.lines.iter().take(LISTED).filter(|it| it.chance >= NEVER));
+        let name = format!("{prefix}lines-{}-{}.csv", self.place(), self.state)
+            .replace('*', "-first-round");
+        let data = rows_file(
+            files,
+            &name,
+            &["calls", "line_chance", "hand", "call", "probability"],
+            rows,
+        );
+        let listed = Vec::from_iter(
+            self.lines
+                .iter()
+                .take(LISTED)
+                .filter(|it| it.chance >= NEVER),
+        );
         let covered: f64 = listed.iter().map(|it| it.chance).sum();
-        let hidden = |line: &Line| (0..).zip(&line.hidden).map(|(sum, it)| f64::from(sum) * it).sum::<f64>();
+        let hidden = |line: &Line| {
+            (0..)
+                .zip(&line.hidden)
+                .map(|(sum, it)| f64::from(sum) * it)
+                .sum::<f64>()
+        };
         html! {
             figure.whole.lines {
                 b { "What the " (self.place()) " caller says in " (self.state) }

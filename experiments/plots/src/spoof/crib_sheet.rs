@@ -12,7 +12,14 @@ const TITLE: &str = "Spoof for two: a crib sheet";
 const DICE: [u32; 6] = [4, 6, 8, 10, 12, 20];
 
 /// `None` unless the game is for two with at most three tokens each, as no more fits the page.
-pub fn crib_sheet(Evaluated { rules, policy, evaluation, .. }: &Evaluated) -> Option<Vec<u8>> {
+pub fn crib_sheet(
+    Evaluated {
+        rules,
+        policy,
+        evaluation,
+        ..
+    }: &Evaluated,
+) -> Option<Vec<u8>> {
     let fits = |entry: &StateValues| matches!(entry.state.tokens(), [..=3, ..=3]);
     if !evaluation.states.iter().all(fits) {
         return None;
@@ -21,15 +28,28 @@ pub fn crib_sheet(Evaluated { rules, policy, evaluation, .. }: &Evaluated) -> Op
     states.sort_by_key(|entry| std::cmp::Reverse(entry.state));
     let is_whole = |it: f64| (it - it.round()).abs() < 1e-9;
     let suits = |&die: &u32| {
-        let rows = policy.for_each_row(|it| is_whole(it.probability * f64::from(die)).then_some(()).ok_or(()));
+        let rows = policy.for_each_row(|it| {
+            is_whole(it.probability * f64::from(die))
+                .then_some(())
+                .ok_or(())
+        });
         rows.is_ok()
     };
     let die = DICE.into_iter().find(suits);
     let share = |chance: f64| percent(chance * die.map_or(1.0, |it| f64::from(it) / 100.0));
-    let rounds = states.iter().filter_map(|it| Some((policy.round(it.state)?, it.values[0])));
-    let boxes = html! { @for (round, value) in rounds { (state_box(policy, round, value, &share)) } };
-    let pairs = evaluation.guaranteed_values.iter().flatten().zip(&evaluation.values);
-    let can_be_stalled = pairs.clone().any(|(least, value)| value - least > evaluation.nash_conv + 0.01);
+    let rounds = states
+        .iter()
+        .filter_map(|it| Some((policy.round(it.state)?, it.values[0])));
+    let boxes =
+        html! { @for (round, value) in rounds { (state_box(policy, round, value, &share)) } };
+    let pairs = evaluation
+        .guaranteed_values
+        .iter()
+        .flatten()
+        .zip(&evaluation.values);
+    let can_be_stalled = pairs
+        .clone()
+        .any(|(least, value)| value - least > evaluation.nash_conv + 0.01);
     let body = html! {
         style { (PreEscaped(include_str!("crib_sheet.css"))) }
         h1 { (TITLE) }
@@ -56,10 +76,20 @@ pub fn crib_sheet(Evaluated { rules, policy, evaluation, .. }: &Evaluated) -> Op
     Some(page(TITLE, body))
 }
 
-fn state_box(policy: &Policy, round: &RoundPolicy, value: f64, share: &impl Fn(f64) -> String) -> Markup {
+fn state_box(
+    policy: &Policy,
+    round: &RoundPolicy,
+    value: f64,
+    share: &impl Fn(f64) -> String,
+) -> Markup {
     let (state, opener) = (round.state(), Caller::all(policy, round).swap_remove(0));
     let held = |seat: usize, hand: u8| round.fist_chances(seat)[usize::from(hand)];
-    let hands = |seat| state.legal_fists(seat).iter().filter(move |&it| held(seat, it) >= NEVER);
+    let hands = |seat| {
+        state
+            .legal_fists(seat)
+            .iter()
+            .filter(move |&it| held(seat, it) >= NEVER)
+    };
     let fist = |seat, hand| html! { th { (hand) small { (share(held(seat, hand))) } } };
     let calls = |hand: u8, heard: &[u8]| {
         let taken = CallSet::from_iter(heard.iter().copied());

@@ -30,7 +30,11 @@ pub struct Row {
 impl Row {
     pub fn new(key: impl ToString, shares: impl IntoIterator<Item = (u8, f64)>) -> Self {
         let (key, shares) = (key.to_string(), shares.into_iter().collect());
-        Self { label: key.clone(), key, shares }
+        Self {
+            label: key.clone(),
+            key,
+            shares,
+        }
     }
 
     /// Says how often the row applies.
@@ -41,7 +45,11 @@ impl Row {
 
     /// Says only if it never does.
     pub fn marked(self, chance: f64) -> Self {
-        if chance < NEVER { self.reached(chance) } else { self }
+        if chance < NEVER {
+            self.reached(chance)
+        } else {
+            self
+        }
     }
 }
 

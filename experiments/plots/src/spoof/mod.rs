@@ -87,7 +87,10 @@ fn state(policy: &Policy, round: &RoundPolicy, files: &mut Files) -> Result<Mark
         figures.extend((seat > 0 && callers.len() > 2).then(|| caller.table("", files)));
         let own = (seat == 0 || callers.len() > 2).then(|| caller.by_fist());
         // Nobody can use what the last call reveals.
-        for chart in own.into_iter().chain((!caller.is_last()).then(|| caller.reveals())) {
+        for chart in own
+            .into_iter()
+            .chain((!caller.is_last()).then(|| caller.reveals()))
+        {
             figures.push(chart.with_files(files)?);
         }
     }
@@ -97,19 +100,49 @@ fn state(policy: &Policy, round: &RoundPolicy, files: &mut Files) -> Result<Mark
 
 /// Each chart as SVG, PNG and CSV, with the sheets to print.
 pub fn profile(profile: &Profile) -> Result<Section> {
-    let Evaluated { rules, policy, evaluation, .. } = &profile.evaluated;
-    let Section { html: thumb, mut files } = profile.fitted.as_ref().map(rule_of_thumb).unwrap_or_default();
+    let Evaluated {
+        rules,
+        policy,
+        evaluation,
+        ..
+    } = &profile.evaluated;
+    let Section {
+        html: thumb,
+        mut files,
+    } = profile
+        .fitted
+        .as_ref()
+        .map(rule_of_thumb)
+        .unwrap_or_default();
     let mut by_visits = profile.leaks.clone();
     // A long list is cut short in its picture, so then the commonest states come first.
     if by_visits.len() > 40 {
         by_visits.sort_by(|a, b| b.visits.total_cmp(&a.visits));
     }
-    let mut charts = vec![strategy::state_values(evaluation), strategy::leaks(rules.start, &profile.leaks)];
+    let mut charts = vec![
+        strategy::state_values(evaluation),
+        strategy::leaks(rules.start, &profile.leaks),
+    ];
     let seats = 0..rules.start.players();
     charts.extend(seats.map(|seat| strategy::fists_by_state(policy, &by_visits, seat)));
-    let visits = profile.leaks.iter().map(|it| (it.state.to_string(), it.visits, profile.states.contains(&it.state)));
-    let all = rows_file(&mut files, "states.csv", &["tokens", "rounds_a_game", "is_charted"], visits);
-    let others = profile.leaks.iter().filter(|it| !profile.states.contains(&it.state)).count();
+    let visits = profile.leaks.iter().map(|it| {
+        (
+            it.state.to_string(),
+            it.visits,
+            profile.states.contains(&it.state),
+        )
+    });
+    let all = rows_file(
+        &mut files,
+        "states.csv",
+        &["tokens", "rounds_a_game", "is_charted"],
+        visits,
+    );
+    let others = profile
+        .leaks
+        .iter()
+        .filter(|it| !profile.states.contains(&it.state))
+        .count();
     let html = html! {
         p { "The play of " b { (profile.label) } ". " (words::rules(rules)) }
         p { (thumb) " " (crib_sheet(&profile.evaluated, &mut files)) }

@@ -51,11 +51,23 @@ fn example(state: State, seats: &[SeatRule]) -> Markup {
 }
 
 pub fn sheet(fitted: &Fitted) -> Vec<u8> {
-    let (start, title) = (fitted.rules.start, format!("Spoof for {}: a rule of thumb", fitted.rules.start.players()));
+    let (start, title) = (
+        fitted.rules.start,
+        format!(
+            "Spoof for {}: a rule of thumb",
+            fitted.rules.start.players()
+        ),
+    );
     let plays = [
         ("This rule", fitted.evaluation.nash_conv),
-        ("Naive play: any fist, then that plus half of the others' tokens", fitted.naive.nash_conv),
-        ("The solution that the rule was fitted to", fitted.solution_nash_conv),
+        (
+            "Naive play: any fist, then that plus half of the others' tokens",
+            fitted.naive.nash_conv,
+        ),
+        (
+            "The solution that the rule was fitted to",
+            fitted.solution_nash_conv,
+        ),
     ];
     let body = html! {
         style { (PreEscaped(STYLE)) }

@@ -59,7 +59,10 @@ pub fn replies(policy: &Policy, round: &RoundPolicy, opener: &Caller, openings: 
         fist_chances(round, 1).map(move |(hand, held)| {
             let legal = (policy.rules().calls).legal(state, 1, hand, [heard].into_iter().collect());
             let chances = (0..).zip(policy.call_chances(state, hand, &[heard]));
-            let row = Row::new(format!("{heard}, {hand}"), chances.filter(|it| legal.contains(it.0)));
+            let row = Row::new(
+                format!("{heard}, {hand}"),
+                chances.filter(|it| legal.contains(it.0)),
+            );
             row.reached(opener.share(heard) * held)
         })
     };
@@ -96,8 +99,13 @@ pub fn state_values(evaluation: &Evaluation) -> Chart {
         held.max().unwrap_or(1)
     };
     let row = |tokens: u8| {
-        let with_those = states.iter().filter(|entry| entry.state.tokens()[0] == tokens);
-        Row::new(tokens, with_those.map(|entry| (entry.state.tokens()[1], entry.values[0])))
+        let with_those = states
+            .iter()
+            .filter(|entry| entry.state.tokens()[0] == tokens);
+        Row::new(
+            tokens,
+            with_those.map(|entry| (entry.state.tokens()[1], entry.values[0])),
+        )
     };
     let grid = Grid {
         down: ("the opener's tokens", "opener_tokens"),

@@ -15,7 +15,9 @@ pub fn rules(rules: &Rules) -> String {
     };
     let result = match (rules.on_hit, rules.ending) {
         _ if rules.single_round => "One round is played, and a draw is shared.",
-        (OnHit::Shed, Ending::FirstOut) => "A right call sheds a token, and the first with none wins.",
+        (OnHit::Shed, Ending::FirstOut) => {
+            "A right call sheds a token, and the first with none wins."
+        }
         (OnHit::Shed, _) => "A right call sheds a token, and the last with any loses.",
         (_, Ending::FirstOut) => "The first right call wins.",
         _ => "A right call puts you out, and the last one in loses.",
@@ -24,11 +26,15 @@ pub fn rules(rules: &Rules) -> String {
         _ if rules.single_round => "",
         (AfterHit::Next, AfterDraw::Next) => " The opening moves left after every round.",
         (AfterHit::Next, _) => " The opening moves left, except after a draw.",
-        (_, AfterDraw::Next) => " A round's winner opens the next, and after a draw the opening moves left.",
+        (_, AfterDraw::Next) => {
+            " A round's winner opens the next, and after a draw the opening moves left."
+        }
         _ => " A round's winner opens the next, and a draw is played again.",
     };
-    let calls = (rules.calls == Calls::Possible).then_some(" No call may be one that your fist rules out.");
-    let first = (rules.start.is_starred()).then_some(" No fist is empty in the first round, marked *.");
+    let calls =
+        (rules.calls == Calls::Possible).then_some(" No call may be one that your fist rules out.");
+    let first =
+        (rules.start.is_starred()).then_some(" No fist is empty in the first round, marked *.");
     format!(
         "{} players, with {tokens}. {result}{opener}{}{}",
         rules.start.players(),
@@ -51,9 +57,19 @@ pub fn how_often(chance: f64) -> String {
 
 /// The calls that have a chance, each with `share` of it in small type unless they are even.
 /// `mark` is put after a call.
-pub fn mix(chances: &[f64], share: impl Fn(f64) -> String, mark: impl Fn(u8) -> &'static str) -> Markup {
-    let calls = Vec::from_iter((0..).zip(chances.iter().copied()).filter(|it| it.1 >= 0.005));
-    let is_even = calls.windows(2).all(|pair| (pair[0].1 - pair[1].1).abs() < 0.005);
+pub fn mix(
+    chances: &[f64],
+    share: impl Fn(f64) -> String,
+    mark: impl Fn(u8) -> &'static str,
+) -> Markup {
+    let calls = Vec::from_iter(
+        (0..)
+            .zip(chances.iter().copied())
+            .filter(|it| it.1 >= 0.005),
+    );
+    let is_even = calls
+        .windows(2)
+        .all(|pair| (pair[0].1 - pair[1].1).abs() < 0.005);
     html! {
         @for (call, chance) in calls {
             span { (call) (mark(call)) @if !is_even { small { (share(chance)) } } } " "

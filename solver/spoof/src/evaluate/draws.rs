@@ -112,11 +112,9 @@ pub(crate) fn values_from_wins(
     payoffs: &[Payoffs],
 ) -> Vec<BySeat> {
     let floor = Some(BySeat::default());
-    policy_iteration(game, cycle, payoffs, floor, |index, seat, _| {
-        Expectation {
-            payoff: dot(&wins[index], &payoffs[index].won[seat]),
-            decided: wins[index].iter().sum(),
-        }
+    policy_iteration(game, cycle, payoffs, floor, |index, seat, _| Expectation {
+        payoff: dot(&wins[index], &payoffs[index].won[seat]),
+        decided: wins[index].iter().sum(),
     })
 }
 

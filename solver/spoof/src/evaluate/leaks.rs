@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::round::RoundEvaluator;
 use super::evaluate;
+use super::round::RoundEvaluator;
 use crate::game::GameGraph;
 use crate::state::BySeat;
 use crate::sums::dot;
@@ -52,16 +52,22 @@ pub fn leaks(rules: &Rules, policy: &Policy) -> Result<Vec<Leak>, PolicyError> {
             let drawn = 1.0 - wins[index].iter().sum::<f64>();
             let gain = |seat: usize| match &visits {
                 Some(visits) => {
-                    let following =
-                        dot(&wins[index], &payoffs[index].won[seat]) + drawn * after_draw[index][seat];
+                    let following = dot(&wins[index], &payoffs[index].won[seat])
+                        + drawn * after_draw[index][seat];
                     visits[index] * (values[index][seat] - following).max(0.0)
                 }
                 // The policy draws here for ever, so it loses the best response's whole value.
                 None => arrived[index] * values[index][seat],
             };
             let gains = (0..state.players()).map(gain).collect();
-            let visits = visits.as_ref().map_or(arrived[index], |visits| visits[index]);
-            leaks.push(Leak { state, gains, visits });
+            let visits = visits
+                .as_ref()
+                .map_or(arrived[index], |visits| visits[index]);
+            leaks.push(Leak {
+                state,
+                gains,
+                visits,
+            });
             let results = (0..state.players()).map(|seat| (Some(seat), wins[index][seat]));
             for (winner, chance) in results.chain(state.is_starred().then_some((None, drawn))) {
                 if let Some(next) = rules.after_round(state, winner).next() {

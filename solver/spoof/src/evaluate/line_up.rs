@@ -7,7 +7,9 @@ use super::round::RoundEvaluator;
 use crate::policy::Node;
 use crate::state::BySeat;
 use crate::sums::dot;
-use crate::{CallSet, Calls, MAX_PLAYERS, Policy, PolicyError, RoundPolicy, Rules, SeatOutcome, State};
+use crate::{
+    CallSet, Calls, MAX_PLAYERS, Policy, PolicyError, RoundPolicy, Rules, SeatOutcome, State,
+};
 
 /// A state, and the index of the policy in each of its seats.
 type Seating = (State, [usize; MAX_PLAYERS]);
@@ -30,10 +32,19 @@ pub fn line_up_values(rules: &Rules, policies: &[&Policy]) -> Result<Vec<f64>, P
     }
     policies.iter().try_for_each(|it| it.check(rules))?;
     // Equal policies get one index, so that their seatings are not told apart.
-    let first_alike = |seat: usize| policies.iter().position(|it| Some(it) == policies.get(seat));
+    let first_alike = |seat: usize| {
+        policies
+            .iter()
+            .position(|it| Some(it) == policies.get(seat))
+    };
     let seating = std::array::from_fn(|seat| first_alike(seat).unwrap_or(0));
     let (values, wins) = Default::default();
-    let mut line_up = LineUp { rules, policies, values, wins };
+    let mut line_up = LineUp {
+        rules,
+        policies,
+        values,
+        wins,
+    };
     Ok(line_up.values((rules.start, seating))[..seats].to_vec())
 }
 
@@ -50,17 +61,28 @@ impl LineUp<'_> {
         *self.wins.entry(seating).or_insert_with(|| {
             let round = |&index: &usize| self.policies[index].round(state).expect("it was checked");
             let rounds = Vec::from_iter(indices[..state.players()].iter().map(round));
-            let fists = rounds.iter().enumerate().map(|(seat, it)| it.fists[seat].clone());
+            let fists = rounds
+                .iter()
+                .enumerate()
+                .map(|(seat, it)| it.fists[seat].clone());
             let nodes = Vec::from_iter(rounds.iter().map(|it| it.opening.as_ref()));
             let opening = merged(&rounds, rule, &nodes, CallSet::default());
-            RoundEvaluator::new(&RoundPolicy::new(state, fists.collect(), opening), rule).win_chances()
+            RoundEvaluator::new(&RoundPolicy::new(state, fists.collect(), opening), rule)
+                .win_chances()
         })
     }
 
     /// The next seating, if the game goes on, and what becomes of each seat.
-    fn after(&self, (state, indices): Seating, winner: Option<usize>) -> (Option<Seating>, [SeatOutcome; MAX_PLAYERS]) {
+    fn after(
+        &self,
+        (state, indices): Seating,
+        winner: Option<usize>,
+    ) -> (Option<Seating>, [SeatOutcome; MAX_PLAYERS]) {
         let transition = self.rules.after_round(state, winner);
-        let (outcomes, mut next) = (std::array::from_fn(|it| transition.seat_outcome(it)), [0; MAX_PLAYERS]);
+        let (outcomes, mut next) = (
+            std::array::from_fn(|it| transition.seat_outcome(it)),
+            [0; MAX_PLAYERS],
+        );
         for (&outcome, index) in std::iter::zip(&outcomes, indices) {
             if let SeatOutcome::Seat(seat) = outcome {
                 next[seat] = index;
@@ -121,7 +143,12 @@ impl LineUp<'_> {
 
 /// The play along the calls that are made, with each seat's taken from its own round. `nodes` has
 /// those of the seats still to call.
-fn merged(rounds: &[&RoundPolicy], rule: Calls, nodes: &[Option<&Node>], taken: CallSet) -> Option<Node> {
+fn merged(
+    rounds: &[&RoundPolicy],
+    rule: Calls,
+    nodes: &[Option<&Node>],
+    taken: CallSet,
+) -> Option<Node> {
     let (seat, (own, later)) = (taken.len(), nodes.split_first()?);
     if later.iter().all(Option::is_none) && (own.is_none() || later.is_empty()) {
         return own.cloned();
@@ -130,6 +157,12 @@ fn merged(rounds: &[&RoundPolicy], rule: Calls, nodes: &[Option<&Node>], taken: 
     Some(Node::new(own.branches().map(|(call, chances, _)| {
         let replies = Vec::from_iter(later.iter().map(|it| it.and_then(|it| it.reply(call))));
         let is_made = dot(chances, &rounds[seat].fists[seat]) > 0.0;
-        (call, chances, is_made.then(|| merged(rounds, rule, &replies, taken.with(call))).flatten())
+        (
+            call,
+            chances,
+            is_made
+                .then(|| merged(rounds, rule, &replies, taken.with(call)))
+                .flatten(),
+        )
     })))
 }

@@ -124,7 +124,9 @@ pub(crate) fn first_round_payoffs(
 
 /// [`evaluate`] for a policy that is known to cover `game`.
 pub(crate) fn evaluate_checked(game: &GameGraph, policy: &Policy) -> Evaluation {
-    evaluate_rounds(game, |state| policy.round(state).expect("the policy covers the game"))
+    evaluate_rounds(game, |state| {
+        policy.round(state).expect("the policy covers the game")
+    })
 }
 
 /// [`evaluate`] for the play that `round` gives, which need not all be in memory at once.

@@ -9,7 +9,9 @@ use crate::game::GameGraph;
 use crate::policy::Node;
 use crate::state::BySeat;
 use crate::sums::{convolve_into, dot};
-use crate::{CallSet, Calls, Policy, PolicyError, RoundPolicy, Rules, SeatOutcome, State, TooLarge};
+use crate::{
+    CallSet, Calls, Policy, PolicyError, RoundPolicy, Rules, SeatOutcome, State, TooLarge,
+};
 
 /// A draw is valued this much too low, so that of equally good actions none is chosen that stalls.
 const DRAW_PENALTY: f64 = 1e-11;
@@ -31,12 +33,20 @@ const MAX_STORED: f64 = 1.5e8;
 /// assert!((line_up_values(&rules, &[&response, &uniform])?[0] - 0.766809439825).abs() < 1e-9);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn best_response(rules: &Rules, policy: &Policy, seat: Option<usize>) -> Result<Policy, PolicyError> {
+pub fn best_response(
+    rules: &Rules,
+    policy: &Policy,
+    seat: Option<usize>,
+) -> Result<Policy, PolicyError> {
     policy.check(rules)?;
     let game = GameGraph::new(rules)?;
     let round = |state| policy.round(state).expect("the policy covers the game");
     let stored = |it: &RoundPolicy| reached(it, it.opening.as_ref(), CallSet::default());
-    TooLarge::check(rules.start, game.states().map(|it| stored(round(it))).sum(), MAX_STORED)?;
+    TooLarge::check(
+        rules.start,
+        game.states().map(|it| stored(round(it))).sum(),
+        MAX_STORED,
+    )?;
     let best = evaluate(rules, policy)?.table(|it| &it.best_response_values);
     let places = seat.map(|seat| places(rules, seat));
     let of_cycle = |cycle: &Vec<State>| {
@@ -49,7 +59,11 @@ pub fn best_response(rules: &Rules, policy: &Policy, seat: Option<usize>) -> Res
                 let drawn = after_draw[index][seat] - DRAW_PENALTY;
                 responds.then(|| payoffs[index].won[seat].map(|it| it - drawn))
             };
-            respond(round(state), rules.calls, (0..state.players()).map(gains).collect())
+            respond(
+                round(state),
+                rules.calls,
+                (0..state.players()).map(gains).collect(),
+            )
         }))
     };
     let cycles = Vec::from_iter(game.levels.iter().flatten());
@@ -63,10 +77,17 @@ fn reached(round: &RoundPolicy, node: Option<&Node>, taken: CallSet) -> f64 {
     let own = |seat| (state.hands(seat) * state.hands(seat)) as f64;
     let free = |seat| f64::from(state.total()) + 1.0 - seat as f64;
     let Some(node) = node else {
-        return (seat..state.players()).rev().fold(0.0, |later, seat| own(seat) + free(seat) * later);
+        return (seat..state.players())
+            .rev()
+            .fold(0.0, |later, seat| own(seat) + free(seat) * later);
     };
-    let made = node.branches().filter(|it| dot(it.1, &round.fists[seat]) > 0.0);
-    own(seat) + made.map(|it| reached(round, it.2, taken.with(it.0))).sum::<f64>()
+    let made = node
+        .branches()
+        .filter(|it| dot(it.1, &round.fists[seat]) > 0.0);
+    own(seat)
+        + made
+            .map(|it| reached(round, it.2, taken.with(it.0)))
+            .sum::<f64>()
 }
 
 /// Each state and seat that the player who starts in `seat` can come to.
@@ -92,7 +113,9 @@ fn respond(round: &RoundPolicy, rule: Calls, gains: Vec<Option<BySeat>>) -> Roun
         round,
         rule,
         evaluator: RoundEvaluator::new(round, rule),
-        fist_values: (0..state.players()).map(|seat| vec![0.0; state.hands(seat)]).collect(),
+        fist_values: (0..state.players())
+            .map(|seat| vec![0.0; state.hands(seat)])
+            .collect(),
         gains,
     };
     let opening = responder.node(round.opening.as_ref(), &[], &[1.0]);
@@ -100,7 +123,9 @@ fn respond(round: &RoundPolicy, rule: Calls, gains: Vec<Option<BySeat>>) -> Roun
     for seat in (0..fists.len()).filter(|&seat| responder.gains[seat].is_some()) {
         let value = |hand: &u8| responder.fist_values[seat][usize::from(*hand)];
         let best = (state.legal_fists(seat).iter()).max_by(|a, b| value(a).total_cmp(&value(b)));
-        (0..).zip(&mut fists[seat]).for_each(|(hand, it)| *it = f64::from(best == Some(hand)));
+        (0..)
+            .zip(&mut fists[seat])
+            .for_each(|(hand, it)| *it = f64::from(best == Some(hand)));
     }
     RoundPolicy::new(state, fists, opening)
 }
@@ -120,28 +145,39 @@ impl Responder<'_> {
             return node.cloned();
         }
         let taken = calls.iter().copied().collect();
-        let (given, hands) = (Node::or_uniform(node, self.rule, state, taken), state.hands(seat));
+        let (given, hands) = (
+            Node::or_uniform(node, self.rule, state, taken),
+            state.hands(seat),
+        );
         let mut best = vec![(f64::MIN, 0); hands];
         if let Some(gains) = &self.gains[seat] {
             let public_state = PublicState { node, calls, reach };
-            self.evaluator.evaluate_calls(&public_state, gains, |hand, call, value| {
-                if value.gain > best[hand].0 {
-                    best[hand] = (value.gain, call);
-                }
-            });
+            self.evaluator
+                .evaluate_calls(&public_state, gains, |hand, call, value| {
+                    if value.gain > best[hand].0 {
+                        best[hand] = (value.gain, call);
+                    }
+                });
             (self.fist_values[seat].iter_mut().zip(&best)).for_each(|(sum, it)| *sum += it.0);
         }
         let free = CallSet::between(0, state.total()).without(taken);
         Some(Node::new(free.iter().map(|call| {
             let (chances, mut next) = (given.chances_of(call, hands), Vec::new());
-            let weights = chances.iter().zip(&self.round.fists[seat]).map(|(a, b)| a * b);
+            let weights = chances
+                .iter()
+                .zip(&self.round.fists[seat])
+                .map(|(a, b)| a * b);
             convolve_into(&mut next, reach, &Vec::from_iter(weights));
             let reply = match next.iter().any(|&it| it > 0.0) {
                 true => self.node(given.reply(call), &[calls, &[call]].concat(), &next),
                 false => given.reply(call).cloned(),
             };
             match self.gains[seat] {
-                Some(_) => (call, best.iter().map(|it| f64::from(it.1 == call)).collect(), reply),
+                Some(_) => (
+                    call,
+                    best.iter().map(|it| f64::from(it.1 == call)).collect(),
+                    reply,
+                ),
                 None => (call, chances, reply),
             }
         })))

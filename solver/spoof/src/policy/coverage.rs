@@ -142,7 +142,8 @@ pub(super) fn of_game(game: &GameGraph, mut rounds: BTreeMap<State, RoundCoverag
     }
     Coverage {
         situations_given,
-        situations_filled: (game.states().map(situations).sum::<u64>()).saturating_sub(situations_given),
+        situations_filled: (game.states().map(situations).sum::<u64>())
+            .saturating_sub(situations_given),
         filled_chance: filled_chances[&game.rules.start],
         unused_rows: rounds.values().map(|round| round.rows).sum(),
     }

@@ -147,8 +147,16 @@ impl<'a> Reader<'a> {
             after_draw: self.name()?,
             calls: self.name()?,
             single_round: self.byte()? != 0,
-            on_hit: if is_plain { Default::default() } else { self.name()? },
-            after_hit: if is_plain { Default::default() } else { self.name()? },
+            on_hit: if is_plain {
+                Default::default()
+            } else {
+                self.name()?
+            },
+            after_hit: if is_plain {
+                Default::default()
+            } else {
+                self.name()?
+            },
         };
         let mut rounds = Vec::new();
         while self.offset < self.body.len() {
@@ -156,7 +164,13 @@ impl<'a> Reader<'a> {
             let mut fists = Vec::new();
             for seat in 0..state.players() {
                 let fist = self.chances(state.hands(seat))?;
-                check_sum(state.legal_fists(seat).iter().map(|it| fist[usize::from(it)]).sum())?;
+                check_sum(
+                    state
+                        .legal_fists(seat)
+                        .iter()
+                        .map(|it| fist[usize::from(it)])
+                        .sum(),
+                )?;
                 check_sum(fist.iter().sum())?;
                 fists.push(fist);
             }

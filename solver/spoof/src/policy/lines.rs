@@ -24,21 +24,31 @@ impl Policy {
         let Some(round) = self.round(state) else {
             return Vec::new();
         };
-        let start = Line { calls: Vec::new(), chance: 1.0, hidden: vec![1.0] };
+        let start = Line {
+            calls: Vec::new(),
+            chance: 1.0,
+            hidden: vec![1.0],
+        };
         let mut by_seat = vec![vec![start]];
         for fists in &round.fists[..state.players() - 1] {
             let mut longer = Vec::new();
             for line in &by_seat[by_seat.len() - 1] {
                 let taken = line.calls.iter().copied().collect();
-                let node = Node::or_uniform(round.node(&line.calls), self.rules.calls, state, taken);
+                let node =
+                    Node::or_uniform(round.node(&line.calls), self.rules.calls, state, taken);
                 for (call, by_hand, _) in node.branches() {
                     let mut weights = Vec::from_iter(by_hand.iter().zip(fists).map(|(a, b)| a * b));
                     let (share, mut hidden) = (weights.iter().sum::<f64>(), Vec::new());
                     if share > 0.0 {
                         crate::sums::normalise(&mut weights);
                         convolve_into(&mut hidden, &line.hidden, &weights);
-                        let (calls, chance) = ([&line.calls[..], &[call]].concat(), line.chance * share);
-                        longer.push(Line { calls, chance, hidden });
+                        let (calls, chance) =
+                            ([&line.calls[..], &[call]].concat(), line.chance * share);
+                        longer.push(Line {
+                            calls,
+                            chance,
+                            hidden,
+                        });
                     }
                 }
             }
@@ -60,7 +70,9 @@ impl Policy {
         let mut chances = vec![0.0; usize::from(state.total()) + 1];
         match round.call_chances(hand, calls) {
             Some(stored) => stored.for_each(|(call, it)| chances[usize::from(call)] = it),
-            None => (legal.iter()).for_each(|it| chances[usize::from(it)] = 1.0 / legal.len() as f64),
+            None => {
+                (legal.iter()).for_each(|it| chances[usize::from(it)] = 1.0 / legal.len() as f64)
+            }
         }
         chances
     }

@@ -63,12 +63,16 @@ impl Node {
             return reply.chance_mut(rest, hand, call);
         }
         let hands = self.chances.len() / self.calls.len();
-        self.chances.get_mut(self.calls.rank(call)? * hands + usize::from(hand))
+        self.chances
+            .get_mut(self.calls.rank(call)? * hands + usize::from(hand))
     }
 
     /// The chance of `call` with each of `hands`.
     pub fn chances_of(&self, call: u8, hands: usize) -> Vec<f64> {
-        let stored = self.calls.rank(call).map(|rank| &self.chances[rank * hands..][..hands]);
+        let stored = self
+            .calls
+            .rank(call)
+            .map(|rank| &self.chances[rank * hands..][..hands]);
         stored.map_or_else(|| vec![0.0; hands], <[f64]>::to_vec)
     }
 

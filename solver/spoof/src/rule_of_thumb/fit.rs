@@ -46,7 +46,8 @@ impl RuleOfThumb {
             let (mut samples, mut work) = (Vec::new(), 0.0);
             for found in visited.iter().filter(|it| it.state.players() == players) {
                 let mut cycles = game.levels.iter().flatten();
-                let place = cycles.find_map(|it| Some((it, it.iter().position(|&it| it == found.state)?)));
+                let place =
+                    cycles.find_map(|it| Some((it, it.iter().position(|&it| it == found.state)?)));
                 let (cycle, index) = place.expect("the game has the state");
                 let payoffs = game.payoffs(cycle, &values);
                 let own = Vec::from_iter(cycle.iter().map(|it| values[it]));
@@ -69,9 +70,18 @@ impl RuleOfThumb {
 
 /// Every rule for `seat` with these fists, the plainest first.
 fn candidates(seat: usize, extremes: u8) -> impl Iterator<Item = SeatRule> {
-    let trusts = TRUST.into_iter().take(if seat == 0 { 1 } else { TRUST.len() });
+    let trusts = TRUST
+        .into_iter()
+        .take(if seat == 0 { 1 } else { TRUST.len() });
     let weights = trusts.flat_map(|trust| OWN.map(|own| (own, trust)));
-    let all = weights.flat_map(move |(own, trust)| BLUFFS.map(|bluffs| SeatRule { extremes, own, trust, bluffs }));
+    let all = weights.flat_map(move |(own, trust)| {
+        BLUFFS.map(|bluffs| SeatRule {
+            extremes,
+            own,
+            trust,
+            bluffs,
+        })
+    });
     all.filter(|it| it.own > 0.0 || it.bluffs == 0)
 }
 
@@ -81,12 +91,19 @@ fn likest(solution: &Policy, state: State) -> Vec<SeatRule> {
     let distance = |(a, b): (&f64, &f64)| (a - b).powi(2);
     let least = |all: &mut dyn Iterator<Item = SeatRule>, error: &dyn Fn(&SeatRule) -> f64| {
         let scored = all.map(|it| (error(&it), it));
-        scored.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(SeatRule::NAIVE, |it| it.1)
+        scored
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(SeatRule::NAIVE, |it| it.1)
     };
     let of_seat = |(seat, lines): (usize, &Vec<crate::Line>)| {
         let (fists, hands) = (&given.fists[seat], state.hands(seat));
-        let mut hidings = EXTREMES.into_iter().map(|extremes| SeatRule { extremes, ..SeatRule::NAIVE });
-        let hiding = least(&mut hidings, &|it| it.fists(state, seat).iter().zip(fists).map(distance).sum());
+        let mut hidings = EXTREMES.into_iter().map(|extremes| SeatRule {
+            extremes,
+            ..SeatRule::NAIVE
+        });
+        let hiding = least(&mut hidings, &|it| {
+            it.fists(state, seat).iter().zip(fists).map(distance).sum()
+        });
         least(&mut candidates(seat, hiding.extremes), &|rule| {
             let (mut error, mut own) = (0.0, Vec::new());
             for line in lines {
@@ -100,7 +117,12 @@ fn likest(solution: &Policy, state: State) -> Vec<SeatRule> {
             error
         })
     };
-    solution.lines(state, LINES).iter().enumerate().map(of_seat).collect()
+    solution
+        .lines(state, LINES)
+        .iter()
+        .enumerate()
+        .map(of_seat)
+        .collect()
 }
 
 /// What best responses gain in the `samples`, by how often they are played.
@@ -128,12 +150,20 @@ fn improved(mut seats: Vec<SeatRule>, rule: Calls, samples: &[Sample]) -> Vec<Se
             let old = seats[seat];
             let step = |a: f64, b: f64| (a - b).abs();
             let is_near = |it: &SeatRule| {
-                let steps = [2.0 * step(it.own, old.own), 2.0 * step(it.trust.min(2.5), old.trust.min(2.5))];
-                seats.len() <= 4 || steps[0] + steps[1] + f64::from(it.bluffs.abs_diff(old.bluffs)) <= 1.0
+                let steps = [
+                    2.0 * step(it.own, old.own),
+                    2.0 * step(it.trust.min(2.5), old.trust.min(2.5)),
+                ];
+                seats.len() <= 4
+                    || steps[0] + steps[1] + f64::from(it.bluffs.abs_diff(old.bluffs)) <= 1.0
             };
             let hidings = EXTREMES.map(|extremes| SeatRule { extremes, ..old });
-            let hidings = hidings.into_iter().filter(|it| it.extremes.abs_diff(old.extremes) <= 2);
-            let tried = candidates(seat, old.extremes).filter(is_near).chain(hidings);
+            let hidings = hidings
+                .into_iter()
+                .filter(|it| it.extremes.abs_diff(old.extremes) <= 2);
+            let tried = candidates(seat, old.extremes)
+                .filter(is_near)
+                .chain(hidings);
             let tried = Vec::from_iter(tried.filter(|it| *it != old));
             let scored = tried.into_par_iter().map(|new| {
                 let mut seats = seats.clone();

@@ -39,14 +39,20 @@ fn average(state: State, seat: usize) -> f64 {
 
 impl SeatRule {
     /// Hide at random, and call your hand plus half of the others' tokens.
-    pub const NAIVE: Self = Self { extremes: 0, own: 1.0, trust: 0.0, bluffs: 0 };
+    pub const NAIVE: Self = Self {
+        extremes: 0,
+        own: 1.0,
+        trust: 0.0,
+        bluffs: 0,
+    };
 
     /// The total aimed at with `hand` after `calls`, if there is no bluff.
     ///
     /// # Panics
     /// If everyone in `state` has called.
     pub fn aim(&self, state: State, hand: u8, calls: &[u8]) -> f64 {
-        let middle = f64::from(state.total() + u8::from(state.is_starred()) * state.players() as u8) / 2.0;
+        let middle =
+            f64::from(state.total() + u8::from(state.is_starred()) * state.players() as u8) / 2.0;
         let heard: f64 = calls.iter().map(|&call| f64::from(call) - middle).sum();
         middle
             + self.own * (f64::from(hand) - average(state, calls.len()))
@@ -57,7 +63,10 @@ impl SeatRule {
         let (legal, share) = (state.legal_fists(seat), f64::from(self.extremes) / 6.0);
         let mut chances = RoundPolicy::uniform(state).fists.swap_remove(seat);
         chances.iter_mut().for_each(|it| *it *= 1.0 - share);
-        for end in [legal.iter().next(), legal.iter().last()].into_iter().flatten() {
+        for end in [legal.iter().next(), legal.iter().last()]
+            .into_iter()
+            .flatten()
+        {
             chances[usize::from(end)] += share / 2.0;
         }
         chances
@@ -72,8 +81,13 @@ impl SeatRule {
         let (lowest, bluff) = (self.aim(state, 0, calls), f64::from(self.bluffs) / 6.0);
         for hand in 0..hands {
             let legal = rule.legal(state, seat, hand as u8, taken);
-            let pretended = fists.iter().map(|it| (it.into(), bluff / fists.len() as f64));
-            for (held, share) in pretended.chain([(hand, 1.0 - bluff)]).filter(|it| it.1 > 0.0) {
+            let pretended = fists
+                .iter()
+                .map(|it| (it.into(), bluff / fists.len() as f64));
+            for (held, share) in pretended
+                .chain([(hand, 1.0 - bluff)])
+                .filter(|it| it.1 > 0.0)
+            {
                 let best = nearest(legal, lowest + self.own * held as f64);
                 for call in best.iter() {
                     chances[usize::from(call) * hands + hand] += share / best.len() as f64;
@@ -87,7 +101,9 @@ impl SeatRule {
 fn nearest(legal: CallSet, aim: f64) -> CallSet {
     let lower = CallSet::between(0, aim.clamp(0.0, 62.0) as u8);
     let below = (legal.0 & lower.0).checked_ilog2().map(|it| it as u8);
-    let pair = [below, legal.without(lower).iter().next()].into_iter().flatten();
+    let pair = [below, legal.without(lower).iter().next()]
+        .into_iter()
+        .flatten();
     let distance = |call: u8| (f64::from(call) - aim).abs();
     let least = pair.clone().map(distance).fold(f64::MAX, f64::min);
     pair.filter(|&call| distance(call) < least + 1e-9).collect()
@@ -95,8 +111,17 @@ fn nearest(legal: CallSet, aim: f64) -> CallSet {
 
 /// The play of one round in which the seats follow `seats`.
 fn round(state: State, rule: Calls, seats: &[SeatRule]) -> RoundPolicy {
-    let fists = Vec::from_iter(seats.iter().enumerate().map(|(seat, it)| it.fists(state, seat)));
-    let deviations = if call_probabilities(state) > MAX_WHOLE_ROUND { 1 } else { seats.len() };
+    let fists = Vec::from_iter(
+        seats
+            .iter()
+            .enumerate()
+            .map(|(seat, it)| it.fists(state, seat)),
+    );
+    let deviations = if call_probabilities(state) > MAX_WHOLE_ROUND {
+        1
+    } else {
+        seats.len()
+    };
     let opening = node(state, rule, (seats, &fists), &mut Vec::new(), deviations);
     RoundPolicy::new(state, fists, opening)
 }
@@ -112,7 +137,9 @@ fn node(
     let (seat, mut chances) = (calls.len(), Vec::new());
     seats.get(seat)?.calls(state, rule, calls, &mut chances);
     let taken: CallSet = calls.iter().copied().collect();
-    let free = (0..).zip(chances.chunks(state.hands(seat))).filter(|it| !taken.contains(it.0));
+    let free = (0..)
+        .zip(chances.chunks(state.hands(seat)))
+        .filter(|it| !taken.contains(it.0));
     Some(Node::new(free.map(|(call, by_hand)| {
         let left = deviations.checked_sub((crate::sums::dot(by_hand, &fists[seat]) == 0.0).into());
         calls.push(call);
@@ -145,7 +172,10 @@ impl RuleOfThumb {
     pub fn naive(rules: &Rules) -> Result<Self, TooLarge> {
         let naive = |state: State| (state.players(), vec![SeatRule::NAIVE; state.players()]);
         let seats = GameGraph::new(rules)?.states().map(naive).collect();
-        Ok(Self { rules: *rules, seats })
+        Ok(Self {
+            rules: *rules,
+            seats,
+        })
     }
 
     /// The seats' rules in calling order, for each size of round from the largest down.

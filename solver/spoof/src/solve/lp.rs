@@ -13,8 +13,8 @@ use good_lp::{
     SolverModel, Variable, variable,
 };
 
-use super::{SolveError, most_even, two_players};
 use super::subgame::{Candidate, Subgame};
+use super::{SolveError, most_even, two_players};
 use crate::game::call_probabilities;
 use crate::{AfterDraw, CallSet, Calls, RoundPolicy, State};
 
@@ -87,8 +87,13 @@ pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
             Err(error) => _ = failure.get_or_insert(error.to_string()),
         }
     }
-    best.map(|best| (most_even::refined(subgame, best, budget.acceptable), programs))
-        .ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))
+    best.map(|best| {
+        (
+            most_even::refined(subgame, best, budget.acceptable),
+            programs,
+        )
+    })
+    .ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))
 }
 
 fn find_draw_value(
@@ -235,7 +240,9 @@ where
         .map(|row| row.iter().map(chance).collect())
         .collect();
     let duals = solution.compute_dual();
-    let fists = fist_rows.into_iter().map(|row| zero_if_tiny(duals.dual(row)));
+    let fists = fist_rows
+        .into_iter()
+        .map(|row| zero_if_tiny(duals.dual(row)));
     let fists = std::iter::repeat_n(0.0, least).chain(fists).collect();
     let round = two_players::round(state, rule, gains, &opening_weights, fists);
     Ok((round, expected_gain))

@@ -23,7 +23,12 @@ const RESIDUES: [f64; 2] = [1e-5, 1e-10];
 /// The most even strategy that is as good as `found`, or has a NashConv of at most `acceptable`.
 /// Failing that, `found` itself.
 pub(super) fn refined(subgame: &Subgame, found: Candidate, acceptable: f64) -> Candidate {
-    let Subgame { game, cycle, payoffs, .. } = *subgame;
+    let Subgame {
+        game,
+        cycle,
+        payoffs,
+        ..
+    } = *subgame;
     let after_draw = game.draw_values(cycle, &found.values, payoffs);
     for weight in WEIGHTS {
         let solve = |index: usize| {
@@ -40,7 +45,9 @@ pub(super) fn refined(subgame: &Subgame, found: Candidate, acceptable: f64) -> C
             continue;
         };
         for residue in RESIDUES {
-            let rounds = solved.iter().map(|(plan, fists, round)| round.policy(plan, fists, residue));
+            let rounds = solved
+                .iter()
+                .map(|(plan, fists, round)| round.policy(plan, fists, residue));
             let candidate = subgame.evaluate(rounds.collect());
             if candidate.gain <= found.gain.max(acceptable) {
                 return candidate;
@@ -65,7 +72,12 @@ impl Program {
         let chances = costs.len();
         costs.push(value_cost);
         let (entries, bounds) = Default::default();
-        let mut program = Self { chances, costs, entries, bounds };
+        let mut program = Self {
+            chances,
+            costs,
+            entries,
+            bounds,
+        };
         program.at_most(1.0, (0..chances).map(|it| (it, 1.0)));
         (0..chances).for_each(|it| program.at_most(0.0, [(it, -1.0)]));
         program
@@ -85,9 +97,16 @@ impl Program {
     }
 
     fn solve(self, weight: f64) -> Option<Vec<f64>> {
-        let (count, rows, (at_rows, at_columns, entries)) = (self.costs.len(), self.bounds.len(), self.entries);
+        let (count, rows, (at_rows, at_columns, entries)) =
+            (self.costs.len(), self.bounds.len(), self.entries);
         let diagonal = Vec::from_iter(0..self.chances);
-        let squares = CscMatrix::new_from_triplets(count, count, diagonal.clone(), diagonal, vec![weight; self.chances]);
+        let squares = CscMatrix::new_from_triplets(
+            count,
+            count,
+            diagonal.clone(),
+            diagonal,
+            vec![weight; self.chances],
+        );
         let left = CscMatrix::new_from_triplets(rows, count, at_rows, at_columns, entries);
         let settings = DefaultSettings {
             verbose: false,
@@ -99,7 +118,9 @@ impl Program {
             ..Default::default()
         };
         let cones = [ZeroConeT(1), NonnegativeConeT(rows - 1)];
-        let mut solver = DefaultSolver::new(&squares, &self.costs, &left, &self.bounds, &cones, settings).ok()?;
+        let mut solver =
+            DefaultSolver::new(&squares, &self.costs, &left, &self.bounds, &cones, settings)
+                .ok()?;
         solver.solve();
         let chances = solver.solution.x[..self.chances].to_vec();
         ((chances.iter().sum::<f64>() - 1.0).abs() < 1e-6).then_some(chances)
@@ -116,14 +137,17 @@ struct Round {
 impl Round {
     /// The opener's legal hands and calls, by call.
     fn plays(&self) -> Vec<(u8, u8)> {
-        let with = |call| (hands_behind(self.state, self.rule, call).iter()).map(move |hand| (hand, call));
+        let with =
+            |call| (hands_behind(self.state, self.rule, call).iter()).map(move |hand| (hand, call));
         (0..=self.state.total()).flat_map(with).collect()
     }
 
     /// The chance of each of [`plays`](Self::plays).
     fn opener(&self, weight: f64) -> Option<Vec<f64>> {
         let plays = Vec::from_iter(self.plays().into_iter().enumerate());
-        let cost = |&(_, (hand, call)): &_| BLUFF_COST * weight * f64::from(!can_be_right(self.state, hand, call));
+        let cost = |&(_, (hand, call)): &_| {
+            BLUFF_COST * weight * f64::from(!can_be_right(self.state, hand, call))
+        };
         let mut program = Program::new(plays.iter().map(cost).collect(), -1.0);
         for other in self.state.legal_fists(1).iter() {
             let mut terms = vec![(program.chances, 1.0)];
@@ -154,7 +178,10 @@ impl Round {
                 let right = call.checked_sub(hand).and_then(|other| fists.rank(other));
                 program.at_most(1.0, right.into_iter().chain([guess]).map(|it| (it, 1.0)));
                 let terms = [(guess, self.gains[1]), (program.chances, -1.0)];
-                program.at_most(0.0, terms.into_iter().chain(right.map(|it| (it, self.gains[0]))));
+                program.at_most(
+                    0.0,
+                    terms.into_iter().chain(right.map(|it| (it, self.gains[0]))),
+                );
                 guesses.push((guess, 1.0));
             }
             program.at_most(1.0, guesses);

@@ -24,20 +24,32 @@ pub(super) fn policy(
 ) -> Result<(Policy, Evaluation), SolveError> {
     let attempt = |(floor, from_seat): (f64, usize)| {
         let round = |state| {
-            let round: &RoundPolicy = equilibrium.round(state).expect("the policy covers the game");
-            let opening = floored(game.rules.calls, state, round.opening.as_ref(), CallSet::default(), (floor, from_seat));
+            let round: &RoundPolicy = equilibrium
+                .round(state)
+                .expect("the policy covers the game");
+            let opening = floored(
+                game.rules.calls,
+                state,
+                round.opening.as_ref(),
+                CallSet::default(),
+                (floor, from_seat),
+            );
             RoundPolicy::new(state, round.fists.clone(), opening)
         };
         let policy = Policy::new(game.rules, game.states().map(round));
         let evaluation = evaluate_checked(game, &policy);
         let guarantees = evaluation.guaranteed_values.iter().flatten();
-        let is_safe = guarantees.zip(values).all(|(least, value)| value - least <= slack);
+        let is_safe = guarantees
+            .zip(values)
+            .all(|(least, value)| value - least <= slack);
         is_safe.then_some((policy, evaluation))
     };
     let floors = std::iter::successors(Some(FLOORS[0].min(20.0 * slack)), |it| Some(it * FACTOR));
     let floors = floors.take_while(|&it| it > FLOORS[1]);
     // Often the equilibrium is safe as it is, and otherwise only its replies need to change.
-    let attempts = [1, 0].into_iter().flat_map(|seat| floors.clone().map(move |it| (it, seat)));
+    let attempts = [1, 0]
+        .into_iter()
+        .flat_map(|seat| floors.clone().map(move |it| (it, seat)));
     let found = [(0.0, 2)].into_iter().chain(attempts).find_map(attempt);
     found.ok_or(SolveError::NoGuarantee(slack))
 }
@@ -51,17 +63,35 @@ fn floored(
     (floor, from_seat): (f64, usize),
 ) -> Option<Node> {
     let seat = Some(taken.len()).filter(|&seat| seat < 2)?;
-    let (own, calls) = (Node::or_uniform(node, rule, state, taken), 0..=state.total());
-    let mut by_call = Vec::from_iter(calls.clone().map(|it| own.chances_of(it, state.hands(seat))));
+    let (own, calls) = (
+        Node::or_uniform(node, rule, state, taken),
+        0..=state.total(),
+    );
+    let mut by_call = Vec::from_iter(
+        calls
+            .clone()
+            .map(|it| own.chances_of(it, state.hands(seat))),
+    );
     for hand in (0..state.hands(seat)).filter(|_| seat >= from_seat) {
         let possible = Calls::Possible.legal(state, seat, hand as u8, taken);
-        let raised = |(call, it): (u8, &Vec<f64>)| it[hand].max(floor * f64::from(possible.contains(call)));
+        let raised =
+            |(call, it): (u8, &Vec<f64>)| it[hand].max(floor * f64::from(possible.contains(call)));
         let mut chances = Vec::from_iter(calls.clone().zip(&by_call).map(raised));
         normalise(&mut chances);
         (by_call.iter_mut().zip(chances)).for_each(|(it, chance)| it[hand] = chance);
     }
     let free = calls.zip(by_call).filter(|it| !taken.contains(it.0));
     Some(Node::new(free.map(|(call, chances)| {
-        (call, chances, floored(rule, state, own.reply(call), taken.with(call), (floor, from_seat)))
+        (
+            call,
+            chances,
+            floored(
+                rule,
+                state,
+                own.reply(call),
+                taken.with(call),
+                (floor, from_seat),
+            ),
+        )
     })))
 }

@@ -83,7 +83,8 @@ impl Solver {
         if options.method == Method::Lp && rules.start.players() != 2 {
             return Err(SolveError::NotTwoPlayers(rules.start.players()));
         }
-        let is_exact = rules.start.players() == 2 && [Method::Auto, Method::Lp].contains(&options.method);
+        let is_exact =
+            rules.start.players() == 2 && [Method::Auto, Method::Lp].contains(&options.method);
         if options.safe.is_some() && !is_exact {
             return Err(SolveError::NotSafe);
         }

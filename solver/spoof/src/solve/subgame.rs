@@ -95,7 +95,9 @@ impl Subgame<'_> {
         let state = self.cycle[0]
             .tokens()
             .iter()
-            .fold(u64::from(self.cycle[0].is_starred()), |key, &tokens| key << 8 | u64::from(tokens));
+            .fold(u64::from(self.cycle[0].is_starred()), |key, &tokens| {
+                key << 8 | u64::from(tokens)
+            });
         rng.set_stream(state << 16 | u64::from(self.sweep as u16));
         rng
     }

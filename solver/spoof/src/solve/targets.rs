@@ -33,7 +33,11 @@ pub(super) fn by_cycle(game: &GameGraph, policy: &Policy, whole: f64) -> FxHashM
                 .iter()
                 .sum::<f64>()
                 .max(f64::MIN_POSITIVE);
-            let laps = if cycle[0].is_starred() { 1.0 } else { decided.recip() };
+            let laps = if cycle[0].is_starred() {
+                1.0
+            } else {
+                decided.recip()
+            };
             for (&state, wins) in cycle.iter().zip(&wins) {
                 for (winner, win) in wins[..state.players()].iter().enumerate() {
                     if let Some(next) = game.rules.after_round(state, Some(winner)).next() {
@@ -41,7 +45,9 @@ pub(super) fn by_cycle(game: &GameGraph, policy: &Policy, whole: f64) -> FxHashM
                     }
                 }
             }
-            if let Some(next) = game.rules.after_round(cycle[0], None).next() && cycle[0].is_starred() {
+            if let Some(next) = game.rules.after_round(cycle[0], None).next()
+                && cycle[0].is_starred()
+            {
                 arrivals.insert(next, (1.0 - decided).max(0.0));
             }
             let weight = chance + UNIFORM_WEIGHT / level.len() as f64;

@@ -15,7 +15,10 @@ const MAX_SCALINGS: usize = 20_000;
 
 /// The opener's hands with which `call` is legal.
 pub(super) fn hands_behind(state: State, rule: Calls, call: u8) -> CallSet {
-    let allows = |&hand: &u8| rule.legal(state, 0, hand, CallSet::default()).contains(call);
+    let allows = |&hand: &u8| {
+        rule.legal(state, 0, hand, CallSet::default())
+            .contains(call)
+    };
     state.legal_fists(0).iter().filter(allows).collect()
 }
 
@@ -46,14 +49,20 @@ pub(super) fn round(
             };
             let legal = Calls::Possible.legal(state, 0, hand, CallSet::default());
             let best = legal.iter().map(value).fold(f64::MIN, f64::max);
-            let best = legal.iter().filter(|&call| value(call) >= best - 1e-9 * gains[0].abs());
+            let best = legal
+                .iter()
+                .filter(|&call| value(call) >= best - 1e-9 * gains[0].abs());
             best.for_each(|call| row[usize::from(call)] = 1.0);
         }
         normalise(row);
     }
     let branches = calls().zip(&guesses).map(|(call, guesses)| {
         let by_hand = Vec::from_iter(opening.iter().map(|row| row[usize::from(call)]));
-        (call, by_hand, Some(reply(state, rule, &fists, call, guesses)))
+        (
+            call,
+            by_hand,
+            Some(reply(state, rule, &fists, call, guesses)),
+        )
     });
     let opening = Node::new(branches);
     let mut held = Vec::from_iter(plan.iter().map(|row| row.iter().sum()));
@@ -71,15 +80,22 @@ fn guesses(state: State, rule: Calls, gains: [f64; 2], fists: &[f64], call: u8) 
         (0..=state.tokens()[0]).map(move |hand| {
             // A hand cannot be guessed when the opening is itself the total.
             let right = chance_of_total(fists, call, hand.into());
-            f64::from(hands.contains(hand)) * (price * right - level).clamp(0.0, (1.0 - right).max(0.0))
+            f64::from(hands.contains(hand))
+                * (price * right - level).clamp(0.0, (1.0 - right).max(0.0))
         })
     };
     let (mut low, mut high) = (-1.0, price);
     for _ in 0..80 {
         let level = f64::midpoint(low, high);
-        *if at_level(level).sum::<f64>() >= 1.0 { &mut low } else { &mut high } = level;
+        *if at_level(level).sum::<f64>() >= 1.0 {
+            &mut low
+        } else {
+            &mut high
+        } = level;
     }
-    at_level(low).map(|it| if it > ROUNDING { it } else { 0.0 }).collect()
+    at_level(low)
+        .map(|it| if it > ROUNDING { it } else { 0.0 })
+        .collect()
 }
 
 /// Shares the `guesses` out among the second player's hands with the greatest entropy, by iterative
@@ -87,10 +103,12 @@ fn guesses(state: State, rule: Calls, gains: [f64; 2], fists: &[f64], call: u8) 
 fn reply(state: State, rule: Calls, fists: &[f64], call: u8, guesses: &[f64]) -> Node {
     let right = |guess: usize| chance_of_total(fists, call, guess);
     // A guess that needs every hand that can make it would be reached only in the limit.
-    let is_full = |&guess: &usize| guesses[guess] > 0.0 && guesses[guess] + right(guess) > 1.0 - 1e-9;
+    let is_full =
+        |&guess: &usize| guesses[guess] > 0.0 && guesses[guess] + right(guess) > 1.0 - 1e-9;
     let full = (0..guesses.len()).find(is_full);
     let may_guess = |hand: usize, guess: usize| {
-        hand + guess != call.into() && full.is_none_or(|it| it == guess || hand + it == call.into())
+        hand + guess != usize::from(call)
+            && full.is_none_or(|it| it == guess || hand + it == usize::from(call))
     };
     let mut weights = guesses.to_vec();
     let row = |weights: &[f64], hand: usize| {
@@ -120,7 +138,11 @@ fn reply(state: State, rule: Calls, fists: &[f64], call: u8, guesses: &[f64]) ->
             // No guess is left to it, so any that may be right will do.
             let possible = Calls::Possible.legal(state, 1, hand as u8, taken);
             let behind = hands_behind(state, rule, call);
-            let likely = CallSet::from_iter(possible.iter().filter(|it| behind.contains(it - hand as u8)));
+            let likely = CallSet::from_iter(
+                possible
+                    .iter()
+                    .filter(|it| behind.contains(it - hand as u8)),
+            );
             let calls = if likely.is_empty() { possible } else { likely };
             calls.iter().for_each(|it| chances[usize::from(it)] = 1.0);
         }

@@ -49,7 +49,10 @@ impl Request {
             let is_valid = limit.is_none_or(|it| it >= 0.0);
             require(is_valid, format!("--{name} must be 0 or more"))?;
         }
-        require(self.safe.is_none_or(|it| (1e-9..=1.0).contains(&it)), "--safe is from 1e-9 to 1")?;
+        require(
+            self.safe.is_none_or(|it| (1e-9..=1.0).contains(&it)),
+            "--safe is from 1e-9 to 1",
+        )?;
         let has_sweeps = self.max_sweeps != Some(0);
         require(has_sweeps, "--max-sweeps must be at least 1")?;
         let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
@@ -84,8 +87,7 @@ pub struct SolutionRecord {
 
 impl Record for SolutionRecord {
     const TITLE: &str = "A Spoof solution";
-    const BRIEF: &str =
-        "players tokens ending after_draw calls single_round on_hit after_hit first_fist method \
+    const BRIEF: &str = "players tokens ending after_draw calls single_round on_hit after_hit first_fist method \
         equilibrium values guaranteed_values nash_conv states";
 }
 

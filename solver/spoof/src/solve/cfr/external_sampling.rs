@@ -44,7 +44,9 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
         }
         samples += per_check;
         let average = subgame.evaluate(trees.iter().map(|tree| tree.export(true)).collect());
-        after_draw = subgame.game.draw_values(subgame.cycle, &average.values, subgame.payoffs);
+        after_draw = subgame
+            .game
+            .draw_values(subgame.cycle, &average.values, subgame.payoffs);
         if average.keep_if_best(&mut best) <= subgame.target || (subgame.should_stop)() {
             break;
         }
@@ -68,8 +70,7 @@ impl Episode<'_> {
     fn play_round(&mut self, tree: &mut Tree) {
         for (seat, fist) in tree.fists.iter_mut().enumerate() {
             if seat != self.traverser {
-                self.hands[seat] =
-                    self.sample_action(fist, 0, self.state.legal_fists(seat));
+                self.hands[seat] = self.sample_action(fist, 0, self.state.legal_fists(seat));
             }
         }
         let hands = self.state.legal_fists(self.traverser);

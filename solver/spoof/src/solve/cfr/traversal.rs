@@ -103,7 +103,9 @@ impl Traversal {
         );
         for (seat, (buffers, fist)) in buffers_by_seat.iter().zip(&mut tree.fists).enumerate() {
             let hands = state.legal_fists(seat);
-            let best = hands.iter().map(|hand| buffers.best_fist_values[usize::from(hand)]);
+            let best = hands
+                .iter()
+                .map(|hand| buffers.best_fist_values[usize::from(hand)]);
             let best = best.fold(f64::MIN, f64::max);
             result.gain += best - dot(&buffers.fist_values, &self.win_tables.fists[seat]);
             if let Some(update) = update.filter(|update| update.includes(seat)) {
