@@ -11,6 +11,7 @@ mod memory;
 mod most_even;
 mod options;
 mod path;
+mod quadratic_program;
 mod safe;
 mod solver;
 mod subgame;

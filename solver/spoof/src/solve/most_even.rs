@@ -6,9 +6,7 @@
 //! program's objective, gives it exactly (Mangasarian and Meyer, 1979, "Nonlinear Perturbation of
 //! Linear Programs").
 
-use clarabel::algebra::CscMatrix;
-use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, NonnegativeConeT, ZeroConeT};
-
+use super::quadratic_program::{ATTEMPTS, Program, Solutions};
 use super::subgame::{Candidate, Subgame};
 use super::two_players::{self, can_be_right, hands_behind};
 use crate::{Calls, RoundPolicy, State};
@@ -17,8 +15,8 @@ use crate::{Calls, RoundPolicy, State};
 const WEIGHTS: [f64; 3] = [2e-3, 5e-5, 1e-6];
 /// The cost of a call that cannot be right, in those multiples.
 const BLUFF_COST: f64 = 5.0;
-/// An interior-point method leaves chances like these on unused actions. The larger is tried first.
-const RESIDUES: [f64; 2] = [1e-5, 1e-10];
+/// A smaller chance is rounding error.
+const ROUNDING: f64 = 1e-12;
 
 /// The most even strategy that is as good as `found`, or has a NashConv of at most `acceptable`.
 /// Failing that, `found` itself.
@@ -44,10 +42,9 @@ pub(super) fn refined(subgame: &Subgame, found: Candidate, acceptable: f64) -> C
         let Some(solved) = Option::<Vec<_>>::from_iter((0..cycle.len()).map(solve)) else {
             continue;
         };
-        for residue in RESIDUES {
-            let rounds = solved
-                .iter()
-                .map(|(plan, fists, round)| round.policy(plan, fists, residue));
+        for attempt in 0..ATTEMPTS {
+            let rounds = (solved.iter())
+                .map(|(plan, fists, round)| round.policy(&plan[attempt], &fists[attempt]));
             let candidate = subgame.evaluate(rounds.collect());
             if candidate.gain <= found.gain.max(acceptable) {
                 return candidate;
@@ -55,76 +52,6 @@ pub(super) fn refined(subgame: &Subgame, found: Candidate, acceptable: f64) -> C
         }
     }
     found
-}
-
-/// Minimises a linear cost plus half of a weighted sum of squares. The first `chances` variables
-/// add up to 1, and the one after them is the round's value.
-struct Program {
-    chances: usize,
-    costs: Vec<f64>,
-    /// The row, the column and the entry. Row 0 is the sum of the chances.
-    entries: (Vec<usize>, Vec<usize>, Vec<f64>),
-    bounds: Vec<f64>,
-}
-
-impl Program {
-    fn new(mut costs: Vec<f64>, value_cost: f64) -> Self {
-        let chances = costs.len();
-        costs.push(value_cost);
-        let (entries, bounds) = Default::default();
-        let mut program = Self {
-            chances,
-            costs,
-            entries,
-            bounds,
-        };
-        program.at_most(1.0, (0..chances).map(|it| (it, 1.0)));
-        (0..chances).for_each(|it| program.at_most(0.0, [(it, -1.0)]));
-        program
-    }
-
-    /// A further variable, which is at least 0.
-    fn variable(&mut self) -> usize {
-        self.costs.push(0.0);
-        self.at_most(0.0, [(self.costs.len() - 1, -1.0)]);
-        self.costs.len() - 1
-    }
-
-    fn at_most(&mut self, bound: f64, terms: impl IntoIterator<Item = (usize, f64)>) {
-        let row = self.bounds.len();
-        (self.entries).extend(terms.into_iter().map(|(column, it)| (row, column, it)));
-        self.bounds.push(bound);
-    }
-
-    fn solve(self, weight: f64) -> Option<Vec<f64>> {
-        let (count, rows, (at_rows, at_columns, entries)) =
-            (self.costs.len(), self.bounds.len(), self.entries);
-        let diagonal = Vec::from_iter(0..self.chances);
-        let squares = CscMatrix::new_from_triplets(
-            count,
-            count,
-            diagonal.clone(),
-            diagonal,
-            vec![weight; self.chances],
-        );
-        let left = CscMatrix::new_from_triplets(rows, count, at_rows, at_columns, entries);
-        let settings = DefaultSettings {
-            verbose: false,
-            max_iter: 100,
-            tol_gap_abs: 1e-15,
-            tol_gap_rel: 1e-15,
-            tol_feas: 1e-14,
-            static_regularization_constant: 1e-11,
-            ..Default::default()
-        };
-        let cones = [ZeroConeT(1), NonnegativeConeT(rows - 1)];
-        let mut solver =
-            DefaultSolver::new(&squares, &self.costs, &left, &self.bounds, &cones, settings)
-                .ok()?;
-        solver.solve();
-        let chances = solver.solution.x[..self.chances].to_vec();
-        ((chances.iter().sum::<f64>() - 1.0).abs() < 1e-6).then_some(chances)
-    }
 }
 
 struct Round {
@@ -143,7 +70,7 @@ impl Round {
     }
 
     /// The chance of each of [`plays`](Self::plays).
-    fn opener(&self, weight: f64) -> Option<Vec<f64>> {
+    fn opener(&self, weight: f64) -> Option<Solutions> {
         let plays = Vec::from_iter(self.plays().into_iter().enumerate());
         let cost = |&(_, (hand, call)): &_| {
             BLUFF_COST * weight * f64::from(!can_be_right(self.state, hand, call))
@@ -168,7 +95,7 @@ impl Round {
     }
 
     /// The chance of each legal fist.
-    fn second_player(&self, weight: f64) -> Option<Vec<f64>> {
+    fn second_player(&self, weight: f64) -> Option<Solutions> {
         let fists = self.state.legal_fists(1);
         let mut program = Program::new(vec![0.0; fists.len()], 1.0);
         for with_call in self.plays().chunk_by(|a, b| a.1 == b.1) {
@@ -189,12 +116,12 @@ impl Round {
         program.solve(weight)
     }
 
-    fn policy(&self, plan: &[f64], fists: &[f64], residue: f64) -> RoundPolicy {
+    fn policy(&self, plan: &[f64], fists: &[f64]) -> RoundPolicy {
         // Hiding few tokens mirrors hiding many, and that reverses both lists.
         let tidy = |chances: &[f64], is_mirrored: bool| {
             let pairs = chances.iter().zip(chances.iter().rev());
             let means = pairs.map(|(&a, &b)| if is_mirrored { a.midpoint(b) } else { a });
-            Vec::from_iter(means.map(|it| if it > residue { it } else { 0.0 }))
+            Vec::from_iter(means.map(|it| if it > ROUNDING { it } else { 0.0 }))
         };
         let (state, is_starred) = (self.state, self.state.is_starred());
         let mut weights = vec![vec![0.0; usize::from(state.total()) + 1]; state.hands(0)];
