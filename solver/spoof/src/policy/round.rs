@@ -121,6 +121,15 @@ impl Node {
         self.next.get(rank)?.as_ref()
     }
 
+    /// The same play with every hand and every call counted from the top instead.
+    pub fn mirrored(&self, total: u8) -> Self {
+        let branches = self.branches().map(|(call, by_hand, reply)| {
+            let by_hand = Vec::from_iter(by_hand.iter().rev().copied());
+            (total - call, by_hand, reply.map(|it| it.mirrored(total)))
+        });
+        Self::new(Vec::from_iter(branches).into_iter().rev())
+    }
+
     /// Visits this node and all below it, each with the calls that lead to it.
     pub fn visit<E>(
         &self,

@@ -46,7 +46,8 @@ pub(super) fn solve(
             Parameters::for_sweep(subgame.sweep),
         ),
     };
-    let mut trainer = Trainer::new(subgame, start);
+    // Symmetry halves the work, and leaves the iterates fewer ways to cycle.
+    let mut trainer = Trainer::new(subgame, start, variant == CfrVariant::Predictive);
     trainer.traverse(None);
     let (mut best_gain, mut best) = (f64::INFINITY, None);
     let mut iteration = 0;
@@ -100,9 +101,12 @@ struct Trainer<'a> {
 }
 
 impl<'a> Trainer<'a> {
-    fn new(subgame: &'a Subgame<'a>, start: &[&RoundPolicy]) -> Self {
+    fn new(subgame: &'a Subgame<'a>, start: &[&RoundPolicy], is_symmetric: bool) -> Self {
         let prepare = |round: &&RoundPolicy| {
-            let tree = Tree::new(round);
+            let mut tree = Tree::new(round);
+            if is_symmetric {
+                tree.symmetrise();
+            }
             let traversal = Traversal::new(&tree, subgame.game.rules.calls);
             (tree, traversal)
         };
@@ -147,5 +151,45 @@ impl<'a> Trainer<'a> {
             .iter()
             .map(|(tree, _)| tree.export(averaged))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::solve::initial_policy;
+    use crate::{Calls, State};
+
+    #[test]
+    fn half_of_a_symmetric_tree_measures_what_the_whole_tree_does() {
+        let mut rng = ChaCha8Rng::seed_from_u64(5);
+        for case in 0..40 {
+            let tokens = Vec::from_iter((0..2 + case % 3).map(|_| rng.random_range(1..=3)));
+            let rule = [Calls::Any, Calls::Possible][case % 2];
+            let payoffs = std::array::from_fn(|_| std::array::from_fn(|_| rng.random()));
+            let traverse = |tree: &mut Tree, update| {
+                Traversal::new(tree, rule).traverse(tree, &payoffs, &BySeat::default(), update)
+            };
+            let mut half = Tree::new(&initial_policy::round(State::new(&tokens).unwrap(), rule));
+            half.symmetrise();
+            for iteration in 1..=rng.random_range(1..30) {
+                let update = Update {
+                    variant: CfrVariant::Predictive,
+                    iteration,
+                    parameters: Parameters::LIGHT,
+                    seat: None,
+                };
+                traverse(&mut half, Some(update));
+            }
+            let found = traverse(&mut half, None);
+            let expected = traverse(&mut Tree::new(&half.export(false)), None);
+            assert!((found.gain - expected.gain).abs() < 1e-5, "{tokens:?}");
+            for (found, expected) in found.wins.iter().zip(expected.wins) {
+                assert!((found - expected).abs() < 1e-6, "{tokens:?}");
+            }
+        }
     }
 }

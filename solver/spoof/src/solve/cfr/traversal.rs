@@ -100,7 +100,12 @@ impl Traversal {
             &[1.0],
             &mut result.wins[..players],
             &mut buffers_by_seat,
+            tree.is_symmetric,
         );
+        for buffers in buffers_by_seat.iter_mut().filter(|_| tree.is_symmetric) {
+            add_mirror_image(&mut buffers.fist_values);
+            add_mirror_image(&mut buffers.best_fist_values);
+        }
         for (seat, (buffers, fist)) in buffers_by_seat.iter().zip(&mut tree.fists).enumerate() {
             let hands = state.legal_fists(seat);
             let best = hands
@@ -117,12 +122,16 @@ impl Traversal {
                     &buffers.fist_values,
                     update.parameters.fist_damping * self.scales[seat],
                 );
+                if tree.is_symmetric {
+                    fist.symmetrise();
+                }
             }
         }
         result
     }
 
     /// Visits a public state that the strategy reaches, and sets `table` to its win table.
+    /// `is_symmetric` is for a state that is its own mirror image in a symmetric tree.
     fn visit(
         &mut self,
         slot: &mut Option<Box<RegretNode>>,
@@ -130,6 +139,7 @@ impl Traversal {
         reach: &[f64],
         table: &mut [f64],
         buffers_by_seat: &mut [SeatBuffers],
+        is_symmetric: bool,
     ) {
         let (state, rule, seat) = (self.win_tables.state, self.win_tables.rule, taken.len());
         let (buffers, deeper) = buffers_by_seat
@@ -148,18 +158,19 @@ impl Traversal {
             for hand in 0..hands {
                 regrets.set(likeliest(legal(hand), &buffers.others, hand), hand, 1.0);
             }
+            if is_symmetric {
+                regrets.symmetrise();
+            }
             Box::new(regrets)
         });
+        let visited = CallSet::between(0, state.total() >> u8::from(is_symmetric));
         let pruned = match self.update {
             Some(update) if !update.is_unpruned() => CallSet(!regrets.active.0),
             _ => CallSet::default(),
         };
         let legal = |hand: usize| legal(hand).without(pruned);
-        for call in CallSet::between(0, state.total())
-            .without(taken)
-            .without(pruned)
-            .iter()
-        {
+        for call in visited.without(taken).without(pruned).iter() {
+            let is_middle = is_symmetric && call == state.total() - call;
             let after = &mut buffers.tables[usize::from(call) * size..][..size];
             if !deeper.is_empty() {
                 buffers.weights.clear();
@@ -181,6 +192,7 @@ impl Traversal {
                         &buffers.next_reach,
                         after,
                         deeper,
+                        is_middle,
                     );
                 } else {
                     fill_off_path(
@@ -189,6 +201,7 @@ impl Traversal {
                         taken.with(call),
                         after,
                         &mut self.scratch,
+                        is_middle,
                     );
                 }
             }
@@ -204,6 +217,12 @@ impl Traversal {
                 *value = later.fold(own, |sum, (chance, gain)| sum + chance * gain);
             }
         }
+        if is_symmetric {
+            let size = buffers.values.len();
+            (0..size / 2).for_each(|low| buffers.values[size - 1 - low] = buffers.values[low]);
+        }
+        // The fists' values are added to their mirror image, which would count this state twice.
+        let share = if is_symmetric { 0.5 } else { 1.0 };
         let scale = self.scales[seat] * reach.iter().sum::<f64>();
         let update = self.update.filter(|update| update.includes(seat));
         if update.is_some() {
@@ -225,22 +244,39 @@ impl Traversal {
                     scale,
                 ),
                 None => {
-                    buffers.best_fist_values[hand] +=
-                        earlier + legal(hand).iter().map(value).fold(f64::MIN, f64::max);
+                    let best = legal(hand).iter().map(value).fold(f64::MIN, f64::max);
+                    buffers.best_fist_values[hand] += share * (earlier + best);
                 }
             }
             let (support, strategy) = (regrets.support, regrets.arrays().strategy);
             let played = support
                 .iter()
                 .map(|call| f64::from(strategy[usize::from(call) * hands + hand]) * value(call));
-            buffers.fist_values[hand] += earlier + played.sum::<f64>();
+            buffers.fist_values[hand] += share * (earlier + played.sum::<f64>());
+        }
+        if is_symmetric {
+            regrets.symmetrise();
         }
         table.fill(0.0);
-        for call in regrets.support.iter() {
+        for call in CallSet(regrets.support.0 & visited.0).iter() {
             let after = &buffers.tables[usize::from(call) * size..][..size];
-            self.win_tables
-                .add_branch(table, seat, call, regrets.chances(call), after);
+            let is_middle = is_symmetric && call == state.total() - call;
+            let share = if is_middle { 0.5 } else { 1.0 };
+            let chances = regrets.chances(call).map(|chance| share * chance);
+            (self.win_tables).add_branch(table, seat, call, chances, after);
         }
+        if is_symmetric {
+            let width = table.len() / (state.players() - seat);
+            table.chunks_exact_mut(width).for_each(add_mirror_image);
+        }
+    }
+}
+
+fn add_mirror_image(row: &mut [f64]) {
+    for low in 0..row.len().div_ceil(2) {
+        let high = row.len() - 1 - low;
+        let sum = row[low] + row[high];
+        (row[low], row[high]) = (sum, sum);
     }
 }
 
@@ -251,6 +287,7 @@ fn fill_off_path(
     taken: CallSet,
     table: &mut [f64],
     scratch: &mut [f64],
+    is_symmetric: bool,
 ) {
     let Some(regrets) = regrets else {
         return win_tables.fill_uniform(table, taken);
@@ -258,7 +295,9 @@ fn fill_off_path(
     let seat = taken.len();
     let (after, scratch) = scratch.split_at_mut(win_tables.size(seat + 1));
     table.fill(0.0);
-    for call in regrets.support.iter() {
+    let state = win_tables.state;
+    let highest = state.total() >> u8::from(is_symmetric);
+    for call in regrets.support.iter().take_while(|&call| call <= highest) {
         if !after.is_empty() {
             fill_off_path(
                 win_tables,
@@ -266,8 +305,13 @@ fn fill_off_path(
                 taken.with(call),
                 after,
                 scratch,
+                false,
             );
         }
         win_tables.add_branch(table, seat, call, regrets.chances(call), after);
+    }
+    if is_symmetric {
+        let width = table.len() / (state.players() - seat);
+        table.chunks_exact_mut(width).for_each(add_mirror_image);
     }
 }

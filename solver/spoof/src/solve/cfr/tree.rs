@@ -5,6 +5,9 @@
 //! makes the call attractive, it is made, and the later seats then learn a real reply. The tree
 //! thus grows as in a double oracle (McMahan, Gordon and Blum, 2003, "Planning in the Presence of
 //! Cost Functions Controlled by an Adversary"), one node at a time.
+//!
+//! Hiding few tokens and calling low mirrors hiding many and calling high. A symmetric tree stores
+//! only the replies to low opening calls, and plays the mirror image after high ones.
 
 use crate::policy::Node;
 use crate::{CallSet, RoundPolicy, State};
@@ -92,6 +95,23 @@ impl RegretNode {
         self.next.get(usize::from(call))?.as_deref()
     }
 
+    /// Makes a node that is its own mirror image play symmetrically, and drops its high replies.
+    pub fn symmetrise(&mut self) {
+        let size = self.data.len() / 3;
+        for plane in self.data.chunks_exact_mut(size) {
+            for low in 0..size / 2 {
+                let mean = plane[low].midpoint(plane[size - 1 - low]);
+                (plane[low], plane[size - 1 - low]) = (mean, mean);
+            }
+        }
+        let actions = size / self.hands;
+        for set in [&mut self.support, &mut self.active] {
+            set.0 |= set.0.reverse_bits() >> (64 - actions);
+        }
+        let high = self.next.iter_mut().skip(actions.div_ceil(2));
+        high.for_each(|reply| *reply = None);
+    }
+
     fn import(state: State, seat: usize, node: &Node) -> Self {
         let mut regrets = Self::of_call(state, seat);
         for (call, by_hand, reply) in node.branches() {
@@ -124,23 +144,30 @@ impl RegretNode {
 
     /// This subtree as a policy. A node that is reached only if two seats deviate cannot affect a
     /// best response, and is left out.
-    fn export(&self, fists: &[Vec<f64>], is_averaged: bool, has_deviated: bool) -> Node {
+    fn export(
+        &self,
+        fists: &[Vec<f64>],
+        is_averaged: bool,
+        has_deviated: bool,
+        is_symmetric: bool,
+    ) -> Node {
         let chances = self.normalised(is_averaged);
-        Node::new(
-            (0..)
-                .zip(chances.chunks(self.hands))
-                .map(|(call, by_hand)| {
-                    let deviates = crate::sums::dot(by_hand, &fists[0]) == 0.0;
-                    let reply = self.reply(call).filter(|_| !(deviates && has_deviated));
-                    (
-                        call,
-                        by_hand,
-                        reply.map(|reply| {
-                            reply.export(&fists[1..], is_averaged, deviates || has_deviated)
-                        }),
-                    )
-                }),
-        )
+        let total = (chances.len() / self.hands - 1) as u8;
+        let mut branches: Vec<(u8, &[f64], Option<Node>)> = Vec::new();
+        for (call, by_hand) in (0..).zip(chances.chunks(self.hands)) {
+            let reply = if is_symmetric && call > total / 2 {
+                let low = &branches[usize::from(total - call)].2;
+                low.as_ref().map(|reply| reply.mirrored(total))
+            } else {
+                let deviates = crate::sums::dot(by_hand, &fists[0]) == 0.0;
+                let reply = self.reply(call).filter(|_| !(deviates && has_deviated));
+                let (has_deviated, is_middle) = (deviates || has_deviated, call == total - call);
+                let is_symmetric = is_symmetric && is_middle;
+                reply.map(|it| it.export(&fists[1..], is_averaged, has_deviated, is_symmetric))
+            };
+            branches.push((call, by_hand, reply));
+        }
+        Node::new(branches)
     }
 }
 
@@ -149,6 +176,7 @@ pub(super) struct Tree {
     pub state: State,
     pub fists: Vec<RegretNode>,
     pub opening: Option<Box<RegretNode>>,
+    pub is_symmetric: bool,
 }
 
 impl Tree {
@@ -166,6 +194,23 @@ impl Tree {
             fists: round.fists.iter().map(fist).collect(),
             opening: (round.opening.as_ref())
                 .map(|node| Box::new(RegretNode::import(round.state(), 0, node))),
+            is_symmetric: false,
+        }
+    }
+
+    /// Keeps to symmetric strategies from here on, unless a rule for the fists breaks the symmetry.
+    pub fn symmetrise(&mut self) {
+        self.is_symmetric = !self.state.is_starred();
+        if !self.is_symmetric {
+            return;
+        }
+        self.fists.iter_mut().for_each(RegretNode::symmetrise);
+        if let Some(opening) = &mut self.opening {
+            opening.symmetrise();
+            let total = usize::from(self.state.total());
+            if let (0, Some(reply)) = (total % 2, &mut opening.next[total / 2]) {
+                reply.symmetrise();
+            }
         }
     }
 
@@ -179,8 +224,8 @@ impl Tree {
     /// The current strategy, or the average one.
     pub fn export(&self, is_averaged: bool) -> RoundPolicy {
         let fists = self.fist_chances(is_averaged);
-        let opening =
-            (self.opening.as_ref()).map(|regrets| regrets.export(&fists, is_averaged, false));
+        let opening = (self.opening.as_ref())
+            .map(|regrets| regrets.export(&fists, is_averaged, false, self.is_symmetric));
         RoundPolicy::new(self.state, fists, opening)
     }
 }
