@@ -70,8 +70,10 @@ fn evaluation_agrees_with_brute_force() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for tokens in [&[1, 1][..], &[3, 2], &[2, 1, 2], &[1, 2, 1, 1], &[1; 5]] {
         let mut sets = rule_sets(tokens);
-        sets.push(sets[3]);
-        sets[8].single_round = true;
+        for mut rules in [sets[3], sets[8]] {
+            rules.single_round = true;
+            sets.push(rules);
+        }
         for rules in sets {
             let policy = random_policy(&rules, &mut rng);
             let evaluation = evaluate(&rules, &policy).unwrap();
@@ -82,6 +84,12 @@ fn evaluation_agrees_with_brute_force() {
             );
             let responses = brute_force::values(&rules, &policy, true);
             assert_close(&evaluation.best_response_values, &responses, 1e-9);
+            match evaluation.guaranteed_values {
+                Some(found) => {
+                    assert_close(&found, &brute_force::guarantees(&rules, &policy), 1e-9)
+                }
+                None => assert!(tokens.len() > 2),
+            }
         }
     }
 }

@@ -8,15 +8,19 @@ mod evaluation;
 mod game_trees;
 mod methods;
 mod policies;
+mod responses;
+mod simple_policies;
 mod two_players;
 
 use parlor_spoof::{
-    AfterDraw, CallSet, Calls, Decision, Ending, Policy, PolicyBuilder, Row, Rules, State, evaluate,
+    AfterDraw, AfterHit, CallSet, Calls, Decision, Ending, FirstFist, OnHit, Policy, PolicyBuilder,
+    Preset, Row, Rules, State, evaluate,
 };
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-/// The eight rule sets of a whole game.
+/// The book's game with each ending, draw and rule for calls. Then seven of those with each mix of
+/// the other options, and the presets.
 fn rule_sets(tokens: &[u8]) -> Vec<Rules> {
     let mut sets = Vec::new();
     for &ending in Ending::ALL {
@@ -28,6 +32,13 @@ fn rule_sets(tokens: &[u8]) -> Vec<Rules> {
             }
         }
     }
+    for mix in 1..8 {
+        let mut rules = sets[mix * 3 % 8].with_first_fist(FirstFist::ALL[mix % 2]);
+        (rules.on_hit, rules.after_hit) = (OnHit::ALL[mix / 2 % 2], AfterHit::ALL[mix / 4]);
+        sets.push(rules);
+    }
+    let book = sets[0];
+    sets.extend(Preset::ALL[1..].iter().map(|&it| book.with_preset(it)));
     sets
 }
 
@@ -56,14 +67,14 @@ fn random_policy(rules: &Rules, rng: &mut ChaCha8Rng) -> Policy {
     };
     for state in states(rules) {
         let mut sequences = vec![Vec::new()];
-        for (seat, &tokens) in state.tokens().iter().enumerate() {
-            decide(state, seat, Decision::Fist, (0..=tokens).collect());
+        for seat in 0..state.players() {
+            decide(state, seat, Decision::Fist, state.legal_fists(seat));
             // Whole subtrees are left out too.
             for calls in sequences
                 .iter()
                 .filter(|calls: &&Vec<u8>| !calls.contains(&1))
             {
-                for hand in 0..=tokens {
+                for hand in state.legal_fists(seat).iter() {
                     let legal =
                         rules
                             .calls

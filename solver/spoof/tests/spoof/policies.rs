@@ -25,6 +25,22 @@ fn the_version_1_fixture_opens() {
 }
 
 #[test]
+fn the_version_2_fixture_opens() {
+    let policy = Policy::from_bytes(include_bytes!("../data/version-2.policy")).unwrap();
+    assert_eq!(
+        policy.rules().to_string(),
+        "2-1-2* last-loses next possible leave winner"
+    );
+    assert!(evaluate(policy.rules(), &policy).unwrap().nash_conv < 1e-5);
+}
+
+#[test]
+fn a_policy_for_the_books_rules_is_saved_as_the_first_release_reads_it() {
+    let bytes = include_bytes!("../data/version-1.policy");
+    assert_eq!(Policy::from_bytes(bytes).unwrap().to_bytes(), bytes);
+}
+
+#[test]
 fn damaged_files_are_refused_without_a_panic() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     let bytes = random_policy(&Rules::new(&[2, 1]).unwrap(), &mut rng).to_bytes();

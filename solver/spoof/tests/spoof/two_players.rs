@@ -1,4 +1,4 @@
-use parlor_spoof::{Rules, SolveOptions, solve};
+use parlor_spoof::{Calls, OnHit, Rules, SolveOptions, solve};
 
 use crate::{assert_close, rule_sets};
 
@@ -21,7 +21,11 @@ fn values_match_the_table() {
 fn every_state_up_to_five_tokens_is_an_equilibrium() {
     for rules in rule_sets(&[5, 5]) {
         let evaluation = solve(&rules, &SolveOptions::default()).unwrap().evaluation;
-        assert_eq!(evaluation.states.len(), 25);
+        let plain = if rules.on_hit == OnHit::Shed { 25 } else { 1 };
+        assert_eq!(
+            evaluation.states.len(),
+            plain + usize::from(rules.start.is_starred())
+        );
         for entry in evaluation.states {
             assert_close(&entry.best_response_values, &entry.values, 1e-11);
         }
@@ -67,4 +71,54 @@ fn no_reply_is_ruled_out_by_its_own_hand() {
         _ => Ok(()),
     };
     assert_eq!(solution.policy.for_each_row(check), Ok(()));
+}
+
+#[test]
+fn equal_choices_are_treated_equally() {
+    let rules = Rules::new(&[3, 3]).unwrap();
+    let policy = solve(&rules, &SolveOptions::default()).unwrap().policy;
+    for state in crate::states(&rules) {
+        for seat in 0..2 {
+            let fists = policy.round(state).unwrap().fist_chances(seat);
+            assert_close(fists, &Vec::from_iter(fists.iter().rev().copied()), 1e-12);
+        }
+    }
+    for seat in 0..2 {
+        let fists = policy.round(rules.start).unwrap().fist_chances(seat);
+        assert_close(fists, &[0.25; 4], 1e-9);
+    }
+    for hand in 0..=3 {
+        assert_close(
+            &policy.call_chances(rules.start, hand, &[])[3..=3],
+            &[1.0],
+            1e-9,
+        );
+    }
+}
+
+#[test]
+fn without_impossible_calls_the_equilibrium_guarantees_its_values() {
+    for rules in rule_sets(&[3, 3])
+        .into_iter()
+        .filter(|it| it.calls == Calls::Possible)
+    {
+        let evaluation = solve(&rules, &SolveOptions::default()).unwrap().evaluation;
+        assert_close(
+            &evaluation.guaranteed_values.unwrap(),
+            &evaluation.values,
+            1e-9,
+        );
+    }
+}
+
+#[test]
+fn a_safe_policy_guarantees_nearly_the_values() {
+    for (index, rules) in rule_sets(&[3, 3]).into_iter().enumerate() {
+        let mut options = SolveOptions::default();
+        let values = solve(&rules, &options).unwrap().evaluation.values;
+        let slack = [1e-2, 1e-4, 1e-6][index % 3];
+        options.safe = Some(slack);
+        let safe = solve(&rules, &options).unwrap().evaluation;
+        assert_close(&safe.guaranteed_values.unwrap(), &values, slack);
+    }
 }
