@@ -15,6 +15,7 @@ mod report;
 mod runs;
 mod spoof;
 mod spoof_charts;
+mod spoof_rules;
 mod spoof_solving;
 mod spoof_tournaments;
 mod tangram;

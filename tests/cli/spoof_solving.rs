@@ -35,7 +35,7 @@ fn a_missed_target_reports_the_true_figure_and_can_be_resumed() {
 #[test]
 fn resuming_a_folder_continues_the_same_sweeps() {
     let sandbox = Sandbox::new();
-    let solve = "spoof solve --tokens 1,2,1,1 --method cfr --target 0";
+    let solve = "spoof solve --tokens 2,2,1,2 --method cfr --target 0";
     let unbroken = sandbox.json(&format!("{solve} --max-sweeps 3"), 1);
     sandbox.json(&format!("{solve} --max-sweeps 2 --out run"), 1);
     let changed = sandbox.run(&format!("{solve} --out run --resume --seed 1"));

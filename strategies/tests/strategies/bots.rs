@@ -1,6 +1,9 @@
 //! What every built-in bot must do, and what each claims to.
 
-use parlor_spoof::{AfterDraw, Calls, Ending, Rules, evaluate};
+use parlor_spoof::{
+    AfterDraw, AfterHit, Calls, Ending, FirstFist, MAX_PLAYERS, MAX_SEATS, OnHit, Preset, Rules,
+    evaluate,
+};
 use parlor_strategies::{BUILT_IN, EmpiricalPolicy, Entrant, Game, Table};
 
 use crate::{built_in, standing_of, standings};
@@ -22,6 +25,9 @@ fn every_bot_keeps_the_contract() {
             let mut rules = Rules::new(&[2, 1, 1, 2, 1, 1][..players]).unwrap();
             (rules.ending, rules.after_draw) = (Ending::ALL[has(0)], AfterDraw::ALL[has(1)]);
             (rules.calls, rules.single_round) = (Calls::ALL[has(2)], has(3) == 1);
+            let mix = variant * 3 + players;
+            (rules.on_hit, rules.after_hit) = (OnHit::ALL[mix % 2], AfterHit::ALL[mix / 2 % 2]);
+            let rules = rules.with_first_fist(FirstFist::ALL[mix / 4 % 2]);
             let names: Vec<&str> = BUILT_IN.iter().map(|bot| bot.name).collect();
             let zoo = built_in(&names, &rules);
             for (index, name) in names.iter().enumerate() {
@@ -45,6 +51,33 @@ fn every_bot_keeps_the_contract() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn at_a_large_table_every_bot_plays_or_says_that_it_needs_a_solved_game() {
+    for (players, preset) in [
+        (MAX_PLAYERS + 1, Preset::Porrinha),
+        (MAX_SEATS, Preset::British),
+    ] {
+        let rules = Rules::new(&vec![3; players]).unwrap().with_preset(preset);
+        let mut refused = Vec::new();
+        for bot in BUILT_IN {
+            match Entrant::built_in(bot.name, &rules) {
+                Ok(entrant) => {
+                    let mut seated = built_in(&vec!["honest"; players - 1], &rules);
+                    seated.push(entrant);
+                    for game in games(rules, &seated, 2, 3) {
+                        assert!(game.forfeit.is_none() && game.values.contains(&1.0));
+                    }
+                }
+                Err(error) => {
+                    assert!(error.to_string().contains("solved for up to 6"), "{error}");
+                    refused.push(bot.name);
+                }
+            }
+        }
+        assert_eq!(refused, ["nash", "restricted-nash", "champion"]);
     }
 }
 

@@ -7,6 +7,7 @@ mod conversions;
 mod other_rules;
 #[cfg(unix)]
 mod programs;
+mod stalling;
 mod statistics;
 mod tournaments;
 

@@ -82,12 +82,12 @@ fn the_chance_of_a_filled_situation_is_that_of_simulated_games() {
             let mut unvisited = vec![Vec::new()];
             while let Some(calls) = unvisited.pop() {
                 let (seat, taken) = (calls.len(), calls.iter().copied().collect());
-                let Some(&tokens) = state.tokens().get(seat) else {
+                if seat == state.players() {
                     continue;
-                };
-                for hand in 0..=tokens {
+                }
+                for hand in state.legal_fists(seat).iter() {
                     if calls.iter().copied().eq(0..seat as u8) {
-                        let chance = 1.0 / f64::from(tokens + 1);
+                        let chance = 1.0 / state.legal_fists(seat).len() as f64;
                         builder
                             .add(0, Row::new(state, seat, Decision::Fist, hand, chance))
                             .unwrap();
@@ -118,7 +118,7 @@ fn the_chance_of_a_filled_situation_is_that_of_simulated_games() {
             while let Some(state) = next {
                 let (mut calls, mut total) = (Vec::new(), 0);
                 for (seat, &tokens) in state.tokens().iter().enumerate() {
-                    let hand = rng.random_range(0..=tokens);
+                    let hand = rng.random_range(u8::from(state.is_starred())..=tokens);
                     if filled.contains(&(state, hand, calls.clone())) {
                         return true;
                     }

@@ -89,7 +89,7 @@ fn payoffs_add_up_to_exactly_the_prizes() {
             };
             let policy = random_policy(&rules, &mut rng);
             assert_eq!(sums(&rules, Some(&policy)), [prizes * ONE], "{rules}");
-            if rules.after_draw.name() == "same" {
+            if rules.after_draw.name() == "same" && !rules.start.is_starred() {
                 let draw = &payoffs(&rules, Some(&policy))["draw"];
                 let draw: Vec<f64> = draw.iter().map(|text| text.parse().unwrap()).collect();
                 assert_close(&draw, &evaluate(&rules, &policy).unwrap().values, 1e-14);

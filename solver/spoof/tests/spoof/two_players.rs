@@ -1,4 +1,4 @@
-use parlor_spoof::{Calls, OnHit, Rules, SolveOptions, solve};
+use parlor_spoof::{AfterDraw, AfterHit, Calls, OnHit, Rules, SolveOptions, solve};
 
 use crate::{assert_close, rule_sets};
 
@@ -21,7 +21,12 @@ fn values_match_the_table() {
 fn every_state_up_to_five_tokens_is_an_equilibrium() {
     for rules in rule_sets(&[5, 5]) {
         let evaluation = solve(&rules, &SolveOptions::default()).unwrap().evaluation;
-        let plain = if rules.on_hit == OnHit::Shed { 25 } else { 1 };
+        // A winner who opens has shed a token, so only a draw leaves the opener with all five.
+        let plain = match (rules.on_hit, rules.after_hit, rules.after_draw) {
+            (OnHit::Leave, ..) => 1,
+            (_, AfterHit::Winner, AfterDraw::Same) => 21,
+            _ => 25,
+        };
         assert_eq!(
             evaluation.states.len(),
             plain + usize::from(rules.start.is_starred())
