@@ -125,15 +125,18 @@ impl<'a> Caller<'a> {
             };
             Row::new(call, self.hands().filter(|_| made >= NEVER).map(share)).reached(made)
         };
+        let mut made = (0..=state.total()).filter(|&call| self.share(call) >= NEVER);
+        let lowest = made.next().unwrap_or_default();
+        let highest = made.next_back().unwrap_or(lowest);
         let grid = Grid {
             down: CALL,
             across: FIST,
             columns: 0..=state.tokens()[self.seat],
-            rows: (0..=state.total()).map(row).collect(),
+            rows: (lowest..=highest).map(row).collect(),
             measure: "probability",
         };
-        let caption = "Beside each call is how often it is made. Its row shows what the caller is then \
-            likely to hold. A row like the usual mix of fists gives nothing away.";
+        let caption = "Beside each call is how often it is made; lower and higher ones never are. Its \
+            row shows what the caller is then likely to hold. A row like the usual mix of fists gives nothing away.";
         let title = format!("What the {place} call reveals in {state}");
         grid.chart(&format!("reveals-{place}-{state}"), &title, caption)
     }
@@ -172,6 +175,13 @@ impl<'a> Caller<'a> {
                 .map(|(sum, it)| f64::from(sum) * it)
                 .sum::<f64>()
         };
+        // The last caller is often sure that the total has been called already.
+        let is_too_late = |line: &Line, hand: u8| {
+            let taken = (hand..)
+                .zip(&line.hidden)
+                .filter(|it| line.calls.contains(&it.0));
+            self.is_last() && taken.map(|it| it.1).sum::<f64>() > 1.0 - NEVER
+        };
         html! {
             figure.whole.lines {
                 b { "What the " (self.place()) " caller says in " (self.state) }
@@ -182,11 +192,14 @@ impl<'a> Caller<'a> {
                     }
                     @for line in &listed {
                         tr {
-                            th { (heard(line).join(", ")) }
+                            th { @if self.seat == 0 { "none" } (heard(line).join(", ")) }
                             td { (how_often(line.chance)) }
                             td { (format!("{:.1}", hidden(line))) }
                             @for (hand, held) in self.hands() {
-                                td.never[held < NEVER] { (mix(&chances(line, hand), |it| percent(it) + "%", |_| "")) }
+                                td.never[held < NEVER] {
+                                    @if is_too_late(line, hand) { i { "any: the total is taken" } }
+                                    @else { (mix(&chances(line, hand), |it| percent(it) + "%", |_| "")) }
+                                }
                             }
                         }
                     }

@@ -16,7 +16,7 @@ use parlor_jobs::spoof::rule_of_thumb::Fitted;
 use parlor_jobs::spoof::solve::Comparison;
 use parlor_jobs::spoof::strength::Strengths;
 use parlor_jobs::store::Files;
-use parlor_spoof::{Policy, RoundPolicy};
+use parlor_spoof::{Leak, Policy, RoundPolicy};
 use parlor_strategies::Standing;
 
 use crate::page::{link, rows_file};
@@ -24,6 +24,8 @@ use crate::{Result, Section};
 use calls::Caller;
 pub use words::rules as rules_in_words;
 
+/// Of the states that get no pictures, this many get tables of calls.
+const LISTED_STATES: usize = 40;
 const CRIB_SHEET: &str = "crib-sheet.html";
 pub const RULE_OF_THUMB: &str = "rule-of-thumb.html";
 
@@ -98,6 +100,13 @@ fn state(policy: &Policy, round: &RoundPolicy, files: &mut Files) -> Result<Mark
     Ok(html! { div.gallery { @for figure in figures { (figure) } } })
 }
 
+fn how_often(found: &Leak) -> String {
+    match found.visits {
+        ..words::NEVER => "This play never leads here.".to_owned(),
+        visits => format!("A game has {visits:.3} such rounds on average."),
+    }
+}
+
 /// Each chart as SVG, PNG and CSV, with the sheets to print.
 pub fn profile(profile: &Profile) -> Result<Section> {
     let Evaluated {
@@ -115,16 +124,24 @@ pub fn profile(profile: &Profile) -> Result<Section> {
         .map(rule_of_thumb)
         .unwrap_or_default();
     let mut by_visits = profile.leaks.clone();
+    by_visits.sort_by(|a, b| b.visits.total_cmp(&a.visits));
+    let others = by_visits
+        .iter()
+        .filter(|it| !profile.states.contains(&it.state));
+    let others = Vec::from_iter(others);
+    let (listed, unlisted) = others.split_at(others.len().min(LISTED_STATES));
     // A long list is cut short in its picture, so then the commonest states come first.
-    if by_visits.len() > 40 {
-        by_visits.sort_by(|a, b| b.visits.total_cmp(&a.visits));
-    }
+    let in_order = if by_visits.len() > 40 {
+        &by_visits
+    } else {
+        &profile.leaks
+    };
     let mut charts = vec![
         strategy::state_values(evaluation),
         strategy::leaks(rules.start, &profile.leaks),
     ];
     let seats = 0..rules.start.players();
-    charts.extend(seats.map(|seat| strategy::fists_by_state(policy, &by_visits, seat)));
+    charts.extend(seats.map(|seat| strategy::fists_by_state(policy, in_order, seat)));
     let visits = profile.leaks.iter().map(|it| {
         (
             it.state.to_string(),
@@ -138,11 +155,6 @@ pub fn profile(profile: &Profile) -> Result<Section> {
         &["tokens", "rounds_a_game", "is_charted"],
         visits,
     );
-    let others = profile
-        .leaks
-        .iter()
-        .filter(|it| !profile.states.contains(&it.state))
-        .count();
     let html = html! {
         p { "The play of " b { (profile.label) } ". " (words::rules(rules)) }
         p { (thumb) " " (crib_sheet(&profile.evaluated, &mut files)) }
@@ -154,19 +166,23 @@ pub fn profile(profile: &Profile) -> Result<Section> {
                 ". Rare situations are noisy, which overstates the leaks, and those that never \
                  arose are drawn as even play. "
             }
-            @if others > 0 {
-                "The calls of " (others) " of the " (profile.leaks.len()) " positions are not drawn here; "
+            @if !unlisted.is_empty() {
+                "The calls of the " (unlisted.len()) " rarest of the " (profile.leaks.len()) " positions are not shown here; "
                 code { "--state" } " draws any of them. "
             }
             "Every position is in " (all) ", with how often it arises."
         }
         @for found in profile.leaks.iter().filter(|it| profile.states.contains(&it.state)) {
             h2 { "Position " (found.state) }
-            p {
-                @if found.visits < words::NEVER { "This play never leads here." }
-                @else { "A game has " (format!("{:.2}", found.visits)) " such rounds on average." }
-            }
+            p { (how_often(found)) }
             @if let Some(round) = policy.round(found.state) { (state(policy, round, &mut files)?) }
+        }
+        @if !listed.is_empty() { h2 { "Other positions, the commonest first" } }
+        @for (found, round) in listed.iter().filter_map(|it| Some((it, policy.round(it.state)?))) {
+            details {
+                summary { b { (found.state) } ". " (how_often(found)) }
+                div.gallery { @for caller in Caller::all(policy, round) { (caller.table("", &mut files)) } }
+            }
         }
         h2 { "All positions" }
         div.gallery { @for chart in charts { (chart.with_files(&mut files)?) } }
