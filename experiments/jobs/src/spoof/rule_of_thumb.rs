@@ -56,6 +56,7 @@ pub struct SeatRecord {
     pub own: f64,
     pub trust: f64,
     pub bluffs: u8,
+    pub guesses: u8,
 }
 
 impl Fitted {
@@ -85,6 +86,7 @@ impl Fitted {
                 own: it.own,
                 trust: it.trust,
                 bluffs: it.bluffs,
+                guesses: it.guesses,
             })
         });
         RuleOfThumbRecord {

@@ -45,7 +45,7 @@ fn example(state: State, seats: &[SeatRule]) -> Markup {
             (Vec::from_iter(calls.iter().map(u8::to_string)).join(", "))
             ". Their average is " (mean - middle) " above the middle. So you aim at "
             (middle) " − " (rule.own) " × " (half) " + " (rule.trust) " × " (mean - middle) " = "
-            (rule.aim(state, 0, &calls)) ", and call the nearest free total."
+            (rule.aim(state, 0, &calls)) @if rule.guesses > 0 { " before any guess" } ", and call the nearest free total."
         }
     }
 }
@@ -69,6 +69,7 @@ pub fn sheet(fitted: &Fitted) -> Vec<u8> {
             fitted.solution_nash_conv,
         ),
     ];
+    let has_guesses = fitted.rule.tables().flatten().any(|it| it.guesses > 0);
     let body = html! {
         style { (PreEscaped(STYLE)) }
         h1 { (title) }
@@ -81,12 +82,15 @@ pub fn sheet(fitted: &Fitted) -> Vec<u8> {
                 If it is below, take off. If the die says " i { "bluff" } ", do this for a fist that you pick at random."
             }
             li { b { "Add for the earlier calls" } ": how far their average is above the middle, times the number in your row." }
+            @if has_guesses {
+                li { "If the die says " b { "guess" } ", pick a fist at random for the player before you, and add how far it is above half of their tokens." }
+            }
             li { b { "Call" } " the nearest total that you may. Toss a coin on a tie." }
         }
         div.scroll { table {
             thead { tr {
                 th { "Players in" } th { "You call" } th { "All or nothing" }
-                th { "Your fist" } th { "Bluff" } th { "Earlier calls" }
+                th { "Your fist" } th { "Bluff" } th { "Earlier calls" } @if has_guesses { th { "Guess" } }
             } }
             @for seats in fitted.rule.tables() {
                 tbody { @for (seat, rule) in seats.iter().enumerate() { tr {
@@ -94,6 +98,7 @@ pub fn sheet(fitted: &Fitted) -> Vec<u8> {
                     td { (PLACES[seat]) } td { (faces(rule.extremes)) } td { (times(rule.own)) }
                     td { @if rule.own > 0.0 { (faces(rule.bluffs)) } }
                     td { @if seat > 0 { (times(rule.trust)) } }
+                    @if has_guesses { td { @if rule.guesses > 0 { (faces(rule.guesses)) } } }
                 } } }
             }
         } }

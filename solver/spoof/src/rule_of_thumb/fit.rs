@@ -18,6 +18,9 @@ const EXTREMES: [u8; 4] = [0, 2, 4, 6];
 const OWN: [f64; 3] = [1.0, 0.0, 0.5];
 const TRUST: [f64; 6] = [0.0, 1.0, 0.5, 1.5, 2.0, 3.0];
 const BLUFFS: [u8; 5] = [0, 1, 2, 3, 4];
+const GUESSES: [u8; 4] = [0, 6, 2, 4];
+/// Only the last of this many callers or fewer tries guessing. More calls tell it enough.
+const MAX_GUESSING: usize = 3;
 /// The lines of play that are compared.
 const LINES: usize = 200;
 /// Rounds are sampled until their sizes, to the power that the work grows by, add up to this.
@@ -69,7 +72,7 @@ impl RuleOfThumb {
 }
 
 /// Every rule for `seat` with these fists, the plainest first.
-fn candidates(seat: usize, extremes: u8) -> impl Iterator<Item = SeatRule> {
+fn candidates(seat: usize, players: usize, extremes: u8) -> impl Iterator<Item = SeatRule> {
     let trusts = TRUST
         .into_iter()
         .take(if seat == 0 { 1 } else { TRUST.len() });
@@ -80,9 +83,17 @@ fn candidates(seat: usize, extremes: u8) -> impl Iterator<Item = SeatRule> {
             own,
             trust,
             bluffs,
+            guesses: 0,
         })
     });
+    let may_guess = seat + 1 == players && players <= MAX_GUESSING;
+    let guesses = GUESSES.into_iter().filter(move |&it| it == 0 || may_guess);
     all.filter(|it| it.own > 0.0 || it.bluffs == 0)
+        .flat_map(move |it| {
+            guesses
+                .clone()
+                .map(move |guesses| SeatRule { guesses, ..it })
+        })
 }
 
 /// For each seat, the rule whose chances differ least from those of `solution` in `state`.
@@ -104,18 +115,21 @@ fn likest(solution: &Policy, state: State) -> Vec<SeatRule> {
         let hiding = least(&mut hidings, &|it| {
             it.fists(state, seat).iter().zip(fists).map(distance).sum()
         });
-        least(&mut candidates(seat, hiding.extremes), &|rule| {
-            let (mut error, mut own) = (0.0, Vec::new());
-            for line in lines {
-                rule.calls(state, solution.rules().calls, &line.calls, &mut own);
-                for (hand, held) in fists.iter().enumerate() {
-                    let given = solution.call_chances(state, hand as u8, &line.calls);
-                    let pairs = own[hand..].iter().step_by(hands).zip(&given);
-                    error += line.chance * held * pairs.map(distance).sum::<f64>();
+        least(
+            &mut candidates(seat, state.players(), hiding.extremes),
+            &|rule| {
+                let (mut error, mut own) = (0.0, Vec::new());
+                for line in lines {
+                    rule.calls(state, solution.rules().calls, &line.calls, &mut own);
+                    for (hand, held) in fists.iter().enumerate() {
+                        let given = solution.call_chances(state, hand as u8, &line.calls);
+                        let pairs = own[hand..].iter().step_by(hands).zip(&given);
+                        error += line.chance * held * pairs.map(distance).sum::<f64>();
+                    }
                 }
-            }
-            error
-        })
+                error
+            },
+        )
     };
     solution
         .lines(state, LINES)
@@ -161,7 +175,7 @@ fn improved(mut seats: Vec<SeatRule>, rule: Calls, samples: &[Sample]) -> Vec<Se
             let hidings = hidings
                 .into_iter()
                 .filter(|it| it.extremes.abs_diff(old.extremes) <= 2);
-            let tried = candidates(seat, old.extremes)
+            let tried = candidates(seat, seats.len(), old.extremes)
                 .filter(is_near)
                 .chain(hidings);
             let tried = Vec::from_iter(tried.filter(|it| *it != old));

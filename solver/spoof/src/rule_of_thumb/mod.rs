@@ -30,6 +30,9 @@ pub struct SeatRule {
     pub trust: f64,
     /// On this many faces it aims as if it held a hand that is drawn at random.
     pub bluffs: u8,
+    /// On this many faces it draws a hand for the caller before it, and adds how far that is above
+    /// its average.
+    pub guesses: u8,
 }
 
 /// The mean of a random fist.
@@ -44,9 +47,10 @@ impl SeatRule {
         own: 1.0,
         trust: 0.0,
         bluffs: 0,
+        guesses: 0,
     };
 
-    /// The total aimed at with `hand` after `calls`, if there is no bluff.
+    /// The total aimed at with `hand` after `calls`, if there is no bluff or guess.
     ///
     /// # Panics
     /// If everyone in `state` has called.
@@ -79,6 +83,13 @@ impl SeatRule {
         chances.clear();
         chances.resize(hands * (usize::from(state.total()) + 1), 0.0);
         let (lowest, bluff) = (self.aim(state, 0, calls), f64::from(self.bluffs) / 6.0);
+        let guess = f64::from(self.guesses) / 6.0;
+        let mut shifts = vec![(0.0, 1.0 - guess)];
+        if self.guesses > 0 {
+            let (before, mean) = (state.legal_fists(seat - 1), average(state, seat - 1));
+            let shift = |hand: u8| (f64::from(hand) - mean, guess / before.len() as f64);
+            shifts.extend(before.iter().map(shift));
+        }
         for hand in 0..hands {
             let legal = rule.legal(state, seat, hand as u8, taken);
             let pretended = fists
@@ -88,9 +99,12 @@ impl SeatRule {
                 .chain([(hand, 1.0 - bluff)])
                 .filter(|it| it.1 > 0.0)
             {
-                let best = nearest(legal, lowest + self.own * held as f64);
-                for call in best.iter() {
-                    chances[usize::from(call) * hands + hand] += share / best.len() as f64;
+                for (shift, part) in &shifts {
+                    let best = nearest(legal, lowest + self.own * held as f64 + shift);
+                    for call in best.iter() {
+                        chances[usize::from(call) * hands + hand] +=
+                            share * part / best.len() as f64;
+                    }
                 }
             }
         }
