@@ -71,9 +71,9 @@ impl Budget {
     }
 }
 
-/// Returns the most even of the least exploitable strategies found, and the number of linear programs solved for each
-/// state. Either back end can report an inexact optimum, so each answer is checked with exact best
-/// responses.
+/// Returns the most even of the least exploitable strategies found, and the number of linear
+/// programs solved for each state. Either back end can report an inexact optimum, so each answer is
+/// checked with exact best responses.
 pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
     let budget = Budget::for_round(subgame.cycle[0]);
     let (mut best, mut failure, mut programs) = (None, None, 0);
@@ -87,13 +87,15 @@ pub(super) fn solve(subgame: &Subgame) -> Result<(Candidate, u64), SolveError> {
             Err(error) => _ = failure.get_or_insert(error.to_string()),
         }
     }
-    best.map(|best| {
-        (
+    let best = best.ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))?;
+    // In larger rounds the choice would take several times as long as the solve.
+    match call_probabilities(subgame.cycle[0]) <= MAX_SIMPLEX_SIZE {
+        true => Ok((
             most_even::refined(subgame, best, budget.acceptable),
             programs,
-        )
-    })
-    .ok_or_else(|| SolveError::Lp(subgame.cycle[0], failure.unwrap_or_default()))
+        )),
+        false => Ok((best, programs)),
+    }
 }
 
 fn find_draw_value(

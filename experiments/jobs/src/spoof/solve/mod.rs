@@ -95,6 +95,7 @@ impl Solved {
     pub fn record(&self) -> SolutionRecord {
         let evaluation = self.evaluated.record();
         let names = Vec::from_iter(self.methods.iter().map(|method| method.name()));
+        let is_large = evaluation.rules.tokens.iter().any(|&it| it > 12);
         SolutionRecord {
             rules: evaluation.rules,
             method: (!names.is_empty()).then(|| names.join("+")),
@@ -102,7 +103,9 @@ impl Solved {
             states: evaluation.states,
             equilibrium: match self.options.safe {
                 Some(_) => Some("safe"),
-                None => (self.methods == [Method::Lp]).then_some("most-even"),
+                None if self.methods != [Method::Lp] => None,
+                None if is_large => Some("most-even-up-to-12"),
+                None => Some("most-even"),
             },
         }
     }
