@@ -16,7 +16,7 @@ fn deserialise(settings: &BTreeMap<String, Vec<String>>) -> Result<(Request, Com
     let settings = serde_json::json!(settings);
     let request = Request::deserialize(&settings).map_err(Error::request)?;
     let common = Common::deserialize(&settings).map_err(Error::request)?;
-    request.bots.move_timeout()?;
+    request.bots.timeouts()?;
     common.check()?;
     Ok((request, common))
 }

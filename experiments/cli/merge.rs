@@ -49,7 +49,7 @@ impl Merge {
                 life::print_census(list, &session, || census::merge(shards).map(Some))
             }
             "spoof tournament" => {
-                spoof::print_standings(&session, || tournament::merge(shards).map(Some))
+                spoof::print_standings(&session, None, || tournament::merge(shards).map(Some))
             }
             other => Err(Error::Stored(format!("`{other}` has no shards to merge"))),
         }

@@ -62,7 +62,10 @@ impl Session {
                 "shard"
             };
             return Err(Error::Request(format!("--{flag} is for {SHARDED}")));
-        } else if common.resume && !is_sharded && invocation.command != "spoof solve" {
+        } else if common.resume
+            && !is_sharded
+            && !["spoof solve", "spoof contest"].contains(&&*invocation.command)
+        {
             return Err(Error::Request(format!(
                 "--resume is for {SHARDED}, `spoof solve`"
             )));

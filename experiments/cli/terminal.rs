@@ -14,7 +14,7 @@ use crate::signals::{IS_CANCELLED, PROGRAMS};
 
 // A process has one terminal, so its state is global.
 static BAR: LazyLock<Option<ProgressBar>> = LazyLock::new(|| {
-    let template = "{wide_bar} {human_pos}/{human_len} {elapsed} {msg}";
+    let template = "{wide_bar} {human_pos}/{human_len} {msg} {elapsed}, about {eta} left";
     let style = || ProgressStyle::with_template(template).expect("the template is valid");
     (stderr().is_terminal()).then(|| ProgressBar::new(0).with_style(style()))
 });
@@ -55,6 +55,12 @@ impl Observer for Terminal {
 
     fn status(&self, text: &str) {
         BAR.iter().for_each(|bar| bar.set_message(text.to_owned()));
+    }
+
+    fn milestone(&self, text: &str) {
+        if BAR.is_none() {
+            self.note(text);
+        }
     }
 
     fn stage_ended(&self) {

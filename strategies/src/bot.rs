@@ -5,20 +5,7 @@
 
 use parlor_spoof::{CallSet, Rules, State};
 
-use crate::{BotRng, Round};
-
-/// Why a bot could not move. It forfeits the game.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[error("{0}")]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Fault(pub(crate) String);
-
-impl Fault {
-    /// `cause` is printed after the bot's name, so it starts with a verb: "ran out of ideas".
-    pub fn new(cause: impl Into<String>) -> Self {
-        Self(cause.into())
-    }
-}
+use crate::{BotRng, Fault, Round};
 
 /// The start of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

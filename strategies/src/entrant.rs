@@ -173,6 +173,16 @@ impl Entrant {
         self.policy.as_deref()
     }
 
+    /// Whether its games count as independent, as they do after [`memoryless`](Self::memoryless).
+    pub fn is_memoryless(&self) -> bool {
+        self.is_memoryless
+    }
+
+    /// Whether the chance of its every move is known.
+    pub(crate) fn is_known(&self) -> bool {
+        self.is_random || self.policy.is_some()
+    }
+
     /// Whether it leaves its policy in a long run of draws.
     pub(crate) fn breaks_stalls(&self) -> bool {
         self.equilibrium.is_some()

@@ -22,23 +22,27 @@ mod bots;
 mod empirical;
 mod entrant;
 mod external;
+mod fault;
+mod luck;
+mod names;
 mod planning;
 mod rating;
 mod rng;
 mod table;
 mod tournament;
 
-pub use bot::{Bot, Fault, GameStart, Turn, View};
+pub use bot::{Bot, GameStart, Turn, View};
 pub use bots::{BUILT_IN, BuiltIn, Parameter, SpecError};
 pub use empirical::{EmpiricalPolicy, EmpiricalPolicyError, Tell};
 pub use entrant::Entrant;
 pub use external::{Check, CommandError, Program};
+pub use fault::{Diagnosis, Fault, FaultKind};
 pub use rating::Estimate;
 pub use rng::BotRng;
-pub use table::{Game, Round, Table};
+pub use table::{Forfeit, Game, Round, Table};
 pub use tournament::{
-    Comparison, Results, Schedule, SequentialTest, Shard, Standing, Totals, Tournament,
-    TournamentError, TournamentOptions, Verdict,
+    Comparison, Contest, Example, Mistake, Results, Review, Schedule, SequentialTest, Shard,
+    Standing, TableGames, Totals, Tournament, TournamentError, TournamentOptions, Verdict,
 };
 
 /// Another name for [`EmpiricalPolicy`].

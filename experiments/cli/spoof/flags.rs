@@ -64,11 +64,15 @@ pub struct BotFlags {
     #[arg(long, value_name = "SECONDS", value_parser = parse_decimal)]
     #[arg(default_value_t = BotSettings::default().move_timeout)]
     move_timeout: f64,
+    /// The time that an outside bot has to start, until it reads its first question [default: as
+    /// long as six moves; in a contest, 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_decimal)]
+    start_timeout: Option<f64>,
 }
 
 impl From<BotFlags> for BotSettings {
     fn from(flags: BotFlags) -> Self {
-        request! { flags => Self { move_timeout, folder: Default::default() } }
+        request! { flags => Self { move_timeout, start_timeout, folder: Default::default() } }
     }
 }
 

@@ -1,18 +1,19 @@
 //! `parlor spoof`.
 
-mod contests;
+mod contest;
 mod derived;
 mod flags;
 mod person;
 mod play;
 mod policies;
+mod tournaments;
 
 use clap::Subcommand;
 use parlor_jobs::Result;
 use parlor_jobs::spoof::bots::{self, BuiltInRecord};
 
 use crate::session::{Session, Status};
-pub use contests::{print_standings, tournament};
+pub use tournaments::{print_standings, tournament};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -26,12 +27,14 @@ pub enum Command {
     Advise(policies::Advise),
     Efg(policies::Efg),
     Chart(policies::Chart),
-    Tournament(contests::Tournament),
-    Replay(contests::Replay),
-    Compare(contests::Compare),
-    Strength(contests::Strength),
+    Tournament(tournaments::Tournament),
+    Contest(contest::Contest),
+    NewBot(contest::NewBot),
+    Replay(tournaments::Replay),
+    Compare(tournaments::Compare),
+    Strength(tournaments::Strength),
     Play(play::Play),
-    CheckBot(contests::CheckBot),
+    CheckBot(tournaments::CheckBot),
     /// List the built-in bots
     #[command(after_help = "Example:\n  parlor spoof bots")]
     Bots,
@@ -51,6 +54,8 @@ impl Command {
             Self::Efg(flags) => flags.run(session),
             Self::Chart(flags) => flags.run(session),
             Self::Tournament(flags) => tournament(&flags.into(), session),
+            Self::Contest(flags) => flags.run(session),
+            Self::NewBot(flags) => flags.run(session),
             Self::Replay(flags) => flags.run(session),
             Self::Compare(flags) => flags.run(session),
             Self::Strength(flags) => flags.run(session),

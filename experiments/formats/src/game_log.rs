@@ -20,6 +20,9 @@ pub struct LoggedGame {
     pub rounds: Vec<LoggedRound>,
     pub values: Vec<f64>,
     pub forfeit: Option<Forfeit>,
+    /// Those that came after the first, while a stand-in played on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later_forfeits: Vec<Forfeit>,
     /// Marks the end, so that a log that was cut between lines is noticed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub last: bool,
@@ -38,6 +41,15 @@ pub struct LoggedRound {
 pub struct Forfeit {
     pub seat: usize,
     pub cause: String,
+    /// The round's number, from 1, and its moves so far. The first release's logs have neither.
+    pub round: Option<u64>,
+    pub moves: Option<LoggedRound>,
+}
+
+impl LoggedGame {
+    pub fn forfeits(&self) -> impl Iterator<Item = &Forfeit> {
+        self.forfeit.iter().chain(&self.later_forfeits)
+    }
 }
 
 /// The first line of a log.
@@ -64,7 +76,9 @@ fn parse_game(line: &[u8]) -> Result<LoggedGame, Cause> {
         [round.tokens.len(), round.hands.len(), round.calls.len()] == [seats; 3]
             && round.opener.max(round.winner.unwrap_or(0)) < seats
     };
-    let forfeit_fits = game.forfeit.as_ref().is_none_or(|it| it.seat < seats);
+    let forfeit_fits = game
+        .forfeits()
+        .all(|it| it.seat < seats && it.moves.iter().all(fits));
     match game.values.len() == seats && game.rounds.iter().all(fits) && forfeit_fits {
         true => Ok(game),
         false => Err("the game's seats do not match its list of bots".into()),

@@ -19,6 +19,9 @@ pub trait Observer: Notes {
     /// A few words on the present stage, such as the NashConv so far.
     fn status(&self, _text: &str) {}
 
+    /// Now and then in a long stage, its progress in words, for where no bar can be shown.
+    fn milestone(&self, _text: &str) {}
+
     fn stage_ended(&self) {}
 
     /// Once this is true, a solve returns its best policy so far, and other jobs

@@ -20,4 +20,4 @@ pub(crate) use random::Random;
 pub use registry::{BUILT_IN, BuiltIn, Parameter};
 pub use spec::SpecError;
 pub(crate) use spec::enter;
-pub(crate) use stall_breaker::{StallBreaker, breaking_call};
+pub(crate) use stall_breaker::{StallBreaker, breaking_call, excess_draws, is_stall};

@@ -11,7 +11,7 @@ pub(crate) struct PolicyBot(pub Arc<Policy>);
 impl PolicyBot {
     fn round(&self, view: &View) -> Result<&RoundPolicy, Fault> {
         (self.0.round(view.state))
-            .ok_or_else(|| Fault(format!("the policy has no state {}", view.state)))
+            .ok_or_else(|| Fault::new(format!("the policy has no state {}", view.state)))
     }
 }
 

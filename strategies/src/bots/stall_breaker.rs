@@ -15,6 +15,22 @@ const PATIENCE: u64 = 12;
 /// How much likelier a random call gets with each further draw.
 const RATE: f64 = 1e-3;
 
+/// How many of these `draws` in a row are more than chance explains.
+#[inline]
+pub(crate) fn excess_draws(draws: u64, state: State) -> u64 {
+    if draws <= PATIENCE {
+        return 0;
+    }
+    let (players, totals) = (state.players() as u64, u64::from(state.total()) + 1);
+    (draws * players).saturating_sub(PATIENCE * totals) / players
+}
+
+/// Whether they are so many that breaking the stall makes a difference.
+#[inline]
+pub(crate) fn is_stall(draws: u64, state: State) -> bool {
+    excess_draws(draws, state) > PATIENCE
+}
+
 /// The call to make instead of the usual one after this many `draws` in a row, if any.
 #[inline]
 pub(crate) fn breaking_call(
@@ -23,8 +39,7 @@ pub(crate) fn breaking_call(
     heard: &[u8],
     rng: &mut BotRng,
 ) -> Option<u8> {
-    let (players, totals) = (state.players() as u64, u64::from(state.total()) + 1);
-    let excess = (draws * players).checked_sub(PATIENCE * totals)? / players;
+    let excess = Some(excess_draws(draws, state)).filter(|&it| it > 0)?;
     let taken = CallSet::from_iter(heard.iter().copied());
     (rng.fraction() < RATE * excess as f64)
         .then(|| rng.one_of(Calls::Possible.legal(state, heard.len(), hand, taken)))

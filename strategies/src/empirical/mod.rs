@@ -8,7 +8,7 @@ use parlor_spoof::{Decision, Policy, PolicyBuilder, Row, Rules, State, TooLarge}
 
 use crate::{Game, Round};
 pub use tells::Tell;
-use tells::Tells;
+pub(crate) use tells::Tells;
 
 /// The state and position, and for a call the hand and the calls heard.
 type Situation = (State, usize, Option<(u8, Vec<u8>)>);
@@ -48,7 +48,13 @@ impl EmpiricalPolicy {
 
     /// Watches `seat` in `game`. Games should come in the order played.
     pub fn watch(&mut self, game: &Game, seat: usize) {
-        for round in &game.rounds {
+        // After a forfeit the moves are a stand-in's.
+        let forfeit = game.forfeits.iter().find(|it| it.seat == seat);
+        for round in game
+            .rounds
+            .iter()
+            .take(forfeit.map_or(usize::MAX, |it| it.round as usize))
+        {
             if let Some(position) = round.position(seat) {
                 self.count(round, position);
                 self.tells.add(round, position, self.rules.calls);

@@ -2,7 +2,7 @@
 //!
 //! Each is a one-sided z-test against uniformly random fists, with a continuity correction.
 
-use parlor_spoof::{CallSet, Calls};
+use parlor_spoof::{CallSet, Calls, MAX_TOKENS};
 
 use crate::Round;
 use crate::planning::HandSums;
@@ -26,6 +26,9 @@ pub struct Tell {
     pub expected: f64,
     /// The z-score: how many standard errors `times` is above that.
     pub surprise: f64,
+    /// How many more of those rounds its rivals won than they would have with the same calls, had the
+    /// fist been random.
+    pub rounds_lost: f64,
 }
 
 /// What an onlooker knows before the hand is revealed.
@@ -124,10 +127,11 @@ struct Count {
     times: u64,
     expected: f64,
     variance: f64,
+    rounds_lost: f64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Tells {
+pub(crate) struct Tells {
     counts: [Count; HABITS.len()],
     last: Option<LastRound>,
 }
@@ -155,15 +159,28 @@ impl Tells {
             f64::from(is_legal) / legal(fist).len() as f64
         };
         let all: f64 = (0..=tokens).map(weight).sum();
+        let (fists, rest) = (state.legal_fists(position), round.total() - hands[position]);
+        let is_rivals = |fist: u8| rest + fist != call && round.calls().contains(&(rest + fist));
+        let by_chance =
+            fists.iter().filter(|&it| is_rivals(it)).count() as f64 / fists.len() as f64;
+        let lost = f64::from(is_rivals(hands[position])) - by_chance;
+        let weights: [f64; MAX_TOKENS as usize + 1] = std::array::from_fn(|it| {
+            if it <= tokens.into() {
+                weight(it as u8)
+            } else {
+                0.0
+            }
+        });
         for (count, (_, predict)) in self.counts.iter_mut().zip(HABITS) {
             let Some(fists) = predict(&known) else {
                 continue;
             };
-            let chance = fists.iter().map(weight).sum::<f64>() / all;
+            let chance = fists.iter().map(|it| weights[usize::from(it)]).sum::<f64>() / all;
             if chance > 0.0 && chance < 1.0 - 1e-9 {
                 count.chances += 1;
                 count.times += u64::from(fists.contains(hands[position]));
                 count.expected += chance;
+                count.rounds_lost += lost;
                 count.variance += chance * (1.0 - chance);
             }
         }
@@ -174,12 +191,28 @@ impl Tells {
         });
     }
 
+    /// The next round is played by a fresh bot.
+    pub fn forget_last_round(&mut self) {
+        self.last = None;
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        for (sum, part) in self.counts.iter_mut().zip(other.counts) {
+            sum.chances += part.chances;
+            sum.times += part.times;
+            sum.expected += part.expected;
+            sum.variance += part.variance;
+            sum.rounds_lost += part.rounds_lost;
+        }
+    }
+
     pub fn significant(&self) -> Vec<Tell> {
         let tell = |(count, (habit, _)): (&Count, (&'static str, Prediction))| Tell {
             habit,
             chances: count.chances,
             times: count.times,
             expected: count.expected,
+            rounds_lost: count.rounds_lost,
             // The continuity correction matters, since there may be few rounds.
             surprise: (count.times as f64 - 0.5 - count.expected) / count.variance.sqrt(),
         };

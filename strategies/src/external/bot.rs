@@ -1,190 +1,159 @@
 //! The protocol, from the referee's side.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
-
+use parlor_spoof::CallSet;
 use rand::RngExt;
 
 use super::Program;
 use super::message::Message;
-use super::process::{NoAnswer, Process, lock};
-use crate::{Bot, BotRng, Fault, GameStart, Round, Turn, View};
+use super::session::{Failure, Session, quoted};
+use crate::{Bot, BotRng, Diagnosis, Fault, FaultKind, GameStart, Round, Turn, View};
 
 /// A program that fails is started afresh for the next game, until it has failed this many games in
 /// a row. Then it forfeits the rest of the table at once.
 const MAX_FAILURES: u32 = 24;
 /// A hang costs everyone the whole timeout, so it counts as this many failures.
 const TIMEOUT_WEIGHT: u32 = 8;
-const TRANSCRIPT_LINES: usize = 8;
-
-/// What `check-bot` wants to know, and to try.
-#[derive(Default)]
-pub(super) struct Probe {
-    /// Send a type and fields that are not in the protocol.
-    pub adds_unknowns: bool,
-    /// The last lines that went either way.
-    pub transcript: VecDeque<String>,
-    pub standard_error: String,
-    /// Whether the process had to be killed after its input ended.
-    pub was_killed: bool,
-}
 
 pub(crate) struct ExternalBot {
     program: Program,
     /// The fault stands until the next game begins.
-    process: Result<Process, Fault>,
+    session: Result<Session, Fault>,
     failures: u32,
-    probe: Option<Arc<Mutex<Probe>>>,
+    illegal_moves: u64,
+    /// Send a type and fields that are not in the protocol.
+    pub(super) adds_unknowns: bool,
 }
 
 impl ExternalBot {
     pub fn new(program: Program) -> Self {
         Self {
             program,
-            process: Err(Fault("was never started".to_owned())),
+            session: Err(Fault::new("was never started")),
             failures: 0,
-            probe: None,
-        }
-    }
-
-    pub(super) fn probed(program: Program, probe: Arc<Mutex<Probe>>) -> Self {
-        let mut bot = Self::new(program);
-        bot.probe = Some(probe);
-        bot
-    }
-
-    fn record_line(&self, direction: char, line: &str) {
-        if let Some(mut probe) = self.probe.as_deref().map(lock) {
-            if probe.transcript.len() == TRANSCRIPT_LINES {
-                probe.transcript.pop_front();
-            }
-            probe.transcript.push_back(format!("{direction} {line}"));
+            illegal_moves: 0,
+            adds_unknowns: false,
         }
     }
 
     /// Kills the process, and records why.
-    fn fail(&mut self, cause: String, weight: u32) -> Fault {
-        self.failures += weight;
-        let process = std::mem::replace(&mut self.process, Err(Fault(cause.clone())));
-        let errors = process
-            .map(Process::kill_and_read_stderr)
-            .unwrap_or_default();
-        let fault = Fault(match errors.lines().last() {
-            Some(last) => format!("{cause}; its last error output was {:?}", truncated(last)),
-            None => cause,
-        });
-        if let Some(probe) = &self.probe {
-            lock(probe).standard_error = errors;
+    fn fail(&mut self, (kind, mut cause): Failure) -> Fault {
+        self.failures += match kind {
+            FaultKind::SlowStart => MAX_FAILURES / 2,
+            FaultKind::Timeout | FaultKind::NoFlush | FaultKind::ExitWithChild => TIMEOUT_WEIGHT,
+            _ => 1,
+        };
+        let diagnosis = match std::mem::replace(&mut self.session, Err(Fault::new(""))) {
+            Ok(session) => session.kill(kind),
+            Err(_) => Diagnosis {
+                kind,
+                transcript: Vec::new(),
+                standard_error: String::new(),
+            },
+        };
+        if let Some(last) = diagnosis.standard_error.lines().last() {
+            cause += &format!("; its last error output was {}", quoted(last));
         }
-        self.process = Err(fault.clone());
+        let fault = Fault::new(cause).diagnosed(diagnosis);
+        self.session = Err(fault.clone());
         fault
     }
 
-    fn tell(&mut self, message: Message) {
-        let Ok(process) = &self.process else { return };
-        let line = if self
-            .probe
-            .as_deref()
-            .is_some_and(|probe| lock(probe).adds_unknowns)
-        {
-            let unknown = Message::UNKNOWN.to_line();
-            self.record_line('>', &unknown);
-            process.send(unknown);
-            message.to_line_with_unknown_field()
-        } else {
-            message.to_line()
-        };
-        self.record_line('>', &line);
-        if !process.send(line) {
-            self.fail("does not read its input".to_owned(), 1);
+    fn tell(&mut self, message: &Message) {
+        if let Ok(session) = &mut self.session {
+            session.tell(message, self.adds_unknowns);
         }
     }
 
-    fn ask(&mut self, question: &str, message: Message) -> Result<u8, Fault> {
-        // A line that nobody asked for would be taken for the answer, and every later one too.
-        if let Some(line) = self.process.as_ref().ok().and_then(Process::waiting_line) {
-            self.record_line('<', &line);
-            return Err(self.fail(
-                format!("wrote {:?} when it had not been asked", truncated(&line)),
-                1,
-            ));
-        }
+    fn ask(
+        &mut self,
+        (question, message): (&str, &Message),
+        legal: CallSet,
+        illegal: impl FnOnce(i64) -> Fault,
+    ) -> Result<u8, Fault> {
         self.tell(message);
-        let timeout = self.program.move_timeout;
-        let process = self.process.as_mut().map_err(|fault| fault.clone())?;
-        let (cause, weight) = match process.next_line(timeout) {
-            Ok(line) => {
-                self.record_line('<', &line);
-                match line.parse() {
-                    Ok(number) => return Ok(number),
-                    Err(_) => (
-                        format!(
-                            "answered `{question}` with {:?}, not a count of tokens",
-                            truncated(&line)
-                        ),
-                        1,
-                    ),
-                }
-            }
-            Err(NoAnswer::TimedOut) => (
-                format!("did not answer `{question}` within {timeout:?}"),
-                TIMEOUT_WEIGHT,
-            ),
-            Err(NoAnswer::Closed) => match process.finish() {
-                Some(status) => (
-                    format!("ended ({status}) instead of answering `{question}`"),
-                    1,
-                ),
-                None => (
-                    format!("closed its output instead of answering `{question}`"),
-                    TIMEOUT_WEIGHT,
-                ),
-            },
+        let session = self.session.as_mut().map_err(|fault| fault.clone())?;
+        let parse = |line: String| {
+            let cause = || {
+                format!(
+                    "wrote stray output: it answered `{question}` with {}, not a count of tokens",
+                    quoted(&line)
+                )
+            };
+            line.parse::<i64>()
+                .map_err(|_| (FaultKind::StrayOutput, cause()))
         };
-        Err(self.fail(cause, weight))
+        let number = match session.answer(question, &self.program).and_then(parse) {
+            Ok(number) => number,
+            Err(failure) => return Err(self.fail(failure)),
+        };
+        if let Some(answer) = u8::try_from(number).ok().filter(|&it| legal.contains(it)) {
+            return Ok(answer);
+        }
+        // A stray number looks like an illegal move. Telling them apart takes a wait, so that is done
+        // at a process's 1st, 16th, 256th, ... such move.
+        self.illegal_moves += 1;
+        if self.illegal_moves == 16u64.pow(self.illegal_moves.ilog(16))
+            && let Err(failure) = session.check_in_step()
+        {
+            return Err(self.fail(failure));
+        }
+        let diagnosis = session.diagnosis(FaultKind::IllegalMove);
+        Err(illegal(number).diagnosed(diagnosis))
     }
-}
 
-fn truncated(line: &str) -> String {
-    line.chars().take(120).collect()
+    pub(super) fn check_in_step(&mut self) -> Result<(), Fault> {
+        let checked = self.session.as_mut().map_or(Ok(()), Session::check_in_step);
+        checked.map_err(|failure| self.fail(failure))
+    }
+
+    /// Ends its input. Fails if it then keeps running.
+    pub(super) fn finish(&mut self) -> Result<(), Fault> {
+        let session = std::mem::replace(&mut self.session, Err(Fault::new("has finished")));
+        match session.is_ok_and(|mut it| !it.finish()) {
+            true => Err(Fault::new(
+                "was still running a second after its input ended",
+            )),
+            false => Ok(()),
+        }
+    }
 }
 
 impl Bot for ExternalBot {
     fn start(&mut self, start: &GameStart, rng: &mut BotRng) {
         // Small enough for any language's integers.
         let seed = rng.random::<u32>() >> 1;
-        if self.process.is_err() && self.failures < MAX_FAILURES {
-            match Process::start(&self.program) {
-                Ok(process) => self.process = Ok(process),
+        if self.session.is_err() && self.failures < MAX_FAILURES {
+            match Session::start(&self.program) {
+                Ok(session) => (self.session, self.illegal_moves) = (Ok(session), 0),
                 Err(error) => {
-                    _ = self.fail(
-                        format!(
-                            "could not be started as {:?}: {error}",
-                            self.program.words[0]
-                        ),
-                        1,
-                    )
+                    let cause = format!(
+                        "could not be started as {:?}: {error}",
+                        self.program.words[0]
+                    );
+                    self.fail((FaultKind::NotStarted, cause));
                 }
             }
         }
-        self.tell(Message::start(start, seed));
+        self.tell(&Message::start(start, seed));
     }
 
     fn hide(&mut self, view: &View, _: &mut BotRng) -> Result<u8, Fault> {
-        self.ask("hide", Message::hide(view))
+        let illegal = |hand| Fault::illegal_fist(view, hand);
+        self.ask(("hide", &Message::hide(view)), view.legal_fists(), illegal)
     }
 
     fn call(&mut self, turn: &Turn, _: &mut BotRng) -> Result<u8, Fault> {
-        self.ask("call", Message::call(turn))
+        let illegal = |call| Fault::illegal_call(turn, call);
+        self.ask(("call", &Message::call(turn)), turn.legal, illegal)
     }
 
     fn reveal(&mut self, round: &Round) {
-        self.tell(Message::reveal(round));
+        self.tell(&Message::reveal(round));
     }
 
     fn end(&mut self, values: &[f64]) {
-        self.tell(Message::end(values));
-        if self.process.is_ok() {
+        self.tell(&Message::end(values));
+        if self.session.is_ok() {
             self.failures = 0;
         }
     }
@@ -192,12 +161,6 @@ impl Bot for ExternalBot {
 
 impl Drop for ExternalBot {
     fn drop(&mut self) {
-        let was_killed = self
-            .process
-            .as_mut()
-            .is_ok_and(|process| process.finish().is_none());
-        if let Some(probe) = &self.probe {
-            lock(probe).was_killed = was_killed;
-        }
+        _ = self.finish();
     }
 }

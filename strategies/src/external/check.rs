@@ -1,15 +1,20 @@
-//! Walking a program through the protocol, for its author.
+//! Walking a program through the protocol, for its author or for a contest.
 
-use std::sync::{Arc, Mutex};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use parlor_spoof::Rules;
 
-use super::bot::Probe;
-use super::process::lock;
 use super::{ExternalBot, Program};
 use crate::bots::Random;
-use crate::table::referee::{self, Player};
-use crate::{Bot, Fault, Tournament};
+use crate::table::referee::{Player, Referee};
+use crate::{Bot, BotRng, Fault, FaultKind, GameStart, Round, Turn, View};
+
+/// The games of a [`Program::trial`], of which it must get through one in this many.
+const TRIAL_GAMES: usize = 30;
+const TRIAL_SHARE: usize = 10;
+/// Random players end a game long before this.
+const MAX_ROUNDS: u64 = 10_000;
 
 /// One step of [`Program::check`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,100 +27,141 @@ pub struct Check {
     pub fault: Option<Fault>,
     /// The likeliest fix.
     pub hint: &'static str,
-    /// The last lines sent (`>`) and received (`<`).
+    /// If it failed, the last lines sent (`>`) and received (`<`).
     pub transcript: Vec<String>,
-    /// The end of its standard error, if it had to be stopped.
+    /// If it failed, the end of its standard error.
     pub standard_error: String,
 }
 
-struct Step {
-    requirement: &'static str,
-    hint: &'static str,
-    games: usize,
-    rounds: u64,
-    adds_unknowns: bool,
-    must_exit: bool,
-}
-
-const WHOLE_GAME: Step = Step {
-    requirement: "plays a whole game",
-    hint: "Answer only `hide` and `call`. `tokens` is by seat and shrinks as the game goes on.",
-    games: 1,
-    rounds: Tournament::DEFAULT_MAX_ROUNDS,
-    adds_unknowns: false,
-    must_exit: false,
-};
+/// A requirement, the fix for a fault that has none of its own, and the test.
+type Step = (
+    &'static str,
+    Option<&'static str>,
+    fn(&mut Rehearsal) -> Result<(), Fault>,
+);
 
 const STEPS: [Step; 5] = [
-    Step {
-        requirement: "answers `hide` and `call`",
-        hint: "Print one of `legal` and a line end, and flush. Send anything else to standard error.",
-        rounds: 1,
-        ..WHOLE_GAME
-    },
-    WHOLE_GAME,
-    Step {
-        requirement: "plays game after game, from every seat",
-        hint: "Keep reading after `end`, take the seat from each message, and call from `legal`.",
-        games: 30,
-        ..WHOLE_GAME
-    },
-    Step {
-        requirement: "ignores unknown types and fields",
-        hint: "Later versions may add some. Say nothing to a type that you do not know.",
-        adds_unknowns: true,
-        ..WHOLE_GAME
-    },
-    Step {
-        requirement: "exits at the end of its input",
-        hint: "Stop when reading gives no more lines.",
-        must_exit: true,
-        ..WHOLE_GAME
-    },
+    ("answers `hide` and `call`", None, |it| it.play(1)),
+    ("plays a whole game", None, |it| it.play(MAX_ROUNDS)),
+    ("plays game after game, from every seat", None, |it| {
+        (0..TRIAL_GAMES).try_for_each(|_| it.play(MAX_ROUNDS))?;
+        it.bot.borrow_mut().check_in_step()
+    }),
+    (
+        "ignores unknown types and fields",
+        Some("Later versions may add some. Say nothing to a type that you do not know."),
+        |it| {
+            it.bot.borrow_mut().adds_unknowns = true;
+            it.play(MAX_ROUNDS)?;
+            it.bot.borrow_mut().check_in_step()
+        },
+    ),
+    (
+        "exits at the end of its input",
+        Some("Stop when reading gives no more lines."),
+        |it| it.bot.borrow_mut().finish(),
+    ),
 ];
+
+/// The program at a table of random players.
+struct Rehearsal<'a> {
+    rules: &'a Rules,
+    bot: Rc<RefCell<ExternalBot>>,
+    players: Vec<Player>,
+    games: usize,
+}
+
+impl<'a> Rehearsal<'a> {
+    fn new(program: &Program, rules: &'a Rules, seed: u64) -> Self {
+        let bot = Rc::new(RefCell::new(ExternalBot::new(program.clone())));
+        let seat = |seat: usize| {
+            let bot: Box<dyn Bot> = match seat {
+                0 => Box::new(Shared(Rc::clone(&bot))),
+                _ => Box::new(Random),
+            };
+            Player::new(bot, seat, [seed, 0, 0, 0])
+        };
+        Self {
+            rules,
+            players: (0..rules.start.players()).map(seat).collect(),
+            bot,
+            games: 0,
+        }
+    }
+
+    fn play(&mut self, max_rounds: u64) -> Result<(), Fault> {
+        let (count, referee) = (self.players.len(), Referee::new(*self.rules, max_rounds));
+        let outcome = referee.play(&mut self.players, self.games / count % count, |_| {});
+        self.players.rotate_right(1);
+        self.games += 1;
+        (outcome.forfeits.into_iter().next()).map_or(Ok(()), |it| Err(it.fault))
+    }
+}
+
+/// A bot that the rehearsal can still reach once it is seated.
+struct Shared(Rc<RefCell<ExternalBot>>);
+
+impl Bot for Shared {
+    fn start(&mut self, start: &GameStart, rng: &mut BotRng) {
+        self.0.borrow_mut().start(start, rng);
+    }
+
+    fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
+        self.0.borrow_mut().hide(view, rng)
+    }
+
+    fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
+        self.0.borrow_mut().call(turn, rng)
+    }
+
+    fn reveal(&mut self, round: &Round) {
+        self.0.borrow_mut().reveal(round);
+    }
+
+    fn end(&mut self, values: &[f64]) {
+        self.0.borrow_mut().end(values);
+    }
+}
 
 impl Program {
     /// Tries the program against random players, a step at a time, up to the first that it fails.
     pub fn check(&self, rules: &Rules, seed: u64) -> Vec<Check> {
-        let mut checks: Vec<Check> = Vec::new();
-        for step in &STEPS {
-            if checks.iter().all(|check| check.fault.is_none()) {
-                checks.push(self.try_step(step, rules, seed));
+        let (mut rehearsal, mut checks) = (Rehearsal::new(self, rules, seed), Vec::new());
+        for (requirement, hint, test) in STEPS {
+            let fault = test(&mut rehearsal).err();
+            let seen = fault.as_ref().and_then(Fault::diagnosis).cloned();
+            let has_failed = fault.is_some();
+            checks.push(Check {
+                requirement,
+                fault,
+                hint: (hint.or(seen.as_ref().map(|it| it.kind.hint()))).unwrap_or_default(),
+                transcript: seen.iter().flat_map(|it| it.transcript.clone()).collect(),
+                standard_error: seen.map(|it| it.standard_error).unwrap_or_default(),
+            });
+            if has_failed {
+                break;
             }
         }
         checks
     }
 
-    fn try_step(&self, step: &Step, rules: &Rules, seed: u64) -> Check {
-        let probe = Arc::new(Mutex::new(Probe {
-            adds_unknowns: step.adds_unknowns,
-            ..Probe::default()
-        }));
-        let count = rules.start.players();
-        let seat = |seat: usize| {
-            let bot: Box<dyn Bot> = match seat {
-                0 => Box::new(ExternalBot::probed(self.clone(), Arc::clone(&probe))),
-                _ => Box::new(Random),
-            };
-            Player::new(bot, seat, [seed, 0, 0, 0])
-        };
-        let mut players: Vec<Player> = (0..count).map(seat).collect();
-        let forfeit = (0..step.games).find_map(|game| {
-            let opener = game / count % count;
-            let outcome = referee::play(rules, &mut players, opener, step.rounds, |_| {});
-            players.rotate_right(1);
-            outcome.forfeit
-        });
-        drop(players);
-        let probe = std::mem::take(&mut *lock(&probe));
-        let lingering = (step.must_exit && probe.was_killed)
-            .then(|| Fault("was still running a second after its input ended".to_owned()));
-        Check {
-            requirement: step.requirement,
-            fault: forfeit.map(|(_, fault)| fault).or(lingering),
-            hint: step.hint,
-            transcript: probe.transcript.into(),
-            standard_error: probe.standard_error,
+    /// Whether the program can play at all. It cannot if it forfeits more than nine in ten of some
+    /// games against random players, or writes numbers that cannot be told from its answers.
+    pub fn trial(&self, rules: &Rules, seed: u64) -> Result<(), Fault> {
+        let (mut rehearsal, mut faults) = (Rehearsal::new(self, rules, seed), Vec::new());
+        let is_a = |fault: &Fault, kind| fault.diagnosis().is_some_and(|it| it.kind == kind);
+        let is_out_of_step = |fault: &Fault| is_a(fault, FaultKind::ExtraAnswer);
+        for _ in 0..TRIAL_GAMES {
+            match rehearsal.play(MAX_ROUNDS) {
+                Err(fault) if is_out_of_step(&fault) || is_a(&fault, FaultKind::SlowStart) => {
+                    return Err(fault);
+                }
+                played => faults.extend(played.err()),
+            }
         }
+        let surplus = rehearsal.bot.borrow_mut().check_in_step().err();
+        let is_hopeless = (TRIAL_GAMES - faults.len()) * TRIAL_SHARE < TRIAL_GAMES;
+        let first = faults.into_iter().next().filter(|_| is_hopeless);
+        surplus.filter(is_out_of_step).or(first).map_or(Ok(()), Err)
     }
 }

@@ -134,7 +134,13 @@ impl<'a> Message<'a> {
         }
     }
 
-    pub fn to_line(&self) -> String {
+    pub fn write_line(&self, to: &mut Vec<u8>) {
+        serde_json::to_writer(&mut *to, self).expect("a message has only string keys");
+        to.push(b'\n');
+    }
+
+    #[cfg(test)]
+    fn to_line(&self) -> String {
         to_line(self)
     }
 

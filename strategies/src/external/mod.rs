@@ -4,7 +4,9 @@
 mod bot;
 mod check;
 mod message;
+mod pipes;
 mod process;
+mod session;
 #[cfg(unix)]
 mod watchdog;
 
@@ -23,6 +25,7 @@ pub struct Program {
     words: Vec<String>,
     folder: Option<PathBuf>,
     move_timeout: Duration,
+    start_timeout: Option<Duration>,
     running: Arc<process::Running>,
 }
 
@@ -56,22 +59,46 @@ impl Program {
     /// `command` is split into words as a shell would, but no shell runs it. On Windows a backslash
     /// is an ordinary character, since paths are written with it.
     pub fn new(command: &str) -> Result<Self, CommandError> {
-        let words = split(command, cfg!(windows)).filter(|words| !words.is_empty());
+        let words = split(command, cfg!(windows)).unwrap_or_default();
+        Self::from_words(words).map_err(|_| CommandError(command.to_owned()))
+    }
+
+    /// From the program and then its arguments, which are passed to it as they are.
+    pub fn from_words(words: Vec<String>) -> Result<Self, CommandError> {
+        if words.is_empty() {
+            return Err(CommandError(String::new()));
+        }
         Ok(Self {
-            words: words.ok_or_else(|| CommandError(command.to_owned()))?,
+            words,
+            start_timeout: None,
             folder: None,
             move_timeout: Self::DEFAULT_MOVE_TIMEOUT,
             running: Arc::default(),
         })
     }
 
-    /// Sets how long a move may take. The first includes the time that the program takes to start.
+    /// Sets how long a move may take.
     #[must_use]
     pub fn with_move_timeout(self, move_timeout: Duration) -> Self {
         Self {
             move_timeout,
             ..self
         }
+    }
+
+    /// Sets how long the program may take to start, which is until it reads its first question. By
+    /// default that is as long as six moves.
+    #[must_use]
+    pub fn with_start_timeout(self, start_timeout: Duration) -> Self {
+        Self {
+            start_timeout: Some(start_timeout),
+            ..self
+        }
+    }
+
+    fn start_timeout(&self) -> Duration {
+        self.start_timeout
+            .unwrap_or(self.move_timeout.saturating_mul(6))
     }
 
     /// Sets the folder that the program runs in, which is the current one at first.

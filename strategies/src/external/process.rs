@@ -1,26 +1,24 @@
 //! A child process that can neither block us nor outlive us.
-//!
-//! Each of its three pipes has a thread, so that every wait of ours can have a deadline, and each
-//! thread holds a bounded amount.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::Read;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use super::Program;
+use super::pipes::Pipes;
 #[cfg(unix)]
 use super::watchdog::Watchdog;
 
-const MAX_LINE: u64 = 1024;
-/// A program that leaves this many messages unread is not reading at all.
-const MAX_UNREAD: usize = 10_000;
+const MAX_LINE: usize = 1024;
+/// While it is silent, this is how often we look whether it has ended.
+const EXIT_CHECK: Duration = Duration::from_millis(50);
 /// How much of the end of its standard error is kept, in bytes.
 const ERROR_TAIL: usize = 2048;
 /// How long a process gets to exit by itself.
-const GRACE: Duration = Duration::from_secs(1);
+pub(super) const GRACE: Duration = Duration::from_secs(1);
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -57,16 +55,20 @@ fn kill(child: &Mutex<Child>) {
     let _ = child.wait();
 }
 
-/// Why there was no answer.
-pub(super) enum NoAnswer {
+/// Why there was no line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum NoLine {
     TimedOut,
     Closed,
+    /// It has ended with an error, and its output is still open.
+    Failed,
 }
 
 pub(super) struct Process {
     child: Arc<Mutex<Child>>,
-    input: Option<SyncSender<String>>,
-    output: Receiver<String>,
+    pub pipes: Pipes,
+    /// What has come after the last line that was taken.
+    received: Vec<u8>,
     error_tail: Arc<Mutex<Vec<u8>>>,
     /// Disconnects once standard error has ended.
     errors_ended: Receiver<()>,
@@ -107,47 +109,27 @@ impl Process {
         #[cfg(unix)]
         let watchdog = watchdog.and_then(|watchdog| watchdog.watch(&child));
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
+        let (Some(stdin), Some(stdout), Some(mut stderr)) = pipes else {
             unreachable!("all three pipes were asked for");
         };
         let child = Arc::new(Mutex::new(child));
         running.retain(|known| known.strong_count() > 0);
         running.push(Arc::downgrade(&child));
 
-        let ((input, messages), (lines, output)) =
-            (sync_channel::<String>(MAX_UNREAD), sync_channel(1));
         let (errors_going, errors_ended) = sync_channel(0);
-        // Made before the threads, so that the child is killed if one of them cannot start.
+        let pipes = Pipes::new(stdin, stdout).inspect_err(|_| kill(&child))?;
+        // Made before the thread, so that the child is killed if that cannot start.
         let process = Self {
             child,
-            input: Some(input),
-            output,
+            pipes,
+            received: Vec::new(),
             error_tail: Arc::default(),
             errors_ended,
             #[cfg(unix)]
             _watchdog: watchdog.ok(),
         };
         let tail = Arc::clone(&process.error_tail);
-        let thread = std::thread::Builder::new;
-        thread().spawn(move || {
-            messages
-                .iter()
-                .try_for_each(|line| stdin.write_all(line.as_bytes()))
-        })?;
-        thread().spawn(move || {
-            let (mut stdout, mut line) = (BufReader::new(stdout), Vec::new());
-            while (&mut stdout)
-                .take(MAX_LINE)
-                .read_until(b'\n', &mut line)
-                .is_ok_and(|read| read > 0)
-                && lines
-                    .send(String::from_utf8_lossy(&line).trim().to_owned())
-                    .is_ok()
-            {
-                line.clear();
-            }
-        })?;
-        thread().spawn(move || {
+        std::thread::Builder::new().spawn(move || {
             let mut chunk = [0; ERROR_TAIL];
             while let Ok(read @ 1..) = stderr.read(&mut chunk) {
                 let mut tail = lock(&tail);
@@ -160,46 +142,79 @@ impl Process {
         Ok(process)
     }
 
-    /// Returns false if the process has stopped reading. One that has exited shows in its output.
-    pub fn send(&self, line: String) -> bool {
-        let sent = self.input.as_ref().map(|input| input.try_send(line + "\n"));
-        !matches!(sent, Some(Err(TrySendError::Full(_))))
-    }
-
-    /// A line that has already arrived.
-    pub fn waiting_line(&self) -> Option<String> {
-        self.output.try_recv().ok()
-    }
-
-    pub fn next_line(&self, timeout: Duration) -> Result<String, NoAnswer> {
-        self.output
-            .recv_timeout(timeout)
-            .map_err(|error| match error {
-                RecvTimeoutError::Timeout => NoAnswer::TimedOut,
-                RecvTimeoutError::Disconnected => NoAnswer::Closed,
-            })
-    }
-
-    /// Ends its input, and says how it exited if it does so in good time.
-    pub fn finish(&mut self) -> Option<std::process::ExitStatus> {
-        self.input = None;
-        let deadline = Instant::now() + GRACE;
+    /// A very long line comes in parts, and the last one needs no line end.
+    pub fn next_line(&mut self, timeout: Duration) -> Result<String, NoLine> {
+        let (deadline, mut is_open, mut has_failed) = (Instant::now() + timeout, true, false);
+        let mut is_late = false;
         loop {
-            let status = lock(&self.child).try_wait().ok()?;
-            if status.is_some() || Instant::now() >= deadline {
-                return status;
+            let end = self.received.iter().position(|&byte| byte == b'\n');
+            let is_whole = self.received.len() >= MAX_LINE || !is_open;
+            let length = end.map_or(self.received.len() * usize::from(is_whole), |end| end + 1);
+            if length > 0 {
+                let line = String::from_utf8_lossy(&self.received[..length]);
+                let line = line.trim_start_matches('\u{feff}').trim().to_owned();
+                self.received.drain(..length);
+                return Ok(line);
+            } else if !is_open {
+                return Err(NoLine::Closed);
+            } else if has_failed {
+                return Err(NoLine::Failed);
+            } else if is_late {
+                return Err(NoLine::TimedOut);
             }
-            std::thread::sleep(Duration::from_millis(1));
+            let (left, before) = (
+                deadline.saturating_duration_since(Instant::now()),
+                self.received.len(),
+            );
+            is_open = self.pipes.receive(&mut self.received, left.min(EXIT_CHECK));
+            if is_open && self.received.len() == before {
+                // A launcher may leave the game to its child, so only an error ends the wait.
+                has_failed = self.exit_status().is_some_and(|it| !it.success());
+                // What it wrote as it ended still counts.
+                is_open = !has_failed || self.pipes.receive(&mut self.received, EXIT_CHECK);
+            }
+            is_late = left.is_zero();
         }
     }
 
-    /// Kills it, and returns the end of what it wrote to standard error.
-    pub fn kill_and_read_stderr(self) -> String {
-        kill(&self.child);
-        let _ = self.errors_ended.recv_timeout(GRACE);
+    /// What has come of a line that has no end yet.
+    pub fn partial_line(&self) -> String {
+        String::from_utf8_lossy(&self.received).trim().to_owned()
+    }
+
+    pub fn exit_status(&self) -> Option<ExitStatus> {
+        lock(&self.child).try_wait().ok()?
+    }
+
+    /// Ends its input, and says how it exited if it does so in good time.
+    pub fn finish(&mut self) -> Option<ExitStatus> {
+        self.pipes.close_input();
+        let (deadline, mut pause) = (Instant::now() + GRACE, Duration::from_micros(200));
+        loop {
+            let status = self.exit_status();
+            if status.is_some() || Instant::now() >= deadline {
+                return status;
+            }
+            // Its output closes as it exits, which wakes us just in time.
+            if !self.pipes.receive(&mut Vec::new(), EXIT_CHECK) {
+                std::thread::sleep(pause);
+                pause = EXIT_CHECK.min(2 * pause);
+            }
+        }
+    }
+
+    /// The end of what it has written to standard error.
+    pub fn standard_error(&self) -> String {
         String::from_utf8_lossy(&lock(&self.error_tail))
             .trim()
             .to_owned()
+    }
+
+    /// Kills it, and returns its [`standard_error`](Self::standard_error).
+    pub fn kill(self) -> String {
+        kill(&self.child);
+        let _ = self.errors_ended.recv_timeout(GRACE);
+        self.standard_error()
     }
 }
 

@@ -49,7 +49,42 @@ pub(crate) struct Sample {
     pub count: f64,
 }
 
+/// Half the width of the interval that the spread of the batches' own means implies.
+fn margin_of_batches(batches: &[Sample], mean: f64, count: f64) -> f64 {
+    if batches.len() < 2 {
+        return 0.0;
+    }
+    let residuals = batches
+        .iter()
+        .map(|batch| (batch.sum - mean * batch.count).powi(2));
+    let correction = batches.len() as f64 / (batches.len() - 1) as f64;
+    student(batches.len()) * (correction * residuals.sum::<f64>()).sqrt() / count
+}
+
 impl Estimate {
+    /// Like [`of_mean`](Self::of_mean), for values of any range whose `squared_deviations` are known.
+    pub(crate) fn of_adjusted_mean(
+        batches: impl Iterator<Item = Sample>,
+        squared_deviations: f64,
+        is_independent: bool,
+    ) -> Self {
+        /// More than the rounding of the sums.
+        const LEAST_MARGIN: f64 = 1e-8;
+        let batches: Vec<Sample> = batches.filter(|batch| batch.count > 0.0).collect();
+        let count: f64 = batches.iter().map(|batch| batch.count).sum();
+        let mean = batches.iter().map(|batch| batch.sum).sum::<f64>() / count;
+        let mut margin = student(count.min(1e4) as usize) * squared_deviations.sqrt() / count;
+        if !is_independent {
+            margin = margin.max(margin_of_batches(&batches, mean, count));
+        }
+        let mut estimate = Self::around(mean, margin.max(LEAST_MARGIN));
+        (estimate.low, estimate.high) = (
+            estimate.low.max(mean.min(0.0)),
+            estimate.high.min(mean.max(1.0)),
+        );
+        estimate
+    }
+
     /// The mean of all the `batches`, or `None` if they are empty.
     ///
     /// The interval is Wilson's, which assumes the largest variance that independent values can
@@ -65,14 +100,11 @@ impl Estimate {
         let shrinkage = Z * Z / count;
         let spread = (shrinkage * mean * (1.0 - mean) + shrinkage * shrinkage / 4.0).sqrt();
         let wilson = |sign: f64| (mean + shrinkage / 2.0 + sign * spread) / (1.0 + shrinkage);
-        let mut margin = 0.0;
-        if !is_independent && batches.len() > 1 {
-            let residuals = batches
-                .iter()
-                .map(|batch| (batch.sum - mean * batch.count).powi(2));
-            let correction = batches.len() as f64 / (batches.len() - 1) as f64;
-            margin = student(batches.len()) * (correction * residuals.sum::<f64>()).sqrt() / count;
-        }
+        let margin = if is_independent {
+            0.0
+        } else {
+            margin_of_batches(&batches, mean, count)
+        };
         Some(Self {
             value: mean,
             low: wilson(-1.0).min(mean - margin).max(0.0),

@@ -2,6 +2,7 @@
 
 use parlor_spoof::{MAX_SEATS, State};
 
+use super::referee::Outcome;
 use crate::Fault;
 
 /// A finished round.
@@ -103,6 +104,53 @@ pub struct Game {
     pub rounds: Vec<Round>,
     /// The value of the game to each seat.
     pub values: Vec<f64>,
-    /// The seat that broke the rules or failed to move, and how.
+    /// The first seat that broke the rules or failed to move, and how.
     pub forfeit: Option<(usize, Fault)>,
+    /// Every forfeit. Only stand-ins let a game go on to a second.
+    pub forfeits: Vec<Forfeit>,
+    /// The seats that were still in when the rounds ran out.
+    pub unfinished: Vec<usize>,
+}
+
+impl Game {
+    pub(crate) fn new(
+        table: usize,
+        entrants: Vec<usize>,
+        rounds: Vec<Round>,
+        outcome: Outcome,
+    ) -> Self {
+        let seats = 0..entrants.len();
+        Self {
+            table,
+            rounds,
+            values: outcome.values[seats.clone()].to_vec(),
+            forfeit: (outcome.forfeits.first()).map(|it| (it.seat, it.fault.clone())),
+            unfinished: seats
+                .filter(|seat| outcome.unfinished >> seat & 1 == 1)
+                .collect(),
+            forfeits: outcome.forfeits,
+            entrants,
+        }
+    }
+}
+
+/// A forfeit, with its round as far as that had got. The lists are by seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// The seat that broke the rules or failed to move.
+    pub seat: usize,
+    /// What it did.
+    pub fault: Fault,
+    /// The rounds that came before.
+    pub round: u64,
+    /// The tokens.
+    pub tokens: Vec<u8>,
+    /// The seat that was to call first.
+    pub opener: usize,
+    /// The hands that had been hidden.
+    pub hands: Vec<Option<u8>>,
+    /// The calls that had been made.
+    pub calls: Vec<Option<u8>>,
 }

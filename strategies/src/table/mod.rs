@@ -9,23 +9,22 @@ use std::fmt;
 use parlor_spoof::Rules;
 
 use crate::{Entrant, Tournament, TournamentError};
-pub use game::{Game, Round};
+pub use game::{Forfeit, Game, Round};
 pub(crate) use policy_simulator::PolicySimulator;
-use referee::{Outcome, Player};
+use referee::{Outcome, Player, Referee};
 
 /// Bots in their seats, for playing one game at a time.
 pub struct Table {
-    rules: Rules,
+    pub(crate) referee: Referee,
     /// By seat.
     pub(crate) players: Vec<Player>,
-    pub(crate) max_rounds: u64,
     games: usize,
 }
 
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table")
-            .field("rules", &self.rules)
+            .field("rules", &self.referee.rules)
             .field("games", &self.games)
             .finish_non_exhaustive()
     }
@@ -51,13 +50,7 @@ impl Table {
         let mut rounds = Vec::new();
         let outcome = self.play_from(self.games % self.size(), |round| rounds.push(*round));
         self.games += 1;
-        Game {
-            table: 0,
-            entrants: self.identities().collect(),
-            rounds,
-            values: outcome.values[..self.size()].to_vec(),
-            forfeit: outcome.forfeit,
-        }
+        Game::new(0, self.identities().collect(), rounds, outcome)
     }
 
     pub(crate) fn seat<'a>(
@@ -68,9 +61,8 @@ impl Table {
         let player =
             |(identity, entrant): (usize, &Entrant)| Player::new((entrant.make)(), identity, key);
         Self {
-            rules,
+            referee: Referee::new(rules, Tournament::DEFAULT_MAX_ROUNDS),
             players: entrants.enumerate().map(player).collect(),
-            max_rounds: Tournament::DEFAULT_MAX_ROUNDS,
             games: 0,
         }
     }
@@ -91,12 +83,6 @@ impl Table {
     }
 
     pub(crate) fn play_from(&mut self, opener: usize, watch: impl FnMut(&Round)) -> Outcome {
-        referee::play(
-            &self.rules,
-            &mut self.players,
-            opener,
-            self.max_rounds,
-            watch,
-        )
+        self.referee.play(&mut self.players, opener, watch)
     }
 }

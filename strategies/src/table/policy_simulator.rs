@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::referee::{Outcome, Player};
 use crate::Entrant;
-use crate::bots::breaking_call;
+use crate::bots::{breaking_call, is_stall};
 use crate::planning::uniform_hand;
 
 pub(crate) struct PolicySimulator<'a> {
@@ -23,6 +23,7 @@ pub(crate) struct PolicySimulator<'a> {
     /// The states reached so far, the starting state first.
     nodes: Vec<Node<'a>>,
     indices: FxHashMap<State, usize>,
+    pub was_stalled: bool,
 }
 
 struct Node<'a> {
@@ -49,6 +50,7 @@ impl<'a> PolicySimulator<'a> {
             policies: policies.collect::<Option<_>>()?,
             nodes: Vec::new(),
             indices: FxHashMap::default(),
+            was_stalled: false,
         };
         simulator.index_of(rules.start);
         Some(simulator)
@@ -95,6 +97,7 @@ impl<'a> PolicySimulator<'a> {
             let winner =
                 self.nodes[node].play(&self.rules, players, order, (draws, &self.breaks_stalls));
             draws = (draws + 1) * u64::from(winner == self.nodes[node].state.players());
+            self.was_stalled |= is_stall(draws, self.nodes[node].state);
             if self.nodes[node].transitions[winner].is_none() {
                 self.add_transition(node, winner);
             }
@@ -112,13 +115,18 @@ impl<'a> PolicySimulator<'a> {
                 }
             }
             if transition.next().is_none() {
-                break;
+                return Outcome {
+                    values,
+                    ..Outcome::default()
+                };
             }
             node = *next;
         }
+        let places = 0..self.nodes[node].state.players();
         Outcome {
             values,
-            forfeit: None,
+            unfinished: places.map(|place| 1 << seat_at(order, place)).sum(),
+            ..Outcome::default()
         }
     }
 }

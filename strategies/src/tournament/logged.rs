@@ -36,8 +36,8 @@ impl Tournament {
                 };
                 scope.spawn(move || {
                     while let Some((unit, games)) = next() {
-                        let send = |game: Game| games.send(game).is_ok();
-                        let log = Some(&send as &dyn Fn(Game) -> bool);
+                        let send = |played| games.send(self.game(unit.table, played)).is_ok();
+                        let log = Some(&send as &dyn Fn(_) -> bool);
                         let Some(tally) = self.play(&unit, &Observer { progress, log }) else {
                             break;
                         };

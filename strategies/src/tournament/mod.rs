@@ -1,26 +1,35 @@
 //! Tournaments whose results depend on the seed and on nothing else.
 
+mod contest;
 mod logged;
-mod names;
+mod mistakes;
 mod results;
+mod review;
 mod schedule;
+mod scorer;
 mod sequential;
+mod table_games;
 mod tally;
 mod totals;
 mod work_unit;
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use parlor_spoof::Rules;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::Entrant;
+pub use contest::Contest;
+pub use mistakes::{Example, Mistake};
 pub use results::{Results, Standing};
+pub use review::Review;
 pub use schedule::Schedule;
 use schedule::Tables;
+use scorer::ExactValues;
 pub use sequential::{Comparison, SequentialTest, Verdict};
+pub use table_games::TableGames;
 use tally::Tally;
 use totals::{EntrantInfo, Setup};
 pub use totals::{Shard, Totals};
@@ -39,6 +48,8 @@ pub struct Tournament {
     entrants: Vec<Entrant>,
     options: TournamentOptions,
     tables: Tables,
+    /// By table, found when first needed. Empty if they would take too long.
+    exact_values: Arc<[OnceLock<Option<ExactValues>>]>,
 }
 
 /// Settings of a [`Tournament`].
@@ -63,6 +74,12 @@ pub struct TournamentOptions {
     pub max_rounds: u64,
     /// The seed of every bot's random numbers.
     pub seed: u64,
+    /// At a table of three or more, a seat that forfeits is played on at random and scores nothing.
+    /// Otherwise the game stops, and the others share what was left to win.
+    pub stand_in: bool,
+    /// Where a policy is known, also give [`Standing::adjusted`] and [`Standing::exact`]. This does not
+    /// apply to matches.
+    pub remove_luck: bool,
 }
 
 impl Default for TournamentOptions {
@@ -75,6 +92,8 @@ impl Default for TournamentOptions {
             repeats: 1,
             max_rounds: Tournament::DEFAULT_MAX_ROUNDS,
             seed: 0,
+            stand_in: false,
+            remove_luck: false,
         }
     }
 }
@@ -149,12 +168,25 @@ impl Tournament {
             entrant.check(&rules)?;
         }
         let (count, players) = (entrants.len(), rules.start.players());
-        Ok(Self {
+        let mut tournament = Self {
+            exact_values: Arc::default(),
             tables: (options.schedule).tables(count, players, options.max_tables, options.seed),
             rules,
             entrants,
             options: options.clone(),
-        })
+        };
+        tournament.prepare_exact_values();
+        Ok(tournament)
+    }
+
+    fn prepare_exact_values(&mut self) {
+        let tables =
+            self.tables() * usize::from(self.removes_luck() && self.affords_exact_values());
+        self.exact_values = (0..tables).map(|_| OnceLock::new()).collect();
+    }
+
+    fn removes_luck(&self) -> bool {
+        self.options.remove_luck && self.options.match_to.is_none()
     }
 
     /// The entrants, in the order given.

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::Totals;
-use super::tally::{BATCHES, Tally, shares_of_a_win};
+use super::tally::{BATCHES, FIXED_POINT, Tally};
 use crate::rating::{
     Sample, alpha_rank, bradley_terry, elo_margins, nash_mix, replicator_dynamics,
 };
@@ -52,6 +52,14 @@ pub struct Standing {
     pub forfeits: u64,
     /// The cause of the first of those.
     pub first_fault: Option<Fault>,
+    /// The games that ran out of rounds while it was still in.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub unfinished: u64,
+    /// An estimate of the same mean as `score`, with the luck of known policies taken out. See
+    /// [`TournamentOptions::remove_luck`](crate::TournamentOptions::remove_luck).
+    pub adjusted: Option<Estimate>,
+    /// That mean exactly, if every seat at its tables follows a known policy.
+    pub exact: Option<f64>,
 }
 
 impl Tally {
@@ -101,10 +109,7 @@ impl Totals {
         let own =
             |entrant: usize| (0..BATCHES).map(move |batch| tally.meetings(batch, entrant, entrant));
         let score = |entrant: usize| {
-            let batches = own(entrant).map(|own| Sample {
-                sum: own.shares as f64 / shares_of_a_win(self.field.players) as f64,
-                count: own.contests as f64,
-            });
+            let batches = tally.scores(entrant, self.field.players);
             Estimate::of_mean(batches, !entries[entrant].meets_learner)
                 .expect("every entrant has a table")
         };
@@ -112,6 +117,7 @@ impl Totals {
         order.sort_by(|&a, &b| score(b).value.total_cmp(&score(a).value));
         let standing = |&entrant: &usize| {
             let account = &tally.accounts[entrant];
+            let adjusted = self.adjusted(entrant);
             let against = |mix| (1.0 + leads.row(entrant).tr_dot(mix).min(0.0)) / 2.0;
             Standing {
                 bot: entries[entrant].label.clone(),
@@ -130,10 +136,37 @@ impl Totals {
                 population: dynamics.iter().map(|shares| shares[entrant]).collect(),
                 nash_conv: entries[entrant].nash_conv,
                 forfeits: account.forfeits,
-                first_fault: account.first_fault.clone().map(|(_, cause)| Fault(cause)),
+                first_fault: account
+                    .first_fault
+                    .clone()
+                    .map(|(_, cause)| Fault::new(cause)),
+                unfinished: account.unfinished,
+                adjusted,
+                exact: adjusted
+                    .map(|it| it.value)
+                    .filter(|_| account.luck.exact_games == account.games),
             }
         };
         order.iter().map(standing).collect()
+    }
+
+    fn adjusted(&self, entrant: usize) -> Option<Estimate> {
+        let (account, raw) = (
+            &self.tally.accounts[entrant],
+            self.tally.scores(entrant, self.field.players),
+        );
+        let batches = raw
+            .zip(account.luck.corrections)
+            .map(|(raw, correction)| Sample {
+                sum: raw.sum + correction as f64 / FIXED_POINT,
+                ..raw
+            });
+        // One game of the greatest variance guards against a short run that happens not to vary.
+        let guard = 0.25 * f64::from(account.luck.exact_games < account.games);
+        let deviations = account.luck.squared_deviations as f64 / FIXED_POINT + guard;
+        let is_independent = !self.field.entries[entrant].meets_learner;
+        (account.luck.games == account.games && account.luck.adjusted_games > 0)
+            .then(|| Estimate::of_adjusted_mean(batches, deviations, is_independent))
     }
 
     fn ratings(&self) -> Vec<Estimate> {

@@ -4,8 +4,8 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-use super::names::variant_names;
 use crate::BotRng;
+use crate::names::variant_names;
 
 /// Which tables a tournament has. With fewer entrants than seats, some always take several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,12 +71,39 @@ impl Schedule {
         pool.list(&mut Vec::new(), &mut chosen, limit + 1);
         let is_sample = chosen.len() > limit;
         if is_sample {
-            chosen = pool.sample(limit, &mut BotRng::new(seed));
+            chosen = pool.sample(
+                Vec::new(),
+                |tables, _| tables >= limit,
+                &mut BotRng::new(seed),
+            );
         }
         if self == Self::Gauntlet {
             chosen.iter_mut().for_each(|table| table.insert(0, 0));
         }
         Tables { chosen, is_sample }
+    }
+}
+
+impl Tables {
+    /// Makes a sample of a round robin start with the `kept` tables, and adds tables only for the
+    /// entrants that are short of them.
+    pub fn continue_from(&mut self, mut kept: Vec<Vec<usize>>, entrants: usize, seed: u64) {
+        let seats = self.chosen[0].len();
+        if self.is_sample && entrants >= seats {
+            let pool = SeatPool {
+                entrants: 0..entrants,
+                seats,
+                repeats: Repeats::Never,
+            };
+            kept.retain(|table| table.is_sorted() && pool.allows(table));
+            let share = self.chosen.len() * seats / entrants;
+            let start = if kept.is_empty() {
+                std::mem::take(&mut self.chosen)
+            } else {
+                kept
+            };
+            self.chosen = pool.sample(start, |_, fewest| fewest >= share, &mut BotRng::new(seed));
+        }
     }
 }
 
@@ -108,13 +135,31 @@ impl SeatPool {
     }
 
     /// Tables that seat everyone about equally often, and every pair together about equally often.
-    fn sample(&self, count: usize, rng: &mut BotRng) -> Vec<Vec<usize>> {
+    /// `is_enough` takes the number of tables, and the fewest seats that an entrant has.
+    fn sample(
+        &self,
+        mut tables: Vec<Vec<usize>>,
+        is_enough: impl Fn(usize, usize) -> bool,
+        rng: &mut BotRng,
+    ) -> Vec<Vec<usize>> {
         let end = self.entrants.end;
         let (mut seated, mut met) = (vec![0; end], vec![vec![0; end]; end]);
-        let (mut tables, mut known) = (Vec::new(), FxHashSet::default());
+        let (mut known, mut counted) = (FxHashSet::from_iter(tables.iter().cloned()), 0);
         let mut candidates: Vec<usize> = self.entrants.clone().collect();
         let mut failures = 0;
-        while tables.len() < count {
+        loop {
+            for table in &tables[std::mem::replace(&mut counted, tables.len())..] {
+                for &entrant in table {
+                    seated[entrant] += 1;
+                    table.iter().for_each(|&other| met[entrant][other] += 1);
+                }
+            }
+            if is_enough(
+                tables.len(),
+                seated.iter().copied().min().unwrap_or_default(),
+            ) {
+                return tables;
+            }
             let mut table: Vec<usize> = Vec::new();
             for _ in 0..self.seats {
                 candidates.shuffle(rng);
@@ -137,15 +182,10 @@ impl SeatPool {
             failures += 1;
             // When nearly all tables are wanted the last are hard to hit, so some are played twice.
             if self.allows(&table) && (known.insert(table.clone()) || failures > 400) {
-                for &entrant in &table {
-                    seated[entrant] += 1;
-                    table.iter().for_each(|&other| met[entrant][other] += 1);
-                }
                 tables.push(table);
                 failures = 0;
             }
         }
-        tables
     }
 }
 

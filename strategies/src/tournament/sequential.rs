@@ -13,11 +13,11 @@ use std::time::Duration;
 use parlor_spoof::Rules;
 use rand::Rng;
 
-use super::names::variant_names;
-use super::tally::{BATCHES, Tally};
+use super::tally::{BATCHES, FIXED_POINT, Tally};
 use super::work_unit::Observer;
 use super::{Shard, Tournament, TournamentError, TournamentOptions};
-use crate::rating::{Sample, score_of_elo};
+use crate::names::variant_names;
+use crate::rating::score_of_elo;
 use crate::{BotRng, Entrant, Estimate, Fault};
 
 /// No verdict is given on fewer trials, as their variance is not known well enough.
@@ -52,7 +52,7 @@ pub struct SequentialTest {
     pub beta: f64,
     /// The trials after which to give up; 10,000 by default.
     pub max_trials: u64,
-    /// How one trial is played; by default 240 games at each table.
+    /// How one trial is played; by default 240 games at each table, with luck removed.
     pub trial: TournamentOptions,
 }
 
@@ -66,6 +66,7 @@ impl Default for SequentialTest {
             max_trials: 10_000,
             trial: TournamentOptions {
                 games: 240,
+                remove_luck: true,
                 ..TournamentOptions::default()
             },
         }
@@ -106,6 +107,8 @@ pub struct Comparison {
     /// How often the first bot finished ahead, with level counting half. The interval takes no
     /// account of the test having chosen when to stop.
     pub score: Estimate,
+    /// The same with the luck of a known policy taken out. If there is one, the test goes by it.
+    pub adjusted: Option<Estimate>,
     /// The log-likelihood ratio of "better" to "not better".
     pub llr: f64,
     /// The ratios at which the test stops, lower and upper.
@@ -189,11 +192,23 @@ impl SequentialTest {
                 }
             };
             let batches = (0..BATCHES).map(|batch| tally.head_to_head(batch, 0, 1));
-            evidence.add(batches, games_per_trial);
+            let score = Estimate::of_mean(batches, true).map_or(0.5, |score| score.value);
+            // Finishing ahead is half of the difference between the two values, plus a half.
+            let [own, rivals] = [0, 1].map(|it| {
+                let account = &tally.accounts[it];
+                account.luck.corrections.iter().sum::<i64>() as f64
+                    / FIXED_POINT
+                    / account.games as f64
+            });
+            evidence.raw.add(score, games_per_trial);
+            evidence
+                .adjusted
+                .add(score + (own - rivals) / 2.0, games_per_trial);
+            evidence.is_adjusted |= tally.accounts[0].luck.adjusted_games > 0;
             for (first, account) in faults.iter_mut().zip(tally.accounts) {
                 *first = first
                     .take()
-                    .or(account.first_fault.map(|(_, cause)| Fault(cause)));
+                    .or(account.first_fault.map(|(_, cause)| Fault::new(cause)));
             }
             comparison = self.evaluate(&evidence, faults.clone());
             if !progress(&comparison) || comparison.verdict != Verdict::Undecided {
@@ -219,22 +234,26 @@ impl SequentialTest {
 
     fn evaluate(&self, evidence: &Evidence, faults: [Option<Fault>; 2]) -> Comparison {
         let [worse, better] = [self.elo0, self.elo1].map(score_of_elo);
-        let (mean, variance) = evidence.mean_and_its_variance();
+        let Evidence {
+            raw,
+            adjusted,
+            is_adjusted,
+        } = evidence;
+        let (mean, variance) = adjusted.mean_and_its_variance();
         let llr = (better - worse) * (mean - (worse + better) / 2.0) / variance;
         let (alpha, beta) = (self.alpha, self.beta);
         let bounds = [beta / (1.0 - alpha), (1.0 - beta) / alpha].map(f64::ln);
-        let mut score = Estimate::around(mean, 1.96 * variance.sqrt());
-        (score.low, score.high) = (score.low.max(0.0), score.high.min(1.0));
         Comparison {
             verdict: match llr {
-                _ if evidence.trials < MIN_TRIALS => Verdict::Undecided,
+                _ if raw.trials < MIN_TRIALS => Verdict::Undecided,
                 llr if llr >= bounds[1] => Verdict::Better,
                 llr if llr <= bounds[0] => Verdict::NotBetter,
                 _ => Verdict::Undecided,
             },
-            trials: evidence.trials,
-            games: evidence.games,
-            score,
+            trials: raw.trials,
+            games: raw.games,
+            score: raw.estimate(),
+            adjusted: is_adjusted.then(|| adjusted.estimate()),
             llr,
             bounds,
             faults,
@@ -257,18 +276,31 @@ fn play_trial(tournament: &Tournament, seed: u64, is_over: &AtomicBool) -> Optio
     Some(totals.tally)
 }
 
-/// Sums over the trials' scores.
 #[derive(Default)]
 struct Evidence {
+    raw: Scores,
+    adjusted: Scores,
+    is_adjusted: bool,
+}
+
+/// Sums over the trials' scores.
+#[derive(Default)]
+struct Scores {
     trials: u64,
     games: u64,
     sum: f64,
     squares: f64,
 }
 
-impl Evidence {
-    fn add(&mut self, batches: impl Iterator<Item = Sample>, games: u64) {
-        let score = Estimate::of_mean(batches, true).map_or(0.5, |score| score.value);
+impl Scores {
+    fn estimate(&self) -> Estimate {
+        let (mean, variance) = self.mean_and_its_variance();
+        let mut score = Estimate::around(mean, 1.96 * variance.sqrt());
+        (score.low, score.high) = (score.low.max(0.0), score.high.min(1.0));
+        score
+    }
+
+    fn add(&mut self, score: f64, games: u64) {
         self.trials += 1;
         self.games += games;
         self.sum += score;

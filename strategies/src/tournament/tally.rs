@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::rating::Sample;
+
 /// Every value at a table of `players` is a whole number of 1 / this, however a prize is shared.
 pub(super) fn shares_of_a_win(players: usize) -> u64 {
     if players <= 6 { 60 } else { 27_720 }
@@ -51,6 +53,41 @@ pub(super) struct EntrantTotals {
     pub forfeits: u64,
     /// The cause of the earliest forfeit, with the number of its work unit.
     pub first_fault: Option<(u64, String)>,
+    #[serde(default)]
+    pub unfinished: u64,
+    #[serde(default)]
+    pub luck: LuckTotals,
+}
+
+/// The sums of [`LuckTotals`] are in units of 1 / this.
+pub(super) const FIXED_POINT: f64 = (1 << 26) as f64;
+
+/// What turns an entrant's score into one with less luck in it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct LuckTotals {
+    /// The games that these totals cover.
+    pub games: u64,
+    /// Those of them that were adjusted at all, and those that were replaced by their exact value.
+    pub adjusted_games: u64,
+    pub exact_games: u64,
+    /// By batch.
+    pub corrections: [i64; BATCHES],
+    /// Of the adjusted values, from the mean of their work unit.
+    pub squared_deviations: i64,
+}
+
+impl LuckTotals {
+    fn add(&mut self, other: &Self) {
+        self.games = self.games.saturating_add(other.games);
+        self.adjusted_games = self.adjusted_games.saturating_add(other.adjusted_games);
+        self.exact_games = self.exact_games.saturating_add(other.exact_games);
+        self.squared_deviations = self
+            .squared_deviations
+            .saturating_add(other.squared_deviations);
+        for (sum, part) in self.corrections.iter_mut().zip(other.corrections) {
+            *sum = sum.saturating_add(part);
+        }
+    }
 }
 
 /// Totals by entrant, or within one work unit by place at the table.
@@ -80,7 +117,7 @@ impl Tally {
         let accounts = self
             .accounts
             .iter()
-            .flat_map(|account| [account.games, account.forfeits]);
+            .flat_map(|account| [account.games, account.forfeits, account.unfinished]);
         self.accounts.len() == entrants
             && self.meetings.len() == BATCHES * entrants * entrants
             && counts
@@ -111,6 +148,15 @@ impl Tally {
         self.meetings[self.index(batch, entrant, rival)]
     }
 
+    /// An entrant's values at tables of `players`, by batch.
+    pub fn scores(&self, entrant: usize, players: usize) -> impl Iterator<Item = Sample> {
+        let own = (0..BATCHES).map(move |batch| self.meetings(batch, entrant, entrant));
+        own.map(move |own| Sample {
+            sum: own.shares as f64 / shares_of_a_win(players) as f64,
+            count: own.contests as f64,
+        })
+    }
+
     /// `shares` is what each place at the table got.
     pub fn add_contest(&mut self, batch: usize, shares: &[u64]) {
         let start = self.index(batch, 0, 0);
@@ -135,6 +181,8 @@ impl Tally {
             let sum = &mut self.accounts[entrant];
             sum.games += part.games;
             sum.forfeits += part.forfeits;
+            sum.unfinished += part.unfinished;
+            sum.luck.add(&part.luck);
             let faults = sum
                 .first_fault
                 .take()

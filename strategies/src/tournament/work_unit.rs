@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use parlor_spoof::MAX_SEATS;
-
+use super::scorer::{ByPlace, Scorer};
+use super::table_games::Played;
 use super::tally::{BATCHES, Tally, shares_of_a_win};
 use super::{Tournament, schedule};
 use crate::table::PolicySimulator;
@@ -23,7 +23,9 @@ pub(super) struct WorkUnit {
     /// Its place among all the tournament's work units.
     pub number: u64,
     pub table: usize,
-    repeat: u64,
+    /// With the seed and the repeat, it decides the table's random numbers and its first seating.
+    pub stream: u64,
+    pub repeat: u64,
     pub contests: Range<u64>,
 }
 
@@ -32,10 +34,8 @@ pub(super) struct Observer<'a> {
     /// Takes the number of newly finished contests, which may be 0, and says whether to go on.
     pub progress: &'a (dyn Fn(u64) -> bool + Sync),
     /// Takes each game, and says whether to go on.
-    pub log: Option<&'a dyn Fn(Game) -> bool>,
+    pub log: Option<&'a dyn Fn(Played) -> bool>,
 }
-
-type ByPlace = [u64; MAX_SEATS];
 
 impl Tournament {
     pub(super) fn is_memoryless(&self, table: usize) -> bool {
@@ -69,6 +69,7 @@ impl Tournament {
             .map(|(number, (table, repeat, contests))| WorkUnit {
                 number,
                 table,
+                stream: table as u64,
                 repeat,
                 contests,
             })
@@ -76,28 +77,38 @@ impl Tournament {
 
     /// The totals by place at the table, or `None` if the observer stopped play before the end.
     pub(super) fn play(&self, unit: &WorkUnit, observer: &Observer) -> Option<Tally> {
-        let entrants = &self.tables.chosen[unit.table];
         let key = [
             self.options.seed,
-            unit.table as u64,
+            unit.stream,
             unit.contests.start,
             unit.repeat,
         ];
-        let bots = entrants.iter().map(|&entrant| &self.entrants[entrant]);
+        let bots = self.seated(unit.table);
         let mut table = Table::seat(self.rules, bots.clone(), key);
-        table.max_rounds = self.options.max_rounds;
+        table.referee.max_rounds = self.options.max_rounds;
+        table.referee.uses_stand_ins = self.options.stand_in;
         let mut runner = UnitRunner {
             tournament: self,
             unit,
             observer,
+            places: table.identities().collect(),
             table,
             // A log needs every round, which only the referee has.
             simulator: PolicySimulator::new(self.rules, bots).filter(|_| observer.log.is_none()),
-            tally: Tally::new(entrants.len()),
+            scorer: Scorer::new(self, unit.table),
             is_stopped: false,
         };
         runner.play_contests()?;
-        Some(runner.tally)
+        runner.scorer.was_stalled |= runner.simulator.is_some_and(|it| it.was_stalled);
+        Some(runner.scorer.finish(unit.table))
+    }
+
+    pub(super) fn game(&self, table: usize, played: Played) -> Game {
+        let entrants = played
+            .places
+            .iter()
+            .map(|&place| self.tables.chosen[table][place]);
+        Game::new(table, entrants.collect(), played.rounds, played.outcome)
     }
 }
 
@@ -107,7 +118,9 @@ struct UnitRunner<'a> {
     observer: &'a Observer<'a>,
     table: Table,
     simulator: Option<PolicySimulator<'a>>,
-    tally: Tally,
+    /// By seat.
+    places: Vec<usize>,
+    scorer: Scorer<'a>,
     is_stopped: bool,
 }
 
@@ -127,16 +140,17 @@ impl UnitRunner<'_> {
             false => laps.div_ceil(orders.len() as u64 * LONGEST_BLOCK) * orders.len() as u64,
         };
         // Rotating by table and repeat spreads the remainder of uneven laps and blocks fairly.
-        let shift = unit.table as u64 + unit.repeat;
+        let (shift, mut order) = (unit.stream + unit.repeat, 0);
         for contest in unit.contests.clone() {
             let lap = contest / size as u64;
             let opener = (contest % size as u64) as usize;
             if size > 2 && opener == 0 {
                 let block = (u128::from(lap) * u128::from(blocks) / u128::from(laps)) as u64;
-                self.table
-                    .reseat(&orders[((block + shift) % orders.len() as u64) as usize]);
+                order = ((block + shift) % orders.len() as u64) as usize;
+                self.table.reseat(&orders[order]);
+                self.places.clone_from(&orders[order]);
             }
-            let opener = (opener + shift as usize) % size;
+            let opener = ((opener as u64 + shift) % size as u64) as usize;
             if self.is_stopped {
                 return None;
             }
@@ -153,10 +167,12 @@ impl UnitRunner<'_> {
                 (false, 1) => lap * BATCHES as u64 / laps,
                 (false, _) => unit.repeat,
             };
-            self.tally
-                .add_contest((batch % BATCHES as u64) as usize, &result[..size]);
-            if (contest + 1) % PROGRESS_EVERY == 0 || contest + 1 == unit.contests.end {
-                self.report(contest % PROGRESS_EVERY + 1);
+            let batch = (batch % BATCHES as u64) as usize;
+            self.scorer
+                .add_contest(batch, order * size + opener, &result[..size]);
+            let done = contest - unit.contests.start;
+            if (done + 1) % PROGRESS_EVERY == 0 || contest + 1 == unit.contests.end {
+                self.report(done % PROGRESS_EVERY + 1);
             }
         }
         Some(())
@@ -164,47 +180,36 @@ impl UnitRunner<'_> {
 
     fn play_game(&mut self, opener: usize) -> ByPlace {
         let (mut rounds, is_logged) = (Vec::new(), self.observer.log.is_some());
-        let Table {
-            players,
-            max_rounds,
-            ..
-        } = &mut self.table;
+        let (
+            Table {
+                players, referee, ..
+            },
+            scorer,
+        ) = (&mut self.table, &mut self.scorer);
         let outcome = match &mut self.simulator {
-            Some(simulator) => simulator.play(players, opener, *max_rounds, &mut self.tally.rounds),
-            None => self.table.play_from(opener, |round| {
-                self.tally.rounds += 1;
+            Some(simulator) => simulator.play(
+                players,
+                opener,
+                referee.max_rounds,
+                &mut scorer.tally.rounds,
+            ),
+            None => referee.play(players, opener, |round| {
+                scorer.add_round(round, &self.places);
                 rounds.extend(is_logged.then_some(*round));
             }),
         };
-        let (mut result, win) = (
-            ByPlace::default(),
-            shares_of_a_win(self.table.size()) as f64,
-        );
-        for (seat, place) in self.table.identities().enumerate() {
-            let account = &mut self.tally.accounts[place];
-            result[place] = (outcome.values[seat] * win + 0.5) as u64;
-            account.games += 1;
-            if let Some((_, fault)) = outcome.forfeit.as_ref().filter(|forfeit| forfeit.0 == seat) {
-                account.forfeits += 1;
-                (account.first_fault).get_or_insert_with(|| (self.unit.number, fault.0.clone()));
-            }
-        }
+        let result = scorer.add_game(self.unit.number, &self.places, &outcome);
         // A refereed bot may take any time over a game.
         if self.simulator.is_none() {
             self.report(0);
         }
         if let Some(log) = self.observer.log {
-            let entrants = &self.tournament.tables.chosen[self.unit.table];
-            self.is_stopped |= !log(Game {
-                table: self.unit.table,
-                entrants: self
-                    .table
-                    .identities()
-                    .map(|place| entrants[place])
-                    .collect(),
+            let places = self.places.clone();
+            self.is_stopped |= !log(Played {
+                places,
+                opener,
                 rounds,
-                values: outcome.values[..entrants.len()].to_vec(),
-                forfeit: outcome.forfeit,
+                outcome,
             });
         }
         result

@@ -48,9 +48,14 @@ pub(super) fn file_stem(index: u64, answer: usize, name: &str) -> String {
         0 => format!("{:05}", index + 1),
         _ => format!("{:05}_{}", index + 1, answer + 1),
     };
+    joined_words(number, name)
+}
+
+/// `start` and the words of `name`, with hyphens between them, cut to a length that suits a file.
+pub(crate) fn joined_words(start: String, name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_alphanumeric());
     let words = words.filter(|word| !word.is_empty());
-    let stem = words.fold(number, |stem, word| stem + "-" + word);
+    let stem = words.fold(start, |stem, word| stem + "-" + word);
     stem.chars().take(48).collect()
 }
 

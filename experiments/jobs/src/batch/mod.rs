@@ -14,6 +14,7 @@ use crate::checkpoint::{Checkpoint, Shard};
 use crate::ordered::in_order;
 use crate::store::Files;
 use crate::{Context, Result};
+pub(crate) use gallery::joined_words;
 pub use gallery::{Gallery, Subject};
 use sink::{Entry, Outcome};
 pub use sink::{Sink, Summary, merge};

@@ -90,7 +90,7 @@ impl Header {
 }
 
 /// Of the files' names and contents. One that cannot be read counts as far as it can be.
-fn digest(files: &[Input], options: ReadOptions) -> String {
+pub(crate) fn digest(files: &[Input], options: ReadOptions) -> String {
     let mut hash = Sha256::new();
     for input in files {
         let file = input.open(options).ok();

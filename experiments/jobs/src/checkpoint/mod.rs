@@ -18,6 +18,7 @@ use serde::de::DeserializeOwned;
 
 use crate::store::{Folder, lock_file};
 use crate::{Context, Error, Result};
+pub(crate) use header::digest;
 pub use header::{Header, Invocation};
 pub use merge::Shards;
 pub use shard::Shard;

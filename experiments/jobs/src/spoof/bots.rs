@@ -1,7 +1,7 @@
 //! Bots as requests name them: entering them, listing the built-in ones, and checking a program.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlor_formats::records::{Fields, Record};
@@ -23,6 +23,9 @@ pub struct BotSettings {
     #[serde(deserialize_with = "decimal")]
     #[default(Program::DEFAULT_MOVE_TIMEOUT.as_secs_f64())]
     pub move_timeout: f64,
+    /// In seconds. By default as long as six moves.
+    #[serde(deserialize_with = "optional_decimal")]
+    pub start_timeout: Option<f64>,
     /// What the bots' paths are relative to, and where programs run.
     #[serde(skip)]
     pub folder: PathBuf,
@@ -30,6 +33,20 @@ pub struct BotSettings {
 
 fn decimal<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
     parse_decimal(&settings::one::<D, String>(from)?).map_err(de::Error::custom)
+}
+
+fn optional_decimal<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
+    decimal(from).map(Some)
+}
+
+/// Each spec, with whether it was named. `zoo` stands for every built-in bot that was not.
+pub(super) fn with_zoo(specs: &[String]) -> impl Iterator<Item = (&str, bool)> {
+    let zoo = BUILT_IN.iter().map(|bot| (bot.name, false));
+    let zoo = zoo.filter(|bot| !specs.iter().any(|spec| spec == bot.0));
+    specs.iter().flat_map(move |spec| match spec.as_str() {
+        "zoo" => zoo.clone().collect(),
+        spec => vec![(spec, true)],
+    })
 }
 
 /// A spec's label and its bot. With no label the spec is its own.
@@ -40,10 +57,58 @@ pub fn split_label(spec: &str) -> (&str, &str) {
 }
 
 impl BotSettings {
-    pub fn move_timeout(&self) -> Result<Duration> {
-        let cause = "--move-timeout must be from 0.001 to 1000000 seconds";
-        require((1e-3..=1e6).contains(&self.move_timeout), cause)?;
-        Ok(Duration::from_secs_f64(self.move_timeout))
+    /// For a move, and for starting.
+    pub fn timeouts(&self) -> Result<(Duration, Option<Duration>)> {
+        let checked = |flag: &str, seconds: f64| {
+            let cause = format!("--{flag}-timeout must be from 0.001 to 1000000 seconds");
+            require((1e-3..=1e6).contains(&seconds), cause)
+                .map(|()| Duration::from_secs_f64(seconds))
+        };
+        let start = self.start_timeout.map(|it| checked("start", it));
+        Ok((checked("move", self.move_timeout)?, start.transpose()?))
+    }
+
+    /// Gives `program` its time limits, and tells the observer of it.
+    pub(super) fn timed(&self, program: Program, context: &Context) -> Result<Program> {
+        let (for_move, for_start) = self.timeouts()?;
+        let program = (for_start.into_iter()).fold(
+            program.with_move_timeout(for_move),
+            Program::with_start_timeout,
+        );
+        context.observer.program_entered(&program);
+        Ok(program)
+    }
+
+    pub(super) fn follower(
+        &self,
+        label: &str,
+        path: &Path,
+        rules: &Rules,
+        context: &Context,
+    ) -> Result<Entrant> {
+        let file = context.read_policy(&path.into())?;
+        let (policy, _) = file.into_policy(rules, context.observer)?;
+        let entrant = Entrant::from_policy(label, policy, rules);
+        entrant.map_err(|error| Error::Failed(format!("{}: {error}", path.display())))
+    }
+
+    /// A bot that was not named, and cannot play, is left out with a note.
+    pub(super) fn enter_unless_zoo(
+        &self,
+        spec: &str,
+        is_named: bool,
+        rules: &Rules,
+        context: &Context,
+    ) -> Result<Option<Entrant>> {
+        match self.enter(spec, rules, context) {
+            Err(cause) if !is_named => {
+                context
+                    .observer
+                    .note(&format!("left out of the zoo: {cause}"));
+                Ok(None)
+            }
+            entrant => entrant.map(Some),
+        }
     }
 
     fn program(&self, command: &str, context: &Context) -> Result<Program> {
@@ -51,20 +116,15 @@ impl BotSettings {
         if !self.folder.as_os_str().is_empty() {
             program = program.in_folder(&self.folder);
         }
-        let program = program.with_move_timeout(self.move_timeout()?);
         context.guard.reads(&self.files_named_by(&program))?;
-        context.observer.program_entered(&program);
-        Ok(program)
+        self.timed(program, context)
     }
 
     pub(super) fn enter(&self, spec: &str, rules: &Rules, context: &Context) -> Result<Entrant> {
-        self.move_timeout()?;
+        self.timeouts()?;
         let (label, bot) = split_label(spec);
         if let Some(path) = bot.strip_prefix("policy:") {
-            let file = context.read_policy(&self.folder.join(path).into())?;
-            let (policy, _) = file.into_policy(rules, context.observer)?;
-            let entrant = Entrant::from_policy(label, policy, rules);
-            entrant.map_err(|error| Error::Failed(format!("{path}: {error}")))
+            self.follower(label, &self.folder.join(path), rules, context)
         } else if let Some(command) = bot.strip_prefix("exec:") {
             Ok(Entrant::from_program(
                 label,
@@ -151,6 +211,7 @@ pub struct CheckRecord {
     pub check: &'static str,
     pub passed: bool,
     pub cause: Option<String>,
+    pub kind: Option<&'static str>,
     pub hint: Option<&'static str>,
     pub transcript: Option<Vec<String>>,
     pub standard_error: Option<String>,
@@ -175,6 +236,7 @@ pub fn check(
         CheckRecord {
             check: check.requirement,
             passed: !has_failed,
+            kind: (check.fault.as_ref()).and_then(|it| Some(it.diagnosis()?.kind.name())),
             cause: check.fault.map(|fault| fault.to_string()),
             hint: has_failed.then_some(check.hint),
             transcript: has_failed.then_some(check.transcript),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::RuleSettings;
 use super::bots::BotSettings;
-use super::tournament::{ScoreRecord, Scoring};
+use super::tournament::{AdjustedRecord, ScoreRecord, Scoring};
 use crate::error::require;
 use crate::{Context, Result};
 
@@ -34,6 +34,8 @@ pub struct ComparisonRecord {
     pub llr_bounds: [f64; 2],
     pub forfeit_cause: Option<String>,
     pub rival_forfeit_cause: Option<String>,
+    #[serde(flatten)]
+    pub adjusted: AdjustedRecord,
 }
 
 impl Record for ComparisonRecord {
@@ -50,6 +52,7 @@ pub fn run(request: &Request, context: &Context) -> Result<ComparisonRecord> {
     let (rules, mut test) = (request.rules.resolve()?, request.test.clone());
     require(test.max_trials > 0, "--max-trials must be at least 1")?;
     test.trial = (request.scoring).options(test.trial.games, test.trial.schedule, context);
+    test.trial.remove_luck = true;
     let enter = |index: usize| request.bots.enter(&request.specs[index], &rules, context);
     let pair = [enter(0)?, enter(1)?];
     let [bot, rival] = pair.each_ref().map(|it| it.label().to_owned());
@@ -72,5 +75,6 @@ pub fn run(request: &Request, context: &Context) -> Result<ComparisonRecord> {
         llr_bounds: result.bounds,
         forfeit_cause,
         rival_forfeit_cause,
+        adjusted: result.adjusted.into(),
     })
 }

@@ -3,8 +3,10 @@
 pub mod advise;
 pub mod bots;
 pub mod compare;
+pub mod contest;
 pub mod evaluate;
 pub mod line_up;
+mod log;
 pub mod play;
 pub mod profile;
 pub mod replay;
@@ -13,6 +15,7 @@ pub mod rule_of_thumb;
 mod rules;
 pub mod simplify;
 pub mod solve;
+pub mod starter;
 pub mod strength;
 pub mod tournament;
 

@@ -165,16 +165,26 @@ fn watch(
     let options = Scoring::default().options(games, Schedule::Gauntlet, context);
     let tournament = Tournament::new(rules, entrants, &options)?;
     let (mut play, stage) = (EmpiricalPolicy::new(rules), context.stage(games));
+    let (mut forfeits, mut first) = (0, None);
     let watch_game = |game: Game| {
         if let Some((seat, fault)) = &game.forfeit {
+            forfeits += 1;
             let label = tournament.entrants()[game.entrants[*seat]].label();
-            let advice = "`parlor spoof check-bot` explains more";
-            return Err(Error::Failed(format!("{label} {fault}; {advice}")));
+            first.get_or_insert_with(|| {
+                format!("{label} {fault}; `parlor spoof check-bot` explains more")
+            });
         }
         let seat = game.entrants.iter().position(|&entrant| entrant == 0);
         play.watch(&game, seat.unwrap_or_default());
         stage.try_advance(1)
     };
     tournament.run_logged(|_| {}, watch_game)?;
+    match first {
+        Some(cause) if play.rounds() == 0 => return Err(Error::Failed(cause)),
+        Some(cause) => context.observer.note(&format!(
+            "{forfeits} of {games} games ended in a forfeit, and only their earlier rounds are charted. In the first, {cause}"
+        )),
+        None => {}
+    }
     Ok(play)
 }

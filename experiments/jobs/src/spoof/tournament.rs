@@ -1,24 +1,20 @@
 //! Playing bots against each other at every table, and ranking them.
 
-use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use parlor_formats::game_log::{self, Forfeit, LoggedGame, LoggedRound};
-use parlor_formats::records::{Fields, Record};
+use parlor_formats::records::{Fields, Record, fields};
 use parlor_formats::settings;
-use parlor_spoof::Rules;
 use parlor_strategies::{
-    BUILT_IN, Entrant, Game, Round, Schedule, Standing, Totals, Tournament, TournamentOptions,
+    Entrant, Estimate, Schedule, Standing, Totals, Tournament, TournamentOptions,
 };
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::RuleSettings;
-use super::bots::BotSettings;
-use crate::checkpoint::{Checkpoint, Shard, Shards, StoredRun, line};
-use crate::context::Stage;
+use super::bots::{BotSettings, with_zoo};
+use super::log::LogWriter;
+use crate::checkpoint::{Checkpoint, Shard, Shards, StoredRun};
 use crate::error::require;
-use crate::store::AtomicFile;
 use crate::{Context, Error, Result};
 
 /// It can be deserialised from settings that are named as the flags are.
@@ -40,6 +36,8 @@ pub struct Request {
     #[serde(deserialize_with = "settings::one")]
     #[default(TournamentOptions::default().repeats)]
     pub repeats: u64,
+    #[serde(deserialize_with = "settings::one")]
+    pub stand_in: bool,
     /// Where to write every game.
     #[serde(deserialize_with = "settings::optional")]
     pub log: Option<PathBuf>,
@@ -81,6 +79,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     let (rules, bots) = (request.rules.resolve()?, &request.bots);
     let mut options = (request.scoring).options(request.games, request.schedule, context);
     (options.max_tables, options.repeats) = (request.max_tables, request.repeats);
+    (options.stand_in, options.remove_luck) = (request.stand_in, true);
     let cause = "--log needs the whole tournament, so it cannot be sharded";
     require(request.log.is_none() || context.shard.is_none(), cause)?;
     let log = request
@@ -95,25 +94,34 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
     named.retain(|it| it.path().is_some_and(|path| path.is_file()));
     let mut checkpoint = Checkpoint::begin(context, &files, &named, |name| name != "log")?;
     let mut entrants = Vec::new();
-    for spec in with_zoo(&request.specs) {
-        let is_named = request.specs.iter().any(|it| it == spec);
-        match bots.enter(spec, &rules, context) {
-            Err(cause) if !is_named => context
-                .observer
-                .note(&format!("left out of the zoo: {cause}")),
-            entrant => entrants.push(entrant?),
-        }
+    for (spec, is_named) in with_zoo(&request.specs) {
+        entrants.extend(bots.enter_unless_zoo(spec, is_named, &rules, context)?);
     }
+    let has_learners = !entrants.iter().all(Entrant::is_memoryless);
     let tournament = Tournament::new(rules, entrants, &options)?;
     if tournament.is_sample() {
         let tables = tournament.tables();
         let note = format!("playing an even sample of {tables} tables; --max-tables sets how many");
         context.observer.note(&note);
     }
+    if has_learners && options.repeats == 1 {
+        context.observer.note(
+            "each table is played once, with no fresh repeats. A bot that learns may settle on a style \
+             for a whole table, and then the intervals are too narrow; --repeats 12 allows for that",
+        );
+    }
     let stage = context.stage(tournament.total_games());
     // A log has every game, so it leaves nothing to resume from.
     if let Some(log) = log {
-        return play_logged(&tournament, &rules, log.begin()?, &stage).map(Some);
+        let mut log = LogWriter::begin(&log, &rules)?;
+        let write = |game| {
+            log.write(&game, tournament.entrants())
+                .and_then(|()| stage.try_advance(0))
+        };
+        let results = tournament.run_logged(|games| _ = stage.advance(games), write)?;
+        log.finish()?;
+        note_unfinished(&results.standings, context);
+        return Ok(Some(results.standings));
     }
     let totals = match checkpoint.as_mut().map_or(Ok(None), Checkpoint::snapshot)? {
         Some(earlier) => earlier,
@@ -130,7 +138,8 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
         .map(|it| it.save_finished(&totals, context))
         .transpose()?;
     let results = context.shard.is_none().then(|| Totals::merge([totals]));
-    Ok(results.transpose()?.map(|results| results.standings))
+    let standings = results.transpose()?.map(|results| results.standings);
+    Ok(standings.inspect(|it| note_unfinished(it, context)))
 }
 
 pub fn merge(Shards(runs): Shards) -> Result<Vec<Standing>> {
@@ -138,61 +147,21 @@ pub fn merge(Shards(runs): Shards) -> Result<Vec<Standing>> {
     Ok(Totals::merge(totals?)?.standings)
 }
 
-fn with_zoo(specs: &[String]) -> impl Iterator<Item = &str> {
-    let zoo = BUILT_IN.iter().map(|bot| bot.name);
-    let zoo = zoo.filter(|name| !specs.iter().any(|spec| spec == name));
-    specs.iter().flat_map(move |spec| match spec.as_str() {
-        "zoo" => zoo.clone().collect(),
-        spec => vec![spec],
-    })
-}
-
-fn play_logged(
-    tournament: &Tournament,
-    rules: &Rules,
-    log: AtomicFile,
-    stage: &Stage,
-) -> Result<Vec<Standing>> {
-    let (mut log, mut number) = (BufWriter::with_capacity(1 << 16, log), 0);
-    log.write_all(&line(&game_log::header(rules))?)?;
-    // Each game is held back until it is known whether it is the last.
-    let mut held = None;
-    let write = |game| {
-        number += 1;
-        if let Some(before) = held.replace(logged(number, game, tournament.entrants())) {
-            log.write_all(&line(&before)?)?;
-        }
-        stage.try_advance(0)
+/// An unfinished game is worth 0 to all, so a bot can be dragged down by a rival who stalls.
+pub(super) fn note_unfinished(standings: &[Standing], context: &Context) {
+    let of_finished = |it: &Standing| {
+        let contests = it.matches.unwrap_or(it.games);
+        it.score.value * contests as f64 / contests.saturating_sub(it.unfinished).max(1) as f64
     };
-    let results = tournament.run_logged(|games| _ = stage.advance(games), write)?;
-    if let Some(game) = held {
-        log.write_all(&line(&LoggedGame { last: true, ..game })?)?;
-    }
-    log.into_inner().map_err(|it| it.into_error())?.commit()?;
-    Ok(results.standings)
-}
-
-fn logged(number: u64, game: Game, entrants: &[Entrant]) -> LoggedGame {
-    let round = |round: &Round| {
-        let tokens = round.by_seat(round.state().tokens());
-        LoggedRound {
-            tokens: tokens.into_iter().map(Option::unwrap_or_default).collect(),
-            opener: round.seats()[0],
-            hands: round.by_seat(round.hands()),
-            calls: round.by_seat(round.calls()),
-            winner: round.winner(),
-        }
-    };
-    let label = |&entrant: &usize| entrants[entrant].label().to_owned();
-    let forfeit = game.forfeit.map(|(seat, fault)| (seat, fault.to_string()));
-    LoggedGame {
-        game: number,
-        table: game.table + 1,
-        bots: game.entrants.iter().map(label).collect(),
-        rounds: game.rounds.iter().map(round).collect(),
-        values: game.values,
-        last: false,
-        forfeit: forfeit.map(|(seat, cause)| Forfeit { seat, cause }),
+    if let Some([higher, lower]) = standings
+        .array_windows()
+        .find(|[a, b]| of_finished(a) + 1e-12 < of_finished(b))
+    {
+        context.observer.note(&format!(
+            "unfinished games change the ranking: without them {} would be ahead of {}. A game that \
+             passes --max-rounds is worth 0 to all still in it",
+            lower.bot, higher.bot
+        ));
     }
 }
 
@@ -203,13 +172,31 @@ pub struct ScoreRecord {
     pub score_high: f64,
 }
 
-impl From<parlor_strategies::Estimate> for ScoreRecord {
-    fn from(estimate: parlor_strategies::Estimate) -> Self {
+impl From<Estimate> for ScoreRecord {
+    fn from(estimate: Estimate) -> Self {
         let (score, score_low, score_high) = (estimate.value, estimate.low, estimate.high);
         Self {
             score,
             score_low,
             score_high,
+        }
+    }
+}
+
+/// The score with the luck of known policies taken out.
+#[derive(Debug, Default, Serialize)]
+pub struct AdjustedRecord {
+    pub adjusted_score: Option<f64>,
+    pub adjusted_low: Option<f64>,
+    pub adjusted_high: Option<f64>,
+}
+
+impl From<Option<Estimate>> for AdjustedRecord {
+    fn from(estimate: Option<Estimate>) -> Self {
+        Self {
+            adjusted_score: estimate.map(|it| it.value),
+            adjusted_low: estimate.map(|it| it.low),
+            adjusted_high: estimate.map(|it| it.high),
         }
     }
 }
@@ -233,12 +220,29 @@ pub struct StandingRecord {
     pub nash_conv: Option<f64>,
     pub forfeits: u64,
     pub forfeit_cause: Option<String>,
+    pub unfinished: u64,
+    #[serde(flatten)]
+    pub adjusted: AdjustedRecord,
+    pub exact_score: Option<f64>,
 }
 
 impl Record for StandingRecord {
     const TITLE: &str = "A Spoof tournament";
-    const BRIEF: &str = "bot games matches score score_low score_high elo elo_low elo_high \
-        nash_conv forfeits forfeit_cause";
+    const BRIEF: &str = "bot games matches score score_low score_high adjusted_score adjusted_low \
+        adjusted_high exact_score elo elo_low elo_high nash_conv unfinished forfeits forfeit_cause";
+
+    /// Leaves out what would only repeat another column, or be 0.
+    fn summary(&self) -> Fields {
+        let mut all = fields(self);
+        for name in ["adjusted_score", "adjusted_low", "adjusted_high"] {
+            all[name] = all[name]
+                .as_f64()
+                .filter(|_| self.exact_score.is_none())
+                .into();
+        }
+        all["unfinished"] = Some(self.unfinished).filter(|&it| it > 0).into();
+        all
+    }
 }
 
 pub fn records(standings: &[Standing]) -> impl Iterator<Item = StandingRecord> {
@@ -262,6 +266,9 @@ pub fn records(standings: &[Standing]) -> impl Iterator<Item = StandingRecord> {
             nash_conv: standing.nash_conv,
             forfeits: standing.forfeits,
             forfeit_cause: standing.first_fault.as_ref().map(ToString::to_string),
+            unfinished: standing.unfinished,
+            adjusted: standing.adjusted.into(),
+            exact_score: standing.exact,
         }
     })
 }

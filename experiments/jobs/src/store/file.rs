@@ -24,6 +24,15 @@ pub fn discard_drafts() {
     std::mem::forget(drafts);
 }
 
+/// Adds to a file for good, and returns its length before. A process that is about to end adds nothing,
+/// since its bots have been killed and would seem to have crashed.
+pub(crate) fn append(file: &mut File, bytes: &[u8]) -> io::Result<u64> {
+    let _is_running = lock(&DRAFTS);
+    let length = file.metadata()?.len();
+    file.write_all(bytes)?;
+    Ok(length)
+}
+
 /// A path that the [`Guard`](super::Guard) has allowed.
 #[derive(Debug)]
 pub struct Destination {

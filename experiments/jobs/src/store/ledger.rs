@@ -11,7 +11,7 @@ use crate::checkpoint::sha256;
 const FILE_NAME: &str = ".parlor-files";
 /// By its extension, what parlor's own file of a kind has near its start.
 const MARKS: [(&str, &str); 4] = [
-    (".jsonl", "{\"format\":\"parlor run\""),
+    (".jsonl", "{\"format\":\"parlor "),
     (".html", "<link rel=\"icon\" href=\"data:,\">"),
     (".policy", "parlor-policy\n"),
     (".efg", "EFG 2 R"),

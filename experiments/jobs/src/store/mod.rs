@@ -6,8 +6,8 @@ mod folder;
 mod guard;
 mod ledger;
 
-pub(crate) use file::lock_file;
 pub use file::{AtomicFile, Destination, discard_drafts};
+pub(crate) use file::{append, lock_file};
 pub use folder::Folder;
 pub use guard::Guard;
 

@@ -1,6 +1,7 @@
 //! Spoof's charts, as a section for each job.
 
 pub(crate) mod calls;
+pub mod contest;
 pub(crate) mod crib_sheet;
 mod grid;
 pub(crate) mod rule_of_thumb;
@@ -16,7 +17,7 @@ use parlor_jobs::spoof::rule_of_thumb::Fitted;
 use parlor_jobs::spoof::solve::Comparison;
 use parlor_jobs::spoof::strength::Strengths;
 use parlor_jobs::store::Files;
-use parlor_spoof::{Leak, Policy, RoundPolicy};
+use parlor_spoof::{Leak, Policy, RoundPolicy, Rules};
 use parlor_strategies::Standing;
 
 use crate::page::{link, rows_file};
@@ -71,9 +72,13 @@ pub fn solution(evaluated: &Evaluated, comparison: &Comparison) -> Result<Sectio
     })
 }
 
-pub fn standings(standings: &[Standing]) -> Result<Section> {
+pub fn standings(standings: &[Standing], rules: Option<Rules>) -> Result<Section> {
     let data = link("results.csv");
-    Section::gallery(|files| Ok(tournament::figures(standings, data, files, "")?.into()))
+    let mut section =
+        Section::gallery(|files| Ok(tournament::figures(standings, data, files, "")?.into()))?;
+    section.html =
+        html! { @if let Some(rules) = rules { p { (words::rules(&rules)) } } (section.html) };
+    Ok(section)
 }
 
 pub fn strengths(strengths: &Strengths) -> Result<Section> {

@@ -10,6 +10,7 @@ use parlor_jobs::spoof::strength::StrengthRecord;
 use parlor_jobs::spoof::tournament::{self, Request, StandingRecord};
 use parlor_jobs::spoof::{compare, replay, strength};
 use parlor_plots::spoof as plots;
+use parlor_spoof::Rules;
 use parlor_strategies::{Schedule, SequentialTest, Standing};
 
 use super::flags::{BotFlags, RuleFlags, ScoringFlags};
@@ -50,6 +51,10 @@ pub struct Tournament {
     /// Play every table this many times with fresh bots, for the surest intervals on learners
     #[arg(long, value_name = "N", default_value_t = Request::default().repeats)]
     repeats: u64,
+    /// At a table of three or more, play a forfeited seat on at random, for no score, in place of
+    /// stopping the game
+    #[arg(long)]
+    stand_in: bool,
     /// Write every game to this file, for `parlor spoof replay`
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
@@ -64,22 +69,26 @@ pub struct Tournament {
 impl From<Tournament> for Request {
     fn from(flags: Tournament) -> Self {
         request! { flags => Self {
-            specs, games, schedule, max_tables, repeats, log, scoring, bots, rules,
+            specs, games, schedule, max_tables, repeats, stand_in, log, scoring, bots, rules,
         } }
     }
 }
 
 pub fn tournament(request: &Request, session: &Session) -> Result<Status> {
-    print_standings(session, || tournament::run(request, &session.context))
+    let rules = request.rules.resolve()?;
+    print_standings(session, Some(rules), || {
+        tournament::run(request, &session.context)
+    })
 }
 
 pub fn print_standings(
     session: &Session,
+    rules: Option<Rules>,
     job: impl FnOnce() -> Result<Option<Vec<Standing>>>,
 ) -> Result<Status> {
     let printer = (session.context.shard.is_none()).then(|| session.printer::<StandingRecord>());
     if let (Some(mut printer), Some(standings)) = (printer.transpose()?, job()?) {
-        printer.illustrate(|| Ok(plots::standings(&standings)?))?;
+        printer.illustrate(|| Ok(plots::standings(&standings, rules)?))?;
         printer.print_all(tournament::records(&standings))?;
     }
     Ok(Status::Answered)
@@ -103,7 +112,7 @@ pub struct Replay {
     /// Only the games of the bot with this label
     #[arg(long, value_name = "LABEL")]
     bot: Option<String>,
-    /// Only the games that were forfeited
+    /// Only the games that were forfeited; with --bot, by that bot
     #[arg(long)]
     forfeits: bool,
 }
@@ -246,16 +255,15 @@ impl CheckBot {
             return Ok(Status::Answered);
         };
         let indent = |line: &str| tell(&format!("  {line}"));
-        // A program that never started has no use for advice on the protocol.
         if let Some(transcript) = failed.transcript.filter(|lines| !lines.is_empty()) {
             tell("The last lines sent (>) and received (<):");
             transcript.iter().for_each(|line| indent(line));
-            tell(&format!("Hint: {}", failed.hint.unwrap_or_default()));
         }
         if let Some(text) = failed.standard_error.filter(|text| !text.is_empty()) {
             tell("Its standard error ended with:");
             text.lines().for_each(indent);
         }
+        tell(&format!("Hint: {}", failed.hint.unwrap_or_default()));
         Ok(Status::Incomplete)
     }
 }

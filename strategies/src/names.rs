@@ -32,4 +32,4 @@ macro_rules! variant_names {
         }
     };
 }
-pub(super) use variant_names;
+pub(crate) use variant_names;

@@ -1,0 +1,125 @@
+//! Checking each entry before the contest, and telling whether it has changed since the last.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+
+use parlor_spoof::Rules;
+use parlor_strategies::{Entrant, Fault, Program};
+
+use super::entries::{Entry, Kind, kind};
+use super::journal::Admitted;
+use super::{Request, digest};
+use crate::checkpoint::sha256;
+use crate::{Context, Error, Result};
+
+pub(super) struct Admission<'a> {
+    pub request: &'a Request,
+    pub rules: Rules,
+    /// A digest of all that decides a table's games, apart from who sits there.
+    pub settings: String,
+    pub context: &'a Context<'a>,
+}
+
+impl Admission<'_> {
+    fn hashes(&self, entry: &Entry) -> BTreeMap<String, String> {
+        let hashed = |path: &Path| {
+            let name = path.strip_prefix(&self.request.folder).unwrap_or(path);
+            (
+                name.to_string_lossy().into_owned(),
+                File::open(path).and_then(sha256).unwrap_or_default(),
+            )
+        };
+        entry
+            .files(self.context)
+            .iter()
+            .map(|it| hashed(it))
+            .collect()
+    }
+
+    fn program(&self, entry: &Entry, interpreter: &[String]) -> Result<Program> {
+        let file = std::path::absolute(&entry.file)?;
+        let (folder, name) = (
+            file.parent().unwrap_or(&file),
+            file.file_name().unwrap_or_default(),
+        );
+        let wrapper = self
+            .request
+            .wrapper
+            .as_deref()
+            .map(Program::new)
+            .transpose()
+            .map_err(Error::request)?;
+        let wrapper = wrapper.iter().flat_map(Program::words);
+        let mut words =
+            Vec::from_iter(wrapper.map(|it| it.replace("{folder}", &folder.to_string_lossy())));
+        // The program runs in the bot's folder, but the wrapper was named from ours.
+        for first in words.iter_mut().take(1) {
+            let found = which::which(&first)
+                .map_err(|_| Error::Request(format!("--wrapper: there is no program {first}")));
+            *first = found?.to_string_lossy().into_owned();
+        }
+        words.extend_from_slice(interpreter);
+        words.push(Path::new(".").join(name).to_string_lossy().into_owned());
+        let program = Program::from_words(words)
+            .map_err(Error::request)?
+            .in_folder(folder);
+        self.request.bots.timed(program, self.context)
+    }
+
+    /// The entrant, or why it is disqualified. `earlier` is how it passed last time.
+    pub fn check(
+        &self,
+        entry: &Entry,
+        earlier: Option<&Admitted>,
+    ) -> Result<Result<(Entrant, Admitted), Fault>> {
+        let setup = digest(&(&self.settings, format!("{:?}", entry.kind)))?;
+        let mut found = Admitted {
+            label: entry.label.clone(),
+            setup,
+            files: self.hashes(entry),
+            working_files: earlier
+                .map(|it| it.working_files.clone())
+                .unwrap_or_default(),
+        };
+        found
+            .files
+            .retain(|name, _| !found.working_files.contains(name));
+        let entrant = match &entry.kind {
+            Kind::Unfit(cause) => Err(Fault::new(cause)),
+            Kind::Policy => {
+                let entered = self.request.bots.follower(
+                    &entry.label,
+                    &entry.file,
+                    &self.rules,
+                    self.context,
+                );
+                entered.map_err(|cause| Fault::new(format!("is no policy for this game: {cause}")))
+            }
+            Kind::Program(interpreter) => {
+                let program = self.program(entry, interpreter)?;
+                let mut passed = Ok(());
+                if earlier != Some(&found) {
+                    passed = program.trial(&self.rules, self.context.seed);
+                    self.set_aside_working_files(entry, &mut found);
+                }
+                passed.map(|()| Entrant::from_program(&entry.label, program))
+            }
+        };
+        Ok(entrant.map(|entrant| (entrant, found)))
+    }
+
+    /// What has changed while the bot ran, such as its log, would make it new in every contest.
+    fn set_aside_working_files(&self, entry: &Entry, found: &mut Admitted) {
+        for (name, hash) in self.hashes(entry) {
+            let is_program = matches!(
+                kind(&self.request.folder.join(&name)),
+                Some(Kind::Program(_))
+            );
+            if found.files.get(&name) != Some(&hash) && !is_program {
+                found.files.remove(&name);
+                found.working_files.insert(name);
+            }
+        }
+    }
+}
