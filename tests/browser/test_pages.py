@@ -19,6 +19,10 @@ COMMANDS = {
     "report": "report",
     "solve": "spoof solve --players 3 --tokens 2 --target 1e-3",
     "chart": "spoof chart nash",
+    "pub-chart": "spoof chart nash --rules british --players 4",
+    "contest": "spoof contest "
+    + shlex.quote(str(Path(__file__).parent.parent / "data/contest-1/class"))
+    + " --players 3 --tokens 1 --games 12 --bot a-bot-with-a-very-very-very-long-name=honest",
     "advise": "spoof advise --hand 1 --heard 3",
     "tournament": "spoof tournament --bot a-bot-with-a-very-long-name=honest --bot zoo --games 4",
     "strength": "spoof strength --samples 1,10 --games 50",

@@ -136,6 +136,8 @@ fn every_command_has_help_with_an_example() {
         "spoof simplify",
         "spoof rule-of-thumb",
         "tangram workbook",
+        "spoof contest",
+        "spoof new-bot",
         "spoof replay",
         "spoof compare",
         "spoof strength",

@@ -1,6 +1,8 @@
 //! End-to-end tests of the binary, as one executable.
 
 mod common;
+#[cfg(unix)]
+mod contest;
 mod corpus;
 mod life;
 mod limits;

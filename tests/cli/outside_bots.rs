@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::Sandbox;
 
 /// Hides nothing and makes the first legal call, after running `extra` on every message.
-fn script(extra: &str) -> String {
+pub fn script(extra: &str) -> String {
     format!(
         r#"while read -r line; do
   {extra}
@@ -168,7 +168,7 @@ const HANGER: &str = "sleep 600 &\necho $$ $! >> pids\nwait\n";
 fn a_hanging_bot_is_killed_with_its_children() {
     let sandbox = Sandbox::new();
     let standing = play(
-        sandbox.write("bot.sh", HANGER),
+        sandbox.write("bot.sh", format!("read a; read b\n{HANGER}")),
         "--games 1000 --move-timeout 0.3",
     );
     assert!(
@@ -228,5 +228,105 @@ fn check_bot_stops_at_the_first_unmet_requirement() {
             .as_str()
             .unwrap()
             .contains("could not be started")
+    );
+}
+
+#[test]
+fn check_bot_names_the_cause() {
+    let extra = |line: &str| script(&format!("case $line in *'\"call\"'*) {line} ;; esac"));
+    for (body, flags, kind) in [
+        (
+            format!("sleep 600\n{}", script("")),
+            "--start-timeout 0.2",
+            "slow-start",
+        ),
+        (
+            "read a; read b; sleep 600".to_owned(),
+            "--move-timeout 0.2",
+            "timeout",
+        ),
+        (
+            "cat > /dev/null; echo 0".to_owned(),
+            "--move-timeout 0.2",
+            "no-flush",
+        ),
+        (
+            "read a; read b; printf 0; read c".to_owned(),
+            "--move-timeout 1",
+            "no-flush",
+        ),
+        (extra("echo thinking"), "", "stray-output"),
+        (extra("echo 1"), "", "extra-answer"),
+        (format!("echo 0\n{}", script("")), "", "extra-answer"),
+        (extra("exit 3"), "", "crash"),
+        (
+            format!("sleep 600 &\n{}", extra("exit 3")),
+            "--move-timeout 600",
+            "exit-with-child",
+        ),
+        (extra("echo -1; continue"), "", "illegal-move"),
+    ] {
+        let (sandbox, command) = (
+            Sandbox::new(),
+            format!("spoof check-bot --start-timeout=60 {flags}"),
+        );
+        let command = command.replace("--start-timeout=60 --start", "--start");
+        let (_, checks) = run(sandbox.write("bot.sh", &body), &command, "sh bot.sh");
+        assert_eq!(checks.last().unwrap()["kind"], kind, "{body}");
+    }
+}
+
+#[test]
+fn starting_has_its_own_limit_even_after_start_is_read() {
+    let late = "case $line in *start*) [ -e ready ] || sleep 2; : > ready ;; esac";
+    for body in [format!("sleep 2\n{}", script("")), script(late)] {
+        let sandbox = Sandbox::new();
+        let flags = "--games 2 --move-timeout 1.5 --start-timeout 60";
+        assert_eq!(play(sandbox.write("bot.sh", body), flags)["forfeits"], 0);
+    }
+}
+
+#[test]
+fn a_stray_number_is_judged_the_same_however_late_it_comes() {
+    let [prompt, late] = ["", "sleep 0.02;"].map(|pause| {
+        let sandbox = Sandbox::new();
+        let extra = format!("case $line in *'\"end\"'*) {pause} echo 1 ;; esac");
+        play(sandbox.write("bot.sh", script(&extra)), "--games 12")
+    });
+    assert!(
+        prompt["forfeit_cause"]
+            .as_str()
+            .unwrap()
+            .contains("stray output")
+    );
+    assert_eq!(prompt, late);
+}
+
+#[test]
+fn an_illegal_move_keeps_the_process_and_is_replayed_and_charted() {
+    let sandbox = Sandbox::new();
+    let once = "case $line in *'\"call\"'*) [ $((n += 1)) = 9 ] && echo 50 && continue ;; esac";
+    sandbox.write("bot.sh", format!("n=0\n{}", script(once)));
+    assert_eq!(play(&sandbox, "--games 30 --log log")["forfeits"], 1);
+    let rounds = sandbox.json("spoof replay log --bot mine --forfeits", 0);
+    let forfeited = &rounds[rounds.len() - 2];
+    assert!(
+        forfeited["forfeit"] == 1 && forfeited["hands"][1] == 0 && forfeited["calls"][1].is_null()
+    );
+    assert!(
+        forfeited["story"]
+            .as_str()
+            .unwrap()
+            .contains("mine forfeits: called 50")
+    );
+    assert_eq!(
+        sandbox
+            .run("spoof replay log --bot random --forfeits")
+            .status,
+        1
+    );
+    assert_eq!(
+        run(&sandbox, "spoof chart --games 30", "exec:sh bot.sh").0,
+        0
     );
 }

@@ -45,9 +45,10 @@ pub struct Contest {
     /// With more tables than this, play an even sample of them
     #[arg(long, value_name = "N", default_value_t = Request::default().max_tables)]
     max_tables: usize,
-    /// A game that lasts longer is unfinished, and worth 0 to all still in it
-    #[arg(long, value_name = "N", default_value_t = Request::default().max_rounds)]
-    max_rounds: u64,
+    /// A game that lasts longer is unfinished, and worth 0 to all still in it [default: 60 for each
+    /// token at the start]
+    #[arg(long, value_name = "N")]
+    max_rounds: Option<u64>,
     /// Put this command, such as a sandbox, before each entry's own; {folder} stands for the entry's
     /// folder
     #[arg(long, value_name = "COMMAND")]

@@ -8,7 +8,7 @@ use parlor_spoof::Rules;
 use super::{ExternalBot, Program};
 use crate::bots::Random;
 use crate::table::referee::{Player, Referee};
-use crate::{Bot, BotRng, Fault, FaultKind, GameStart, Round, Turn, View};
+use crate::{Bot, BotRng, Fault, FaultKind, Forfeit, GameStart, Round, Turn, View};
 
 /// The games of a [`Program::trial`], of which it must get through one in this many.
 const TRIAL_GAMES: usize = 30;
@@ -41,10 +41,15 @@ type Step = (
 );
 
 const STEPS: [Step; 5] = [
-    ("answers `hide` and `call`", None, |it| it.play(1)),
-    ("plays a whole game", None, |it| it.play(MAX_ROUNDS)),
+    ("answers `hide` and `call`", None, |it| {
+        it.first_game = it.forfeit();
+        (it.first_game.take_if(|it| it.round == 0)).map_or(Ok(()), |it| Err(it.fault))
+    }),
+    ("plays a whole game", None, |it| {
+        it.first_game.take().map_or(Ok(()), |it| Err(it.fault))
+    }),
     ("plays game after game, from every seat", None, |it| {
-        (0..TRIAL_GAMES).try_for_each(|_| it.play(MAX_ROUNDS))?;
+        (0..TRIAL_GAMES).try_for_each(|_| it.play())?;
         it.bot.borrow_mut().check_in_step()
     }),
     (
@@ -52,7 +57,7 @@ const STEPS: [Step; 5] = [
         Some("Later versions may add some. Say nothing to a type that you do not know."),
         |it| {
             it.bot.borrow_mut().adds_unknowns = true;
-            it.play(MAX_ROUNDS)?;
+            it.play()?;
             it.bot.borrow_mut().check_in_step()
         },
     ),
@@ -69,6 +74,8 @@ struct Rehearsal<'a> {
     bot: Rc<RefCell<ExternalBot>>,
     players: Vec<Player>,
     games: usize,
+    /// How its first game went wrong.
+    first_game: Option<Forfeit>,
 }
 
 impl<'a> Rehearsal<'a> {
@@ -86,15 +93,21 @@ impl<'a> Rehearsal<'a> {
             players: (0..rules.start.players()).map(seat).collect(),
             bot,
             games: 0,
+            first_game: None,
         }
     }
 
-    fn play(&mut self, max_rounds: u64) -> Result<(), Fault> {
-        let (count, referee) = (self.players.len(), Referee::new(*self.rules, max_rounds));
+    fn play(&mut self) -> Result<(), Fault> {
+        self.forfeit().map_or(Ok(()), |it| Err(it.fault))
+    }
+
+    /// In the next game.
+    fn forfeit(&mut self) -> Option<Forfeit> {
+        let (count, referee) = (self.players.len(), Referee::new(*self.rules, MAX_ROUNDS));
         let outcome = referee.play(&mut self.players, self.games / count % count, |_| {});
         self.players.rotate_right(1);
         self.games += 1;
-        (outcome.forfeits.into_iter().next()).map_or(Ok(()), |it| Err(it.fault))
+        outcome.forfeits.into_iter().next()
     }
 }
 
@@ -152,7 +165,7 @@ impl Program {
         let is_a = |fault: &Fault, kind| fault.diagnosis().is_some_and(|it| it.kind == kind);
         let is_out_of_step = |fault: &Fault| is_a(fault, FaultKind::ExtraAnswer);
         for _ in 0..TRIAL_GAMES {
-            match rehearsal.play(MAX_ROUNDS) {
+            match rehearsal.play() {
                 Err(fault) if is_out_of_step(&fault) || is_a(&fault, FaultKind::SlowStart) => {
                     return Err(fault);
                 }

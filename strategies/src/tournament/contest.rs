@@ -226,7 +226,8 @@ impl Contest {
             for (&table, (tally, by_place)) in part.iter().zip(found?) {
                 let entrants = &self.0.tables.chosen[table];
                 totals.tally.add(&tally, entrants);
-                (entrants.iter().zip(by_place)).for_each(|(&it, found)| reviewers[it].merge(found));
+                (entrants.iter().zip(by_place))
+                    .for_each(|(&it, found)| reviewers[it].merge(found, table));
             }
         }
         let results = totals.results();

@@ -19,6 +19,8 @@ pub struct Review {
     pub rounds: u64,
     /// Its habits, the most significant first.
     pub tells: Vec<Tell>,
+    /// For each of those, the table where it cost the most a round, and the habit as it showed there.
+    pub costliest_tables: Vec<Option<(usize, Tell)>>,
     /// For each kind of forfeit, the first one and their number. The commonest kind comes first.
     pub forfeits: Vec<(Fault, u64)>,
     /// A few games from different tables, those with the costliest mistakes first.
@@ -29,6 +31,7 @@ pub struct Review {
 pub(super) struct Reviewer {
     rounds: u64,
     tells: Tells,
+    costliest: BTreeMap<&'static str, (usize, Tell)>,
     forfeits: BTreeMap<Option<FaultKind>, (Fault, u64)>,
     pub examples: Vec<Example>,
 }
@@ -61,7 +64,14 @@ impl Reviewer {
         known.or_insert_with(|| (fault.clone(), 0)).1 += count;
     }
 
-    pub fn merge(&mut self, other: Self) {
+    /// Adds what was seen at one `table`.
+    pub fn merge(&mut self, other: Self, table: usize) {
+        let cost = |tell: &Tell| tell.rounds_lost / tell.chances as f64;
+        for tell in other.tells.significant() {
+            if (self.costliest.get(tell.habit)).is_none_or(|it| cost(&it.1) < cost(&tell)) {
+                self.costliest.insert(tell.habit, (table, tell));
+            }
+        }
         self.rounds += other.rounds;
         self.tells.merge(&other.tells);
         (other.forfeits.values()).for_each(|(fault, count)| self.add_forfeits(fault, *count));
@@ -70,12 +80,17 @@ impl Reviewer {
         self.examples.truncate(EXAMPLES);
     }
 
-    pub fn into_review(self) -> Review {
+    pub fn into_review(mut self) -> Review {
+        let tells = self.tells.significant();
         let mut forfeits = Vec::from_iter(self.forfeits.into_values());
         forfeits.sort_by_key(|it| std::cmp::Reverse(it.1));
         Review {
             rounds: self.rounds,
-            tells: self.tells.significant(),
+            costliest_tables: tells
+                .iter()
+                .map(|it| self.costliest.remove(it.habit))
+                .collect(),
+            tells,
             forfeits,
             examples: self.examples,
         }

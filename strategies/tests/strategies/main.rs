@@ -3,7 +3,9 @@
 mod bots;
 mod cancelling;
 mod champion;
+mod contests;
 mod conversions;
+mod luck;
 mod other_rules;
 #[cfg(unix)]
 mod programs;

@@ -66,6 +66,18 @@ fn coverage(twin: Entrant, players: usize, games: u64, repeats: u64) -> [usize; 
     covered
 }
 
+struct Uniform;
+
+impl Bot for Uniform {
+    fn hide(&mut self, view: &View, rng: &mut BotRng) -> Result<u8, Fault> {
+        Ok(rng.one_of(view.legal_fists()))
+    }
+
+    fn call(&mut self, turn: &Turn, rng: &mut BotRng) -> Result<u8, Fault> {
+        Ok(rng.one_of(turn.legal))
+    }
+}
+
 /// 95% of 400 is 380, with a standard error of 4.4.
 const ABOUT_95: std::ops::RangeInclusive<usize> = 367..=395;
 
@@ -91,21 +103,20 @@ fn intervals_cover_the_truth_when_games_depend_on_each_other() {
 #[test]
 fn the_sequential_test_keeps_its_error_rates() {
     let rules = Rules::new(&[1, 1]).unwrap();
-    let verdicts = |twin: &Entrant, elo0, elo1, wanted| {
+    let verdicts = |pair: &[Entrant; 2], elo0, elo1, wanted| {
         let is_wanted = |&seed: &u64| {
             let mut test = SequentialTest::default();
             (test.elo0, test.elo1, test.trial.games, test.trial.seed) = (elo0, elo1, 40, seed);
-            test.run(rules, [twin.clone(), twin.clone()], |_| {})
-                .unwrap()
-                .verdict
-                == wanted
+            test.run(rules, pair.clone(), |_| {}).unwrap().verdict == wanted
         };
         (0..400).filter(is_wanted).count()
     };
-    for twin in [
+    // The luck of the built-in bot is taken out, and its twin's is not.
+    let random = [
         Entrant::built_in("random", &rules).unwrap(),
-        streaky(u32::MAX),
-    ] {
+        Entrant::new("twin", || Uniform),
+    ];
+    for twin in [random, [streaky(u32::MAX), streaky(u32::MAX)]] {
         let errors = [
             verdicts(&twin, 0.0, 20.0, Verdict::Better),
             verdicts(&twin, -20.0, 0.0, Verdict::NotBetter),

@@ -73,7 +73,11 @@ impl Admission<'_> {
         entry: &Entry,
         earlier: Option<&Admitted>,
     ) -> Result<Result<(Entrant, Admitted), Fault>> {
-        let setup = digest(&(&self.settings, format!("{:?}", entry.kind)))?;
+        let interpreter = match &entry.kind {
+            Kind::Program(words) => Some(words),
+            _ => None,
+        };
+        let setup = digest(&(&self.settings, interpreter))?;
         let mut found = Admitted {
             label: entry.label.clone(),
             setup,

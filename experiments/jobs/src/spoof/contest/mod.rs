@@ -20,10 +20,10 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use smart_default::SmartDefault;
 
+use super::RuleSettings;
 use super::bots::{BotSettings, with_zoo};
 use super::log::LogWriter;
 use super::tournament::{self, StandingRecord};
-use super::{RuleSettings, RulesRecord};
 use crate::batch::joined_words;
 use crate::checkpoint::line;
 use crate::store::Folder;
@@ -33,6 +33,8 @@ use journal::Journal;
 
 /// In seconds. It does not follow the time for a move, since a class has no say in its imports' speed.
 pub const START_TIMEOUT: f64 = 30.0;
+/// The default limit on a game. Two careless bots can draw for ever, and their rounds take real time.
+const ROUNDS_A_TOKEN: u64 = 60;
 const REPORT_EVERY: Duration = Duration::from_secs(20);
 const PAGE_PREFIX: &str = "bot-";
 
@@ -48,9 +50,7 @@ pub struct Request {
     pub repeats: u64,
     #[default(TournamentOptions::default().max_tables)]
     pub max_tables: usize,
-    /// Two careless bots can draw for ever, and each round of theirs takes real time.
-    #[default(1000)]
-    pub max_rounds: u64,
+    pub max_rounds: Option<u64>,
     /// A command that runs the command of each bot.
     pub wrapper: Option<String>,
     pub log: Option<PathBuf>,
@@ -62,7 +62,8 @@ pub struct Request {
 pub struct Held {
     pub rules: Rules,
     pub options: TournamentOptions,
-    pub tables: usize,
+    /// The labels at each.
+    pub tables: Vec<Vec<String>>,
     pub is_sample: bool,
     /// The labels that [`Game::entrants`](parlor_strategies::Game::entrants) index.
     pub labels: Vec<String>,
@@ -219,7 +220,9 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
     };
     let mut options = TournamentOptions::default();
     (options.games, options.repeats, options.seed) = (request.games, request.repeats, context.seed);
-    (options.max_tables, options.max_rounds) = (request.max_tables, request.max_rounds);
+    options.max_tables = request.max_tables;
+    options.max_rounds =
+        (request.max_rounds).unwrap_or(ROUNDS_A_TOKEN * u64::from(rules.start.total()));
     (options.stand_in, options.remove_luck) = (true, true);
     // Wrong settings are refused before any bot is run.
     let pair = vec![Entrant::built_in("random", &rules).map_err(Error::request)?; 2];
@@ -241,12 +244,7 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
         options.seed,
         options.max_rounds,
     );
-    let settings = digest(&(
-        RulesRecord::from(&rules),
-        played,
-        timeouts,
-        &request.wrapper,
-    ))?;
+    let settings = digest(&(rules.to_string(), played, timeouts, &request.wrapper))?;
     let admission = Admission {
         request: &request,
         rules,
@@ -265,7 +263,7 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
     let mut held = Held {
         rules,
         options,
-        tables: 0,
+        tables: Vec::new(),
         is_sample: false,
         labels,
         standings: Vec::new(),
@@ -293,7 +291,7 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
         let load = |table: usize| journal.games(&keys[table]).ok_or(TournamentError::Parts);
         let (results, reviews) = contest.results(load)?;
         (held.standings, held.reviews) = (results.standings, reviews);
-        (held.tables, held.is_sample) = (keys.len(), contest.is_sample());
+        (held.tables, held.is_sample) = (contest.tables(), contest.is_sample());
         tournament::note_unfinished(&held.standings, context);
         if let Some(log) = log {
             let mut log = LogWriter::begin(&log, &rules)?;

@@ -55,29 +55,33 @@ pub fn disqualified(held: &Held, label: &str, fault: &Fault) -> Vec<u8> {
     framed(held, label, &body)
 }
 
-fn habits(review: &Review) -> Markup {
+fn habits(held: &Held, label: &str, review: &Review) -> Markup {
     let per_round = |tell: &Tell, count: f64| count / tell.chances as f64;
-    let is_clear = |it: &&Tell| per_round(it, it.times as f64 - it.expected) > FAINT;
-    let mut tells = Vec::from_iter(review.tells.iter().filter(is_clear));
-    tells.sort_by(|a, b| b.rounds_lost.total_cmp(&a.rounds_lost));
+    let cost = |tell: &Tell| format!("{:.1}", 100.0 * per_round(tell, tell.rounds_lost));
+    let mut tells = Vec::from_iter(review.tells.iter().zip(&review.costliest_tables));
+    tells.retain(|(it, _)| per_round(it, it.times as f64 - it.expected) > FAINT);
+    tells.sort_by(|a, b| b.0.rounds_lost.total_cmp(&a.0.rounds_lost));
     html! {
         h2 { "Habits" }
         @if tells.is_empty() { p { "In " (review.rounds) " rounds, its fists showed none of the habits that we look for." } }
         @else {
             div.scroll { table {
-                thead { tr { th { "It" } th { "Rounds" } th { "How often" } th { "By chance" } th { "Cost in 100 rounds" } } }
-                tbody { @for tell in tells { tr {
+                thead { tr { th { "It" } th { "Rounds" } th { "How often" } th { "By chance" } th { "Cost" } th { "Highest cost" } } }
+                tbody { @for (tell, costliest) in tells { tr {
                     th { (tell.habit) }
                     td.figure { (tell.chances) }
                     td.figure { (percent(per_round(tell, tell.times as f64))) }
                     td.figure { (percent(per_round(tell, tell.expected))) }
-                    td.figure { (format!("{:.1}", 100.0 * per_round(tell, tell.rounds_lost))) }
+                    td.figure { (cost(tell)) }
+                    td { @if let Some((table, there)) = costliest {
+                        (cost(there)) " against" @for rival in held.tables[*table].iter().filter(|it| *it != label) { " " (name(held, rival)) }
+                    } }
                 } } }
             } }
             p {
-                "A habit lets a rival guess the fist. Its cost is how many more rounds the rivals won than they \
-                would have against a random fist, in the rounds where the habit could show. A cost near 0 means that \
-                nobody here made use of it, and a negative one that it misled them. Habits overlap, so their costs do not add up."
+                "A habit lets a rival guess the fist. Its cost is how many more rounds in 100 the rivals won than \
+                they would have against a random fist, of those where the habit could show. A cost of 0 or less means \
+                that they did not make use of it. Habits overlap, so their costs do not add up."
             }
         }
     }
@@ -113,7 +117,7 @@ pub fn ranked(held: &Held, own: &Standing, review: &Review) -> Vec<u8> {
                 td class=(verdict(result)) { (Some(verdict(result)).filter(|it| !it.is_empty()).unwrap_or("too close to tell")) }
             } } }
         } }
-        (habits(review))
+        (habits(held, &own.bot, review))
         @if !review.examples.is_empty() {
             h2 { "Games to step through" }
             p {

@@ -63,7 +63,7 @@ fn conditions(held: &Held) -> Markup {
     html! {
         p { b { "The rules. " } (words::rules(&held.rules)) }
         p {
-            b { "The games. " } "Tables: " (held.tables) @if held.is_sample { ", an even sample of all" }
+            b { "The games. " } "Tables: " (held.tables.len()) @if held.is_sample { ", an even sample of all" }
             ". Games at each: " (options.games) ". Fresh starts at each: " (options.repeats) ". Seed: " (options.seed)
             ". A score is the share of games " @if held.rules.has_one_winner() { "won" } @else { "not lost" }
             ". A forfeit scores 0" @if held.rules.start.players() > 2 { ", and a stand-in plays the seat on at random" }
@@ -82,7 +82,7 @@ fn leaderboard(held: &Held) -> Markup {
     };
     let has_adjusted = all.iter().any(|it| it.adjusted.is_some());
     html! {
-        div.scroll { table {
+        div.scroll { table.board {
             thead { tr {
                 th { "Rank" } th { "Could be" } th { "Bot" } th { "Score" } th { (percent(least)) " to " (percent(most)) }
                 @if has_adjusted { th { "With less luck" } }

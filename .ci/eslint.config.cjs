@@ -1,0 +1,6 @@
+const js = require("@eslint/js");
+
+module.exports = [
+  js.configs.recommended,
+  { languageOptions: { globals: { console: "readonly", process: "readonly" } } },
+];
