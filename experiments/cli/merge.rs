@@ -6,10 +6,12 @@ use clap::Args;
 use parlor_jobs::checkpoint::Shards;
 use parlor_jobs::life::census;
 use parlor_jobs::life::classify::FateRecord;
+use parlor_jobs::spoof::RuleSettings;
 use parlor_jobs::tangram::solve::VerdictRecord;
 use parlor_jobs::{Error, Result, batch, spoof::tournament};
 use parlor_plots::life::PatternGallery;
 use parlor_plots::tangram::FigureGallery;
+use serde::Deserialize;
 
 use crate::session::{Session, Status};
 use crate::{life, spoof};
@@ -49,7 +51,9 @@ impl Merge {
                 life::print_census(list, &session, || census::merge(shards).map(Some))
             }
             "spoof tournament" => {
-                spoof::print_standings(&session, None, || tournament::merge(shards).map(Some))
+                let rules = RuleSettings::deserialize(serde_json::json!(header.settings));
+                let rules = rules.ok().and_then(|it| it.resolve().ok());
+                spoof::print_standings(&session, rules, || tournament::merge(shards).map(Some))
             }
             other => Err(Error::Stored(format!("`{other}` has no shards to merge"))),
         }

@@ -70,6 +70,7 @@ impl From<Tournament> for Request {
     fn from(flags: Tournament) -> Self {
         request! { flags => Self {
             specs, games, schedule, max_tables, repeats, stand_in, log, scoring, bots, rules,
+            advises: true,
         } }
     }
 }

@@ -38,6 +38,10 @@ pub struct Request {
     pub repeats: u64,
     #[serde(deserialize_with = "settings::one")]
     pub stand_in: bool,
+    /// Whether to say which setting would give surer intervals.
+    #[serde(skip)]
+    #[default(true)]
+    pub advises: bool,
     /// Where to write every game.
     #[serde(deserialize_with = "settings::optional")]
     pub log: Option<PathBuf>,
@@ -104,7 +108,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
         let note = format!("playing an even sample of {tables} tables; --max-tables sets how many");
         context.observer.note(&note);
     }
-    if has_learners && options.repeats == 1 {
+    if has_learners && options.repeats == 1 && request.advises {
         context.observer.note(
             "each table is played once, with no fresh repeats. A bot that learns may settle on a style \
              for a whole table, and then the intervals are too narrow; --repeats 12 allows for that",
