@@ -63,6 +63,7 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
     let mut seeded = plain.clone();
     seeded.seed = context.seed;
     let (mut contest, mut curves) = (tournament::Request::default(), strength::Request::default());
+    contest.advises = false;
     (contest.specs, contest.games) = (column(request.lineup, "bot")?, GAMES);
     (curves.samples, curves.games) = (SAMPLES.into(), GAMES);
     let figures = parlor_tangram::catalogue::entries().iter().map(|entry| {
