@@ -76,6 +76,11 @@ impl Bounds {
         }
     }
 
+    /// Whether all of `other` is in this box.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self.join(other) == self
+    }
+
     pub(crate) fn plus(self, step: Cell) -> Self {
         Self {
             first: self.first.plus(step),

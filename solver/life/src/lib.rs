@@ -1,4 +1,4 @@
-//! Runs Life patterns on the unbounded plane and proves what they become.
+//! Runs Life patterns on the unbounded plane or a finite board, and proves what they become.
 //!
 //! A [`Pattern`] is read from text, a [`Universe`] runs it, and [`classify`] finds whether it dies,
 //! stands still, oscillates, flies, scatters or grows. A [`Census`] counts what random soups leave,
@@ -29,11 +29,14 @@ mod rule;
 mod serde_text;
 mod shape;
 mod snapshot;
+mod still_lifes;
 mod union_find;
 
 pub use cells::{Bounds, Cell};
 pub use census::{Census, Count, Lifespan, Tally};
-pub use classify::{Cycle, Fate, Growth, Kind, Limits, Observation, Period, Rotor, classify};
+pub use classify::{
+    Cycle, Fate, Growth, Kind, Limits, Observation, Period, Rotor, classify, split,
+};
 pub use engine::{Engine, LimitExceeded, Universe};
 pub use formats::{Format, ParseError};
 pub use names::UnknownName;
@@ -41,6 +44,7 @@ pub use pattern::{Move, Pattern};
 pub use polyomino::{Connectivity, polyominoes};
 pub use rule::{Rule, RuleError};
 pub use shape::{Symmetry, UnknownSymmetry};
+pub use still_lifes::{MAX_STILL_LIFE, still_lifes};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -44,15 +44,17 @@ pub struct Move {
 }
 
 impl Pattern {
-    /// The pattern of these live cells, in any order, none more than 2^48 from the origin.
+    /// The pattern of these live cells, in any order, none more than 2^48 from the origin, and
+    /// all on the rule's board if it has one.
     pub fn new(cells: impl IntoIterator<Item = Cell>, rule: Rule) -> Result<Self, LimitExceeded> {
         let in_range = |value| (-MAX_COORDINATE..=MAX_COORDINATE).contains(&value);
         let checked = |cell: Cell| (in_range(cell.x) && in_range(cell.y)).then_some(cell);
         let shape: Option<crate::shape::Shape> = cells.into_iter().map(checked).collect();
-        Ok(Self::from_snapshot(
-            shape.ok_or(LimitExceeded::Coordinates)?.into(),
-            rule,
-        ))
+        let shape = shape.ok_or(LimitExceeded::Coordinates)?;
+        match rule.board().zip(shape.bounds()) {
+            Some((board, bounds)) if !board.holds(bounds) => Err(LimitExceeded::Board),
+            _ => Ok(Self::from_snapshot(shape.into(), rule)),
+        }
     }
 
     pub(crate) fn from_snapshot(snapshot: Snapshot, rule: Rule) -> Self {

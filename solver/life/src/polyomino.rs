@@ -60,7 +60,7 @@ impl FromStr for Connectivity {
 }
 
 /// Every figure of one cell, then of two, and so on up to `size` or [`Connectivity::max_size`].
-/// Each comes once up to rotation and reflection, and the order is fixed.
+/// Each comes once up to rotation and reflection, and the order is fixed. They are on the open plane.
 ///
 /// ```
 /// use parlor_life::{Connectivity, Rule, polyominoes};
@@ -82,7 +82,10 @@ pub fn polyominoes(
         figures.clone()
     });
     sizes.map(move |figure| {
-        Pattern::from_snapshot(crate::shape::Shape::from_iter(cells(&figure)).into(), rule)
+        Pattern::from_snapshot(
+            crate::shape::Shape::from_iter(cells(&figure)).into(),
+            rule.on_plane(),
+        )
     })
 }
 

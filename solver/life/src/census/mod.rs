@@ -48,11 +48,13 @@ pub struct Census {
 
 impl Census {
     /// A census caches the objects that it has met, so give each thread one and reuse it.
+    ///
+    /// It is on the open plane. The codes are those of a square grid, so they do not suit a hexagonal rule.
     pub fn new(prefix: &str, symmetry: Symmetry, rule: Rule) -> Self {
         Self {
             prefix: prefix.to_owned(),
             symmetry,
-            rule,
+            rule: rule.on_plane(),
             tiles: Tiles::new(&Default::default()),
             orbits: OrbitCache::new(Kernel::new(rule)),
             escapees: Escapees::default(),

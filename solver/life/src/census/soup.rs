@@ -90,6 +90,6 @@ pub(super) fn shape(id: &str, symmetry: Symmetry) -> Shape {
 impl Pattern {
     /// The soup that Catagolue derives from `id`, which is a prefix followed by a number.
     pub fn soup(id: &str, symmetry: Symmetry, rule: Rule) -> Self {
-        Self::from_snapshot(shape(id, symmetry).into(), rule)
+        Self::from_snapshot(shape(id, symmetry).into(), rule.on_plane())
     }
 }

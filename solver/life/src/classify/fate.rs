@@ -8,8 +8,8 @@ use std::sync::Arc;
 use num_integer::gcd;
 
 use super::parts::Parts;
-use super::{Period, measure, objects};
-use crate::{Cell, Pattern, Symmetry, UnknownName, names};
+use super::{Period, measure, objects, rule_range};
+use crate::{Cell, Pattern, Rule, Symmetry, UnknownName, names};
 
 /// What a pattern ends up as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,8 +79,8 @@ pub struct Fate {
     /// Whether the kind, and the settling time and period given here, were proved and not just
     /// observed.
     pub proven: bool,
-    /// The first generation of the final behaviour. For growth, that from which every period adds
-    /// as many cells as the one before.
+    /// The first generation of the final behaviour. For growth, that from which every
+    /// [population period](Growth::population_period) adds as many cells as the one before.
     pub settles_at: Option<u64>,
     /// The pattern at that generation.
     pub settled: Option<Pattern>,
@@ -97,6 +97,9 @@ pub struct Fate {
     /// The parts, if the proof used them, and the generation that is their time 0.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) parts: Option<(Arc<Parts>, u64)>,
+    /// After this generation, every cell's neighbourhood is one that has occurred before.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) last_new_generation: Option<u64>,
 }
 
 impl Fate {
@@ -112,11 +115,17 @@ impl Fate {
             growth: None,
             seen: None,
             parts: None,
+            last_new_generation: None,
         }
     }
 
     /// The speed of a spaceship or a moving engine, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
+    /// Those words are not for a hexagonal rule.
     pub fn speed(&self) -> Option<String> {
+        self.settled
+            .iter()
+            .all(|it| it.rule.is_isotropic())
+            .then_some(())?;
         let (shift, period) = (self.shift?, self.period.as_ref()?.get()?);
         let (x, y) = (shift.x.unsigned_abs(), shift.y.unsigned_abs());
         let common = gcd(period, gcd(x, y));
@@ -139,14 +148,35 @@ impl Fate {
     /// code is named by its period alone, like `ov_p30`.
     ///
     /// `None` if the pattern grows or is undecided, or has a part with more than 2^22 live cells
-    /// over one period.
+    /// over one period. Nor are there codes under a hexagonal rule, or at the edge of a board.
     pub fn objects(&self) -> Option<BTreeMap<String, u64>> {
-        objects::of_fate(self)
+        (self.is_as_on_plane() && self.settled.as_ref()?.rule.is_isotropic())
+            .then(|| objects::of_fate(self))?
+    }
+
+    /// The least and the greatest isotropic rule under which every generation of `pattern` is the same.
+    /// This must be its fate.
+    ///
+    /// `None` if it scatters, has no proved fate, follows a hexagonal rule, or takes more than 2^31
+    /// cells in all the generations that have to be run.
+    pub fn rule_range(&self, pattern: &Pattern) -> Option<[Rule; 2]> {
+        rule_range::of(pattern, self)
+    }
+
+    /// Whether the settled pattern would do the same with no board.
+    fn is_as_on_plane(&self) -> bool {
+        let has_board = self
+            .settled
+            .as_ref()
+            .is_some_and(|it| it.rule.board().is_some());
+        !has_board
+            || self.kind == Kind::Extinct
+            || self.cycle.as_ref().is_some_and(|it| it.knows_symmetries)
     }
 
     /// Every cell of an oscillator or still life that is ever alive, with its own least period.
     pub fn cell_periods(&self) -> Option<Vec<(Cell, u64)>> {
-        measure::cell_periods(self)
+        self.is_as_on_plane().then(|| measure::cell_periods(self))?
     }
 }
 
@@ -171,6 +201,9 @@ pub struct Cycle {
     pub size: [u64; 2],
     /// The symmetry that each phase has.
     pub symmetry: Symmetry,
+    /// False under a hexagonal rule, and at the edge of a finite board. Then there is no code, and
+    /// `modulus` and `symmetry` are only the period and `C1`.
+    pub knows_symmetries: bool,
     /// For an oscillator, its rotor, stator and volatility.
     pub rotor: Option<Rotor>,
 }
@@ -211,6 +244,11 @@ pub struct Growth {
     pub rate: f64,
     /// The power of time that the population follows: 1 for a gun, about 2 for a breeder.
     pub exponent: f64,
+    /// With a proof, the least number of generations in which the population always gains as much as
+    /// in the same number before.
+    pub population_period: Option<u64>,
+    /// For a gun, the least number of generations after which its streams look the same in place.
+    pub stream_period: Option<u64>,
 }
 
 /// How far a pattern was followed before the search ended without a proof.

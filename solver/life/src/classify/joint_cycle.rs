@@ -91,6 +91,7 @@ pub(super) fn cycle(fate: &Fate) -> Option<Cycle> {
         populations: populations(1).zip(populations(-1)).map(Into::into),
         size: boxes.reduce(Bounds::join)?.size(),
         symmetry: Symmetry::of(&first),
+        knows_symmetries: true,
         rotor: cells.map(|cells| rotor(&cells, period)),
     })
 }

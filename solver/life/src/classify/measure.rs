@@ -221,6 +221,7 @@ impl<'a> CycleBuilder<'a> {
             populations: Some(self.populations),
             size: envelope_bounds.map_or(self.size, Bounds::size),
             symmetry: Symmetry::of(self.first),
+            knows_symmetries: true,
             rotor,
         }
     }

@@ -5,24 +5,30 @@
 //! [`settle`] then works back to the generation at which that behaviour began.
 
 mod bitmap_cycle;
+mod far_target;
 mod fate;
+mod finite;
 mod growth;
 mod joint_cycle;
 mod measure;
 mod objects;
 mod parts;
 mod period;
+mod rule_range;
 mod search;
 mod settle;
+mod stamp;
 mod timeline;
 
 pub use fate::{Cycle, Fate, Growth, Kind, Observation, Rotor};
 pub(crate) use objects::Object;
 pub(crate) use parts::{OrbitCache, Parts, recurrence};
 pub use period::Period;
+pub use stamp::split;
 
-use crate::Pattern;
 use crate::engine::{Budget, DEFAULT_MEMORY};
+use crate::{Pattern, Symmetry};
+use growth::GrowthProof;
 use search::{Proof, Search};
 use timeline::Timeline;
 
@@ -79,15 +85,40 @@ pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
             ..Fate::new(Kind::Undecided)
         };
     }
+    let mut fate = match pattern.rule.finite_board() {
+        Some(board) => finite::classify(pattern, board, limits),
+        None => far_target::classify(pattern, limits)
+            .unwrap_or_else(|| classify_directly(pattern, limits).0),
+    };
+    // Codes and symmetries are those of the square.
+    for cycle in fate
+        .cycle
+        .iter_mut()
+        .filter(|_| !pattern.rule.is_isotropic())
+    {
+        (cycle.apgcode, cycle.symmetry, cycle.knows_symmetries) = (None, Symmetry::C1, false);
+        fate.period
+            .iter()
+            .for_each(|period| cycle.modulus = period.clone());
+    }
+    fate
+}
+
+/// On the open plane, by running it.
+fn classify_directly(pattern: &Pattern, limits: &Limits) -> (Fate, Option<GrowthProof>) {
     let mut timeline = Timeline::new(pattern, limits.max_memory);
     let mut search = Search::new(&mut timeline, limits);
     let proof = match search.run() {
         Ok(proof) => proof,
-        Err(unproved) => return search.describe(&unproved),
+        Err(unproved) => return (search.describe(&unproved), None),
     };
     let seen = search.seen();
     // Bisection reruns generations that the search could afford, a few times over.
     let budget = Budget::new(limits.max_work.saturating_mul(4));
+    let summary = match &proof {
+        Proof::Growth(growth) => Some(growth.summary()),
+        _ => None,
+    };
     let fate = match proof {
         Proof::Repeat { from, lag } => settle::repeat(&mut timeline, from, lag, &budget),
         Proof::IndependentParts { parts, from } => {
@@ -100,8 +131,8 @@ pub fn classify(pattern: &Pattern, limits: &Limits) -> Fate {
         ..Fate::new(Kind::Undecided)
     };
     match fate {
-        Ok(fate) if fate.settles_at <= Some(limits.max_generations) => fate,
-        Ok(_) => undecided(search::LAST_GENERATION_REACHED.to_owned()),
-        Err(error) => undecided(error.to_string()),
+        Ok(fate) if fate.settles_at <= Some(limits.max_generations) => (fate, summary),
+        Ok(_) => (undecided(search::LAST_GENERATION_REACHED.to_owned()), None),
+        Err(error) => (undecided(error.to_string()), None),
     }
 }

@@ -341,6 +341,8 @@ impl<'a> Search<'a> {
             Growth {
                 rate: (seen.population - before) as f64 / (self.now - then) as f64,
                 exponent: (100.0 * populations.ln() / times.ln()).round() / 100.0,
+                population_period: None,
+                stream_period: None,
             }
         });
         let cause = match unproved {

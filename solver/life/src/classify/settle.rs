@@ -39,6 +39,7 @@ fn proved(
         proven: true,
         settles_at: Some(settles_at),
         settled: Some(timeline.pattern_at(settles_at, budget)?),
+        last_new_generation: (kind == Kind::Extinct).then_some(settles_at),
         ..Fate::new(kind)
     })
 }
@@ -50,6 +51,7 @@ fn periodic(mut fate: Fate, period: Period, shift: Cell, kernel: &Kernel) -> Fat
         Some(1) => Kind::StillLife,
         _ => Kind::Oscillator,
     };
+    fate.last_new_generation = period.get().and_then(|it| fate.settles_at?.checked_add(it));
     (fate.period, fate.shift) = (Some(period), Some(shift));
     fate.cycle = measure::cycle(&fate, kernel).or_else(|| joint_cycle::cycle(&fate));
     fate
@@ -116,6 +118,7 @@ pub(super) fn independent_parts(
         let (period, shift) = joint_cycle::period(&parts)?;
         Ok(periodic(fate, period, shift, &timeline.kernel))
     } else {
+        fate.last_new_generation = None;
         (fate.kind, fate.period) = (
             Kind::Scatters,
             Some(objects::joint_period(&parts, timeline.rule)),
@@ -132,17 +135,24 @@ pub(super) fn growth(
 ) -> Result<Fate, LimitExceeded> {
     let onset = budget.attempt(budget.left() / 16, |budget| growth.onset(timeline, budget))?;
     let fate = match onset {
-        Some((settles_at, _)) => proved(Kind::Grows, settles_at, timeline, budget)?,
+        Some(onset) => proved(Kind::Grows, onset.generation, timeline, budget)?,
         None => Fate::new(Kind::Grows),
     };
     let source = growth.source(timeline, budget)?;
+    let is_gun = source.is_some_and(|it| it.1 == Some(Cell::default()));
+    let stream_period = is_gun
+        .then(|| growth.stream_period(timeline, budget))
+        .transpose()?;
     Ok(Fate {
+        last_new_generation: Some(growth.last_new_generation()),
         proven: true,
         period: source.map(|(period, _)| Period::joint([period])),
         shift: source.and_then(|(_, shift)| shift),
         growth: Some(Growth {
-            rate: onset.map_or(growth.rate, |(_, rate)| rate),
+            rate: onset.map_or(growth.rate, |it| it.rate),
             exponent: 1.0,
+            population_period: onset.map(|it| it.period),
+            stream_period,
         }),
         ..fate
     })

@@ -24,6 +24,9 @@ pub enum LimitExceeded {
     /// The population is too large.
     #[error("the population has passed 2^128")]
     Population,
+    /// A cell lies off the rule's finite board.
+    #[error("a cell lies off the board")]
+    Board,
     /// The work allowed is used up.
     #[error("the work allowed is used up")]
     Work,

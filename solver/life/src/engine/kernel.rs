@@ -41,7 +41,7 @@ pub(super) enum AnyCircuit {
 
 impl Kernel {
     pub fn new(rule: Rule) -> Self {
-        let circuit = match rule {
+        let circuit = match rule.on_plane() {
             Rule::LIFE => AnyCircuit::Conway,
             _ if rule.is_life_like() => AnyCircuit::LifeLike(rule.into()),
             _ => AnyCircuit::DecisionDiagram(rule.into()),

@@ -7,6 +7,7 @@
 mod budget;
 mod dense;
 mod escapees;
+mod grid;
 pub(crate) mod hashlife;
 mod kernel;
 mod tiles;
@@ -18,6 +19,7 @@ use std::str::FromStr;
 pub(crate) use budget::Budget;
 pub use budget::LimitExceeded;
 pub(crate) use escapees::{Escapees, INTERVAL};
+pub(crate) use grid::{CycleFinder, Grid};
 pub(crate) use kernel::Kernel;
 pub(crate) use tiles::Tiles;
 
@@ -80,7 +82,7 @@ impl FromStr for Engine {
     }
 }
 
-/// A pattern running on the unbounded plane.
+/// A pattern running on the unbounded plane, or on its rule's finite board.
 ///
 /// ```
 /// use parlor_life::{Pattern, Universe};
@@ -98,6 +100,8 @@ pub struct Universe {
     memory: usize,
     generation: u128,
     population: u128,
+    /// Holds a pattern on a finite board, which no [`Engine`] then has.
+    grid: Option<Grid>,
     /// Holds the pattern if it is there. Otherwise the tree does.
     tiles: Option<Tiles>,
     /// Spaceships that are off the tiles. There are none between runs.
@@ -134,6 +138,7 @@ impl Universe {
             memory: DEFAULT_MEMORY,
             generation: 0,
             population: 0,
+            grid: None,
             tiles: None,
             escapees: Escapees::default(),
             tree: None,
@@ -229,6 +234,9 @@ impl Universe {
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
+        if let Some(grid) = &self.grid {
+            return grid.shape().into();
+        }
         match (&self.tiles, &self.tree) {
             (Some(tiles), _) => tiles.shape().into(),
             (None, Some(tree)) => Snapshot::from_tree(tree, self.population),
@@ -238,6 +246,10 @@ impl Universe {
 
     pub(crate) fn restore(&mut self, snapshot: &Snapshot, generation: u128) {
         (self.generation, self.population) = (generation, snapshot.population());
+        if let (Some(board), Snapshot::Listed(shape)) = (self.rule.finite_board(), snapshot) {
+            self.grid = Some(Grid::new(board, shape));
+            return;
+        }
         match (snapshot, &mut self.tiles) {
             (Snapshot::Tree(tree, _), _) => {
                 self.tiles = None;
@@ -274,6 +286,10 @@ impl Universe {
         let target = self.generation.saturating_add(generations);
         if target > MAX_GENERATION {
             return Err(LimitExceeded::Generations);
+        } else if let Some(grid) = &mut self.grid {
+            let outcome = grid.run(&self.kernel, &mut self.generation, target, budget, go_on);
+            self.population = grid.population().into();
+            return outcome;
         }
         match self.engine {
             Engine::HashLife => self.move_to_tree(),

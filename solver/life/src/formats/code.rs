@@ -21,7 +21,7 @@ pub(super) fn read(line: Line, contents: &mut Contents) -> Result<(), ParseError
     let limit = if letter == 's' { 1 } else { number };
     let holds =
         |rule| true_prefix(&shape, rule, limit).is_none_or(|found| found.as_ref() == Some(&claim));
-    let rule = contents.forced_rule.unwrap_or_default();
+    let rule = contents.forced_rule.unwrap_or_default().on_plane();
     // One of Life's objects may be tried under another rule.
     if !holds(rule) && (rule == Rule::LIFE || !holds(Rule::LIFE)) {
         let truth = match true_prefix(&shape, rule, 64).flatten() {

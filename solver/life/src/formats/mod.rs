@@ -7,6 +7,7 @@ mod code;
 mod lif;
 mod line;
 mod macrocell;
+mod placement;
 mod plaintext;
 mod rle;
 mod rle_header;
@@ -92,6 +93,9 @@ struct Contents {
     warning: Option<ParseError>,
     /// Whether the text says in so many words that its pattern is empty.
     is_declared_empty: bool,
+    /// For a finite board: where the text says that its first cell goes, and the size that it states.
+    position: Option<Cell>,
+    stated_size: Option<[u64; 2]>,
     /// The address just past the end of the text.
     end: usize,
 }
@@ -167,7 +171,10 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
     let mut body = lines.clone().filter(|line| line.is_body());
     match body.next() {
         None if text.trim() == "!" => {}
-        Some(_) if top.after("[M2]").is_some() => macrocell::read(lines, &mut contents)?,
+        Some(_) if top.after("[M2]").is_some() => {
+            macrocell::read(lines.clone(), &mut contents)?;
+            contents.position = Some(placement::MACROCELL_STEP);
+        }
         Some(first) if Pattern::is_apgcode(text.trim()) => {
             code::read(first, &mut contents)?;
             contents.is_declared_empty = true;
@@ -178,29 +185,58 @@ pub(crate) fn parse(text: &str, forced_rule: Option<Rule>) -> Result<Pattern, Pa
                     .after("#Life")
                     .is_some_and(|rest| rest.starts_with("1.06")) =>
         {
-            lif::read_pairs(lines, &mut contents)?;
+            lif::read_pairs(lines.clone(), &mut contents)?;
         }
-        _ if !plaintext::is_plaintext(lines.clone()) => rle::read(lines, &mut contents)?,
-        Some(_) if lines.clone().any(lif::is_mark) => lif::read_blocks(lines, &mut contents)?,
-        _ => plaintext::read(lines, &mut contents)?,
+        _ if !plaintext::is_plaintext(lines.clone()) => rle::read(lines.clone(), &mut contents)?,
+        Some(_) if lines.clone().any(lif::is_mark) => {
+            lif::read_blocks(lines.clone(), &mut contents)?
+        }
+        _ => plaintext::read(lines.clone(), &mut contents)?,
     }
     // Dead cells alone, or a header alone, are also what a cut or misread file leaves.
     if contents.snapshot.population() == 0 && !contents.is_declared_empty {
         let warning = || top.error(0, "no live cell was read; the file may be cut short");
         contents.warning.get_or_insert_with(warning);
     }
+    let rule = forced_rule.or(contents.rule).unwrap_or_default();
+    if let Some(board) = rule.board() {
+        let mut above = lines.take_while(|line| !line.is_body());
+        contents.position = contents
+            .position
+            .or_else(|| above.find_map(placement::position));
+        placement::place(&mut contents, board, top)?;
+    }
     Ok(Pattern {
         snapshot: contents.snapshot,
-        rule: forced_rule.or(contents.rule).unwrap_or_default(),
+        rule,
         name: contents.name,
         warning: contents.warning.map(Box::new),
     })
 }
 
 pub(crate) fn write(pattern: &Pattern, format: Format) -> Result<String, LimitExceeded> {
-    match format {
-        Format::Rle => rle::write(&*pattern.snapshot.shape()?, pattern.rule),
-        Format::Plaintext => plaintext::write(&*pattern.snapshot.shape()?, pattern.rule),
-        Format::Macrocell => Ok(write_macrocell(pattern)),
+    let (rule, shape) = (pattern.rule, || pattern.snapshot.shape());
+    match (format, rule.board()) {
+        (Format::Rle, None) => rle::write(&*shape()?, rule),
+        (Format::Plaintext, None) => plaintext::write(&*shape()?, rule),
+        (Format::Macrocell, None) => Ok(write_macrocell(pattern)),
+        (Format::Rle, _) => Ok(format!(
+            "#{}{}",
+            placement::comment(&*shape()?),
+            rle::write(&*shape()?, rule)?
+        )),
+        (Format::Plaintext, _) => Ok(format!(
+            "!{}{}",
+            placement::comment(&*shape()?),
+            plaintext::write(&*shape()?, rule)?
+        )),
+        (Format::Macrocell, _) => {
+            let mut higher = Shape::clone(&*shape()?);
+            higher.shift(placement::MACROCELL_STEP.times(-1));
+            Ok(write_macrocell(&Pattern::from_snapshot(
+                higher.into(),
+                rule,
+            )))
+        }
     }
 }

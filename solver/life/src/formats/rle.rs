@@ -58,7 +58,9 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
                 None
             };
         if let Some(rule) = rule {
-            body.has_history |= rule.to_ascii_lowercase().contains("history");
+            let name = rule.to_ascii_lowercase();
+            body.has_history |= name.contains("history") || name.contains("super");
+            body.is_super |= name.contains("super");
             contents.read_rule(line, rule)?;
         }
     }
@@ -74,6 +76,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
     }
     contents.is_declared_empty =
         has_end && body.header.height == Some(0) && body.at == Cell::default();
+    contents.stated_size = body.header.width.zip(body.header.height).map(Into::into);
     contents.snapshot = body.cells.shape.into();
     Ok(())
 }
@@ -159,6 +162,8 @@ struct Body {
     header: Header,
     /// LifeHistory marks cells with further states, of which the odd ones are alive.
     has_history: bool,
+    /// LifeSuper has 26 such states. The last is written `pA`, which reads as `A` does.
+    is_super: bool,
 }
 
 impl Body {
@@ -186,6 +191,8 @@ impl Body {
             let is_alive = match (symbol, self.has_history) {
                 ('b' | '.', _) | ('B' | 'D', true) => false,
                 ('o' | 'A', _) | ('C' | 'E', true) => true,
+                ('G'..='X', _) if self.is_super => symbol as u8 % 2 == 1,
+                ('p', _) if self.is_super && line.text[next..].starts_with('A') => continue,
                 // Older files use these to highlight live cells.
                 ('x' | 'y' | 'z', _) if self.header.height.is_some() => true,
                 ('$', _) if length == 0 => {
@@ -200,7 +207,7 @@ impl Body {
                 ('F', true) => {
                     return Err(line.error(
                         offset,
-                        "LifeHistory's boundary cells (F) do not follow Life's rule",
+                        "boundary cells (F) of LifeHistory and LifeSuper do not follow Life's rule",
                     ));
                 }
                 _ if symbol.is_whitespace() => continue,

@@ -1,19 +1,25 @@
-//! Two-state isotropic rules on the Moore neighbourhood, and their rulestrings.
+//! Two-state rules, and their rulestrings.
 
+mod board;
+mod families;
 mod hensel;
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
 
+use crate::Bounds;
+pub(crate) use board::Board;
 use hensel::{ARRANGEMENT_OF, ARRANGEMENTS, with_count};
 
-const UNKNOWN: &str = "is not a Life-like or isotropic rule such as B3/S23 or B2-a/S12";
+const UNKNOWN: &str = "is not a Life-like or isotropic rule such as B3/S23 or B2-a/S12; rule \
+    tables are not supported";
 const BAD_LETTER: &str = "has a Hensel letter that its count of neighbours lacks, or none after -";
 
 /// The neighbourhoods in which a dead cell is born and a live one survives.
 ///
 /// Reads `B3/S23` and Hensel's `B2-a/S12` in any letter case and order, `B3/23`, `23/3` (survival first),
-/// and `Life`.
+/// and `Life`. A last `H` or `V` chooses the hexagonal or the von Neumann neighbourhood, and an ending
+/// such as `:T30,20` a finite board.
 ///
 /// ```
 /// use parlor_life::Rule;
@@ -25,10 +31,19 @@ const BAD_LETTER: &str = "has a Hensel letter that its count of neighbours lacks
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rule {
-    /// A bit for each of Hensel's arrangements.
+    /// A bit for each of Hensel's arrangements, or with fewer neighbours for each count.
     birth: u64,
     survival: u64,
+    /// A bit for each of the eight neighbours that counts.
+    neighbourhood: u8,
+    board: Option<Board>,
 }
+
+const MOORE: u8 = 0xff;
+/// As in Golly, all but the north-east and the south-west.
+const HEXAGONAL: u8 = 0b1101_1011;
+const VON_NEUMANN: u8 = 0b0101_1010;
+const SUFFIXES: [(char, u8); 2] = [('h', HEXAGONAL), ('v', VON_NEUMANN)];
 
 /// A rule that cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,6 +58,8 @@ impl Rule {
     pub const LIFE: Self = Self {
         birth: with_count(3),
         survival: with_count(2) | with_count(3),
+        neighbourhood: MOORE,
+        board: None,
     };
 
     /// Whether a cell is alive in the next generation. `neighbours` has a bit for each of the
@@ -50,26 +67,103 @@ impl Rule {
     #[inline]
     pub fn lives(self, alive: bool, neighbours: u8) -> bool {
         let arrangements = if alive { self.survival } else { self.birth };
-        arrangements >> ARRANGEMENT_OF[usize::from(neighbours)] & 1 == 1
+        let bit = match self.neighbourhood {
+            MOORE => ARRANGEMENT_OF[usize::from(neighbours)].into(),
+            counted => (neighbours & counted).count_ones(),
+        };
+        arrangements >> bit & 1 == 1
     }
 
-    /// Whether the rule is outer-totalistic: only the number of live neighbours matters.
+    /// Whether every rotation and reflection of the square keeps the rule. Only a hexagonal one fails.
+    pub fn is_isotropic(self) -> bool {
+        self.neighbourhood != HEXAGONAL
+    }
+
+    /// The cells of the finite board, if the rule has one.
+    pub fn board(self) -> Option<Bounds> {
+        self.board.map(Board::bounds)
+    }
+
+    /// The same rule on the unbounded plane.
+    #[must_use]
+    pub fn on_plane(self) -> Self {
+        Self {
+            board: None,
+            ..self
+        }
+    }
+
+    pub(crate) fn finite_board(self) -> Option<Board> {
+        self.board
+    }
+
+    /// The least and the greatest isotropic rule that agree with this one on the `cases`, each of which
+    /// is a cell's state and its neighbours.
+    pub(crate) fn range(self, cases: impl Iterator<Item = (bool, u8)>) -> [Self; 2] {
+        let (mut least, mut most) = ([0; 2], [(1 << ARRANGEMENTS.len()) - 1; 2]);
+        for (alive, neighbours) in cases.chain([(false, 0)]) {
+            let bit = 1 << ARRANGEMENT_OF[usize::from(neighbours)];
+            match self.lives(alive, neighbours) {
+                true => least[usize::from(alive)] |= bit,
+                false => most[usize::from(alive)] &= !bit,
+            }
+        }
+        [least, most].map(|[birth, survival]| Self {
+            birth,
+            survival,
+            neighbourhood: MOORE,
+            ..self
+        })
+    }
+
+    /// Whether the rule is outer-totalistic: only the number of the eight live neighbours matters.
     pub fn is_life_like(self) -> bool {
         let is_whole = |all: u64, set: u64| set & all == 0 || set & all == all;
-        (0..=8)
-            .map(with_count)
-            .all(|all| is_whole(all, self.birth) && is_whole(all, self.survival))
+        self.neighbourhood == MOORE
+            && (0..=8)
+                .map(with_count)
+                .all(|all| is_whole(all, self.birth) && is_whole(all, self.survival))
     }
 
     fn parse(text: &str) -> Result<Self, &'static str> {
-        let text = text.strip_suffix("history").unwrap_or(text);
+        let (text, board) = text
+            .split_once(':')
+            .map_or((text, None), |it| (it.0, Some(it.1)));
+        let text = (["history", "super"]
+            .iter()
+            .find_map(|it| text.strip_suffix(it)))
+        .unwrap_or(text);
+        families::refusal(text).map_or(Ok(()), Err)?;
+        let suffixed = SUFFIXES
+            .iter()
+            .find_map(|&(letter, it)| Some((text.strip_suffix(letter)?, it)));
+        let (text, neighbourhood) = suffixed.unwrap_or((text, MOORE));
+        let rule = Self::parse_conditions(text)?;
+        let counted = |arrangements: u64| {
+            let counts = (0..=8)
+                .filter(|&it| arrangements & with_count(it) != 0)
+                .map(|it| 1 << it)
+                .sum();
+            let is_valid = rule.is_life_like() && counts >> neighbourhood.count_ones() <= 1u64;
+            match neighbourhood {
+                MOORE => Ok(arrangements),
+                _ => is_valid
+                    .then_some(counts)
+                    .ok_or("has a letter or a count that its neighbourhood lacks"),
+            }
+        };
+        Ok(Self {
+            birth: counted(rule.birth)?,
+            survival: counted(rule.survival)?,
+            neighbourhood,
+            board: board.map(Board::parse).transpose()?,
+        })
+    }
+
+    fn parse_conditions(text: &str) -> Result<Self, &'static str> {
         match text {
             "b3/s23" | "life" | "conway" => return Ok(Self::LIFE),
             "highlife" => return Self::parse("b36/s23"),
-            _ if text.contains(':') => {
-                return Err("is on a bounded grid, and only the open plane is supported");
-            }
-            _ if text.matches('/').count() > 1 => return Err("has more than two states"),
             _ if text.contains(|symbol: char| {
                 symbol.is_alphabetic() && !"abceijknqrstwyz".contains(symbol)
             }) =>
@@ -100,6 +194,7 @@ impl Rule {
         let rule = Self {
             birth: read_conditions(birth)?,
             survival: read_conditions(survival)?,
+            ..Self::LIFE
         };
         match rule.lives(false, 0) {
             true => Err("has B0, which would fill the whole plane at once"),
@@ -177,10 +272,21 @@ impl FromStr for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("B")?;
-        write_conditions(f, self.birth)?;
-        f.write_str("/S")?;
-        write_conditions(f, self.survival)
+        let suffix = SUFFIXES.iter().find(|it| it.1 == self.neighbourhood);
+        for (letter, bits) in [("B", self.birth), ("/S", self.survival)] {
+            let of_counts = || {
+                (0..=8)
+                    .filter(|it| bits >> it & 1 == 1)
+                    .map(with_count)
+                    .sum()
+            };
+            f.write_str(letter)?;
+            write_conditions(f, suffix.map_or(bits, |_| of_counts()))?;
+        }
+        (suffix.iter()).try_for_each(|it| f.write_char(it.0.to_ascii_uppercase()))?;
+        self.board
+            .iter()
+            .try_for_each(|board| write!(f, ":{board}"))
     }
 }
 
@@ -234,13 +340,26 @@ mod tests {
     #[test]
     fn other_automata_are_refused_by_name() {
         for (text, cause) in [
-            ("B3/S23:T8,8", "bounded"),
-            ("/2/3", "states"),
+            ("B3/S23:T0,8", "tube"),
+            ("B3/S23:K8,8", "Klein"),
+            ("B3/S23:S8,9", "sphere"),
+            ("B3/S23:", "board"),
+            ("B3/S23:T99999,99999", "2^28"),
+            ("/2/3", "Generations"),
+            ("g3b2s", "Generations"),
+            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+            ("MAPARYXfhZofugWaH7oaIDogBZo", "MAP"),
+            ("M0,2,8,3,1,5,6,7,4,9,10,11,12,13,14,15", "Margolus"),
+            ("W30", "Wolfram"),
+            ("B45/S34L", "triangular"),
+            ("B2o/S2m34H", "non-totalistic hexagonal"),
+            ("B3/S23|B36/S23", "alternating"),
+            ("B2/S37H", "neighbourhood lacks"),
+            ("B2a/S3V", "neighbourhood lacks"),
             ("B03/S23", "B0"),
             ("B3/S2z", "letter"),
             ("B3/S2-", "letter"),
             ("B39/S23", "not a Life-like"),
-            ("B2/S34H", "not a Life-like"),
             ("B3/B23", "not a Life-like"),
             ("S3/S23", "not a Life-like"),
             ("S23", "not a Life-like"),

@@ -1,6 +1,6 @@
 //! A dense rectangle of cells, one bit each, for bit-parallel work on a whole pattern.
 
-use super::Shape;
+use super::{Run, Shape, Word};
 use crate::{Bounds, Cell};
 
 /// How many words the stepping kernel takes at a time.
@@ -22,20 +22,41 @@ impl Bitmap {
         width.div_ceil(64).saturating_mul(height)
     }
 
-    /// The cells of `shape`, which must lie within `frame`, and their transpose.
+    /// The cells of `shape`, which must lie within `frame`.
+    pub fn of(shape: &Shape, frame: Bounds) -> Self {
+        let [width, height] = frame.size().map(|side| side as usize);
+        let mut bitmap = Self::new(width, height);
+        for half in shape
+            .words_at(frame.first.times(-1))
+            .flat_map(Word::aligned)
+        {
+            *bitmap.word_mut(half.x as usize, half.y as usize) |= half.bits;
+        }
+        bitmap
+    }
+
+    /// Every cell of `bounds`, which must lie within `frame`.
+    pub fn filled(bounds: Bounds, frame: Bounds) -> Self {
+        let (mut shape, x, length) = (Shape::default(), bounds.first.x, bounds.size()[0] as i64);
+        (bounds.first.y..=bounds.last.y).for_each(|y| shape.push_run(Run { y, x, length }));
+        Self::of(&shape, frame)
+    }
+
+    /// Like [`of`](Self::of), and then its transpose.
     pub fn pair(shape: &Shape, frame: Bounds) -> [Self; 2] {
         let [width, height] = frame.size().map(|side| side as usize);
-        let (mut upright, mut transposed) = (Self::new(width, height), Self::new(height, width));
+        let mut transposed = Self::new(height, width);
         for word in shape.words_at(frame.first.times(-1)) {
             let y = word.y as usize;
-            for half in word.aligned() {
-                *upright.word_mut(half.x as usize, y) |= half.bits;
-            }
             for cell in word.cells() {
                 *transposed.word_mut(y, cell.x as usize) |= 1 << (y % 64);
             }
         }
-        [upright, transposed]
+        [Self::of(shape, frame), transposed]
+    }
+
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.padded[self.stride + 1..][..self.stride * self.height]
     }
 
     fn new(width: usize, height: usize) -> Self {

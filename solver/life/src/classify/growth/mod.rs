@@ -17,8 +17,8 @@ mod separation;
 mod source;
 
 use super::timeline::Timeline;
-use crate::LimitExceeded;
 use crate::engine::{Budget, Tiles};
+use crate::{Cell, LimitExceeded};
 use model::Model;
 
 /// The most population samples that are searched for a period.
@@ -60,6 +60,25 @@ pub(super) struct LinearGrowth {
     periods: u64,
     generation: u64,
     /// Cells gained per generation, measured over whole periods from that generation.
+    pub rate: f64,
+}
+
+/// What a proof says of all later generations.
+pub(super) struct GrowthProof {
+    pub period: u64,
+    /// The generation from which it holds.
+    pub generation: u64,
+    /// Each shift in a period, with the cells that have it, as they were some time before that.
+    pub shifts: Vec<(Cell, Vec<Cell>)>,
+}
+
+/// How the population grows in the end.
+#[derive(Clone, Copy)]
+pub(super) struct Onset {
+    /// From this generation, every `period` gains as much as the one before.
+    pub generation: u64,
+    pub period: u64,
+    /// The gain per generation, averaged over all phases.
     pub rate: f64,
 }
 
@@ -188,13 +207,21 @@ impl LinearGrowth {
         }
     }
 
-    /// The first generation from which every period gains as much as the one before, and the gain
-    /// per generation averaged over all phases.
-    pub fn onset(
-        &self,
-        timeline: &mut Timeline,
-        budget: &Budget,
-    ) -> Result<(u64, f64), LimitExceeded> {
+    pub fn summary(&self) -> GrowthProof {
+        let with_cells = |&shift: &Cell| (shift, self.model.cells_with(shift).collect());
+        GrowthProof {
+            period: self.period,
+            generation: self.generation,
+            shifts: self.model.shifts.iter().map(with_cells).collect(),
+        }
+    }
+
+    /// Every neighbourhood of a later period is one of these periods', moved.
+    pub fn last_new_generation(&self) -> u64 {
+        self.generation + 2 * self.period
+    }
+
+    pub fn onset(&self, timeline: &mut Timeline, budget: &Budget) -> Result<Onset, LimitExceeded> {
         let (period, last) = (self.period as usize, self.generation + 3 * self.period);
         budget.spend(last.saturating_mul(4))?;
         // Tiles with blinkers sleep only through steps of two generations, so odd and even
@@ -207,12 +234,21 @@ impl LinearGrowth {
             populations.push(runs[time % 2].population(&timeline.kernel) as i64);
             budget.spend(runs[time % 2].step(&timeline.kernel, true))?;
         }
-        let gain = |time: usize| populations[time + period] - populations[time];
-        let steady = populations.len() - 2 * period;
-        let onset = (0..steady)
-            .rfind(|&time| gain(time) != gain(time + period))
-            .map_or(0, |time| time + 1);
-        let total: i64 = (steady..steady + period).map(gain).sum();
-        Ok((onset as u64, total as f64 / (period * period) as f64))
+        let gain = |time: usize, lag: usize| populations[time + lag] - populations[time];
+        let is_steady = |time: usize, lag: usize| gain(time, lag) == gain(time + lag, lag);
+        // From the proof's generation the population is linear in each phase, so two periods show all.
+        let proved = self.generation as usize..self.generation as usize + 2 * period;
+        let holds =
+            |&lag: &usize| period % lag == 0 && proved.clone().all(|time| is_steady(time, lag));
+        let least = (1..=period / 2).find(holds).unwrap_or(period);
+        let onset = (0..populations.len() - 2 * least).rfind(|&time| !is_steady(time, least));
+        let total: i64 = (proved.end - period..proved.end)
+            .map(|time| gain(time, period))
+            .sum();
+        Ok(Onset {
+            generation: onset.map_or(0, |time| time as u64 + 1),
+            period: least as u64,
+            rate: total as f64 / (period * period) as f64,
+        })
     }
 }

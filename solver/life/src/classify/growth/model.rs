@@ -160,7 +160,7 @@ impl Model {
 
 impl Line {
     /// The cells that have no other one step further towards the second shift.
-    fn ends(&self) -> impl Iterator<Item = Cell> {
+    pub fn ends(&self) -> impl Iterator<Item = Cell> {
         let step = self.shifts[1].minus(self.shifts[0]);
         self.cells
             .iter()

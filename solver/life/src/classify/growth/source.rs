@@ -122,6 +122,26 @@ impl LinearGrowth {
         )))
     }
 
+    /// The joint period, in place, of the middles of the lines.
+    pub fn stream_period(
+        &self,
+        timeline: &mut Timeline,
+        budget: &Budget,
+    ) -> Result<u64, LimitExceeded> {
+        let (half, mut period) = (self.periods as i64 / 2, 1);
+        for line in self.model.lines() {
+            let step = line.shifts[0]
+                .times(self.periods as i64 - half)
+                .plus(line.shifts[1].times(half));
+            let middle = line.ends().map(|cell| cell.plus(step)).collect();
+            period = saturating_lcm(
+                period,
+                self.period_of(&middle, Cell::default(), &[], timeline, budget)?,
+            );
+        }
+        Ok(period)
+    }
+
     /// The pieces near a line that are periodic alone, and without which the rest does the same.
     fn bystanders(
         &self,
