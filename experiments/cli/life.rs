@@ -8,7 +8,7 @@ use parlor_formats::records::{Format, Record};
 use parlor_formats::{Input, parse_count};
 use parlor_jobs::Result;
 use parlor_jobs::life::census::{Haul, LifespanRecord, ObjectRecord};
-use parlor_jobs::life::{DEFAULT_MEBIBYTES, census, classify, enumerate, explain, run};
+use parlor_jobs::life::{DEFAULT_MEBIBYTES, census, classify, enumerate, explain, run, split};
 use parlor_life::{Engine, Rule, Symmetry};
 use parlor_plots::life::PatternGallery;
 use parlor_plots::life::draughts::Diagram;
@@ -28,13 +28,17 @@ Examples:
   parlor life classify patterns/ --format csv > fates.csv
   parlor life classify acorn xq4_153 'Gosper glider gun'
   parlor life classify patterns/ --kind oscillator --min-period 15 --out slow
-  echo '3o$bo!' | parlor life classify - --objects --out films")]
+  parlor life classify '3o$bo!' --objects --out films
+  parlor life classify stamps.rle --split --out stamps")]
     Classify {
-        /// Files or folders: RLE, plaintext, Life 1.05 or 1.06, macrocell, or CSV with an rle or
-        /// apgcode column, any of them gzipped; or an apgcode, a name such as acorn, or soup:ID; - is
-        /// standard input
+        /// Files, folders, or zip and tar archives: RLE, plaintext, Life 1.05 or 1.06, macrocell, a
+        /// list or forum post of many patterns, or CSV with an rle or apgcode column, any of them
+        /// gzipped; or an RLE, an apgcode, a name such as acorn, or soup:ID; - is standard input
         #[arg(required = true, value_name = "INPUT")]
         inputs: Vec<Input>,
+        /// Give each object of a pattern its own record, with its place and RLE
+        #[arg(long)]
+        split: bool,
         #[command(flatten)]
         flags: ClassifyFlags,
     },
@@ -50,11 +54,12 @@ Examples:
   parlor life census --soups 20000 --out census
   parlor life census --soups 1000 --symmetry D8_1 --soup-prefix k_ --list rare")]
     Census(Census),
-    /// Find the fate of every polyomino up to a size
+    /// Find the fate of every polyomino up to a size, or list the still lifes
     #[command(after_help = "\
 Examples:
   parlor life enumerate --size 3 --corners --out triplets
-  parlor life enumerate --size 10 --format csv > fates.csv")]
+  parlor life enumerate --size 10 --format csv > fates.csv
+  parlor life enumerate --still-lifes 12")]
     Enumerate(Enumerate),
     /// Show a generation as it is played with draughts
     #[command(after_help = "\
@@ -68,7 +73,16 @@ impl Command {
     pub fn run(self, session: &Session) -> Result<Status> {
         let context = &session.context;
         match self {
-            Self::Classify { inputs, flags } => {
+            Self::Classify {
+                inputs,
+                flags,
+                split: true,
+            } => {
+                let request = flags.into();
+                session
+                    .batch::<_, PatternGallery>(|sink| split::run(&request, &inputs, context, sink))
+            }
+            Self::Classify { inputs, flags, .. } => {
                 let request = flags.into();
                 session.batch::<_, PatternGallery>(|sink| {
                     classify::run(&request, &inputs, context, sink)
@@ -87,7 +101,8 @@ impl Command {
                 print_census(flags.list, session, || census::run(&request, context))
             }
             Self::Enumerate(flags) => {
-                let request = request! { flags => enumerate::Request { size, corners, classify } };
+                let request = request! { flags => enumerate::Request { corners, classify,
+                size: flags.size.or(flags.still_lifes).unwrap_or(0), still_lifes: flags.still_lifes.is_some() } };
                 session.batch::<_, PatternGallery>(|sink| enumerate::run(&request, context, sink))
             }
             Self::Explain(flags) => flags.run(session),
@@ -97,8 +112,8 @@ impl Command {
 
 #[derive(Args)]
 struct RuleFlag {
-    /// A rule such as B36/S23 or B2-a/S12, in place of the input's own [default: the input's, or
-    /// B3/S23]
+    /// A rule such as B36/S23, B2-a/S12 or, on a torus, B3/S23:T30,20, in place of the input's own
+    /// [default: the input's, or B3/S23]
     #[arg(long)]
     rule: Option<Rule>,
 }
@@ -156,7 +171,11 @@ impl From<ClassifyFlags> for classify::Request {
 pub struct Enumerate {
     /// The most cells: up to 14, or 10 with --corners
     #[arg(long, value_name = "CELLS", visible_alias = "cells")]
-    size: usize,
+    #[arg(required_unless_present = "still_lifes")]
+    size: Option<usize>,
+    /// List the strict still lifes of up to this many cells instead; at most 20
+    #[arg(long, value_name = "CELLS", conflicts_with_all = ["size", "corners"])]
+    still_lifes: Option<usize>,
     /// Let cells hold together by their corners too, as the book's five triplets do
     #[arg(long)]
     corners: bool,

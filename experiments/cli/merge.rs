@@ -6,6 +6,7 @@ use clap::Args;
 use parlor_jobs::checkpoint::Shards;
 use parlor_jobs::life::census;
 use parlor_jobs::life::classify::FateRecord;
+use parlor_jobs::life::split::PlacedRecord;
 use parlor_jobs::spoof::RuleSettings;
 use parlor_jobs::tangram::solve::VerdictRecord;
 use parlor_jobs::{Error, Result, batch, spoof::tournament};
@@ -38,6 +39,16 @@ impl Merge {
             session.format = header.prints;
         }
         match header.command.as_str() {
+            "life classify"
+                if header
+                    .settings
+                    .get("split")
+                    .is_some_and(|it| it == &["true"]) =>
+            {
+                session.batch(|sink| {
+                    batch::merge::<PlacedRecord, _, PatternGallery>(shards, context, sink)
+                })
+            }
             "life classify" => session
                 .batch(|sink| batch::merge::<FateRecord, _, PatternGallery>(shards, context, sink)),
             "tangram solve" => session.batch(|sink| {

@@ -442,17 +442,3 @@ fn a_filtered_batch_is_the_same_when_merged_or_resumed() {
     let other = sandbox.run("life classify t.csv --kind oscillator --out whole --resume");
     assert!(other.stderr.contains("another run"), "{}", other.stderr);
 }
-
-#[test]
-fn an_archive_is_refused_with_advice() {
-    let mut archive = tar::Builder::new(Vec::new());
-    let mut header = tar::Header::new_gnu();
-    header.set_size(3);
-    archive
-        .append_data(&mut header, "a.rle", &b"3o!"[..])
-        .unwrap();
-    let sandbox = Sandbox::new();
-    sandbox.write("all.tar", archive.into_inner().unwrap());
-    let record = sandbox.json("life classify all.tar", 1).remove(0);
-    assert!(record["error"].as_str().unwrap().contains("unpack it"));
-}

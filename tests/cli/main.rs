@@ -5,6 +5,7 @@ mod common;
 mod contest;
 mod corpus;
 mod life;
+mod life_collections;
 mod limits;
 mod manual;
 mod misreading;

@@ -47,6 +47,9 @@ pub enum Cause {
     Pattern(#[from] parlor_life::ParseError),
     #[error(transparent)]
     Silhouette(#[from] parlor_tangram::SilhouetteError),
+    /// A text file with no pattern in it, such as a README.
+    #[error(transparent)]
+    Prose(parlor_life::ParseError),
     /// The contents break the rules of their format, or are of no format that is read here.
     #[error("{0}")]
     Invalid(String),

@@ -78,6 +78,11 @@ pub trait Reader: Sync {
     /// The item that an argument spells out or names, if it is no file.
     fn literal(&self, argument: &str) -> Option<Self::Raw>;
 
+    /// Whether an argument that is no file looks like the contents of one.
+    fn is_contents(&self, _argument: &str) -> bool {
+        false
+    }
+
     /// May put a better name than the file's in `name`, and `note` what the user should hear of.
     fn parse(
         &self,
@@ -108,23 +113,44 @@ pub fn items_in<'a, R: Reader>(
     files: Vec<Found>,
     options: ReadOptions<'a>,
 ) -> impl Iterator<Item = Vec<Item<R::Raw>>> + Send {
-    files.into_iter().flat_map(move |Found { input, failure }| {
-        let single =
-            |raw| -> Chunks<R::Raw> { Box::new(once(vec![Item::of_file(&input.name(), raw)])) };
-        if let Input::Path(path) = &input
-            && let Some(raw) = reader.literal(&input.name()).filter(|_| !path.exists())
-        {
-            return single(Ok(raw));
-        }
-        let chunks = failure.map_or_else(|| chunks_of(reader, &input, options), Err);
-        match chunks.map(Iterator::peekable) {
-            Ok(mut chunks) => match chunks.peek().is_some_and(|first| !first.is_empty()) {
-                true => Box::new(chunks),
-                false => single(Err("the table has no rows".into())),
-            },
-            Err(cause) => single(Err(cause)),
-        }
-    })
+    // If nothing else was found, then prose is what the user meant.
+    let is_alone = files.len() == 1;
+    files.into_iter().flat_map(
+        move |Found {
+                  input,
+                  failure,
+                  is_from_folder,
+              }| {
+            let single =
+                |raw| -> Chunks<R::Raw> { Box::new(once(vec![Item::of_file(&input.name(), raw)])) };
+            if let Input::Path(path) = &input
+                && let Some(raw) = reader.literal(&input.name()).filter(|_| !path.exists())
+            {
+                return single(Ok(raw));
+            } else if let Input::Path(path) = &input
+                && reader.is_contents(&input.name())
+                && !path.exists()
+            {
+                let items = reader.split("argument", input.name().as_bytes().into(), options);
+                return items.map_or_else(|cause| single(Err(cause)), |it| Box::new(once(it)));
+            }
+            let chunks = failure.map_or_else(|| chunks_of(reader, &input, options), Err);
+            match chunks.map(Iterator::peekable) {
+                Ok(mut chunks) => match chunks.peek().is_some_and(|first| !first.is_empty()) {
+                    true => Box::new(chunks),
+                    false => single(Err("the table has no rows".into())),
+                },
+                Err(Cause::Prose(_)) if is_from_folder && !is_alone => {
+                    options.notes.note(&format!(
+                        "{}: passed over, since it holds no pattern",
+                        input.name()
+                    ));
+                    Box::new(std::iter::empty())
+                }
+                Err(cause) => single(Err(cause)),
+            }
+        },
+    )
 }
 
 fn chunks_of<'a, R: Reader + 'a>(

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![allow(missing_docs)]
 
+mod archive;
 mod choice;
 mod error;
 pub mod game_log;

@@ -1,25 +1,28 @@
-//! Life patterns from files, tables, apgcodes, names and soup ids, and back to files.
+//! Life patterns from files, archives, tables, apgcodes, names and soup ids, and back to files.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use parlor_life::catalogue::pattern_called;
-use parlor_life::{Format, Pattern, Rule, Symmetry};
+use parlor_life::{Entry, Format, Pattern, Rule, Symmetry, collection};
 
-use crate::options::too_large;
+use crate::archive::{Member, Unpacker};
 use crate::table::Row;
-use crate::{Cause, Item, ReadOptions, Reader, Table, has_extension, text};
+use crate::walk::note_passed;
+use crate::{Cause, Item, Place, ReadOptions, Reader, Table, has_extension, text};
 
-const GZIP_MARK: &[u8] = b"\x1f\x8b";
-const TAR_MARK: &[u8] = b"ustar";
-const TAR_MARK_AT: usize = 257;
+/// How many archives may lie one within another.
+const MAX_DEPTH: usize = 3;
+
+type Items = Vec<Item<RawPattern>>;
 
 #[derive(Debug, Default)]
 pub struct Patterns {
     /// Replaces the rule that an input names.
     pub rule: Option<Rule>,
+    /// For a command that takes one pattern: of several RLEs in a file, read the first and warn.
+    pub takes_one: bool,
 }
 
 #[derive(Debug)]
@@ -31,40 +34,97 @@ pub enum RawPattern {
         text: String,
         rule: String,
     },
+    Entry(Entry),
     Parsed(Pattern),
 }
 
-impl Reader for Patterns {
-    type Raw = RawPattern;
-    type Parsed = Pattern;
-    const EXTENSIONS: &[&str] = &["rle", "cells", "csv", "tsv", "lif", "life", "mc", "gz"];
-    const SCHEMAS: &[&[&str]] = &[&["rle"], &["apgcode"]];
-
-    fn split(
+impl Patterns {
+    /// The patterns of a file that is `depth` archives deep.
+    fn unpack(
         &self,
         source: &str,
-        mut bytes: Vec<u8>,
+        bytes: Vec<u8>,
+        depth: usize,
+        unpacker: &mut Unpacker,
         options: ReadOptions,
-    ) -> Result<Vec<Item<RawPattern>>, Cause> {
-        if bytes.starts_with(GZIP_MARK) {
-            bytes = gunzip(&bytes, options.max_bytes())?;
+    ) -> Result<Items, Cause> {
+        let bytes = unpacker.gunzip(bytes)?;
+        let is_hidden = |part: &str| part.starts_with('.') && !matches!(part, "." | "..");
+        let is_wanted =
+            |path: &str| has_extension(path, Self::EXTENSIONS) && !path.split('/').any(is_hidden);
+        let Some(members) = unpacker.members(&bytes, is_wanted)? else {
+            let text = text::decode(&bytes, source, options)?;
+            drop(bytes);
+            return self.in_text(source, text, options);
+        };
+        if depth == MAX_DEPTH {
+            return Err(format!("archives may lie only {MAX_DEPTH} deep").into());
         }
-        let (start, rest) = bytes.split_at(TAR_MARK_AT.min(bytes.len()));
-        if rest.starts_with(TAR_MARK) && start.contains(&0) {
-            return Err("this is a tar archive; unpack it and give the folder".into());
+        let (mut items, mut passed) = (Vec::new(), Vec::new());
+        for Member { path, bytes } in members {
+            let inner = format!("{source}/{}", path.trim_start_matches("./"));
+            let inner = inner.trim_end_matches('/');
+            match bytes.map(|it| self.unpack(inner, it?, depth + 1, unpacker, options)) {
+                None | Some(Err(Cause::Prose(_))) => passed.push(path),
+                Some(Err(cause @ Cause::TooLarge { .. })) => return Err(cause),
+                Some(Err(cause)) => items.push(Item::of_file(inner, Err(cause))),
+                Some(Ok(found)) if found.is_empty() => {
+                    items.push(Item::of_file(inner, Err("the table has no rows".into())))
+                }
+                Some(Ok(found)) => items.extend(found),
+            }
         }
-        let text = text::decode(&bytes, source, options)?;
-        drop(bytes);
+        let why = "they are hidden, or links, or not pattern files";
+        note_passed(source, &passed, why, options.notes);
+        match items.is_empty() {
+            true => Err("the archive holds no pattern file".into()),
+            false => Ok(items),
+        }
+    }
+
+    fn in_text(&self, source: &str, text: String, options: ReadOptions) -> Result<Items, Cause> {
         if let Some(table) = Table::find(&text, source, Self::SCHEMAS, options)? {
             return Ok(self.rows(source.to_owned(), table).collect());
         }
         let unzipped = source.strip_suffix(".gz").unwrap_or(source);
+        let of_entry = |entry: Entry| {
+            let (line, name) = (entry.line as u64, entry.name.clone().unwrap_or_default());
+            let item = Item::of_line(unzipped, line, &name, Ok(RawPattern::Entry(entry)));
+            // Its errors name their own lines.
+            Item {
+                source: source.to_owned(),
+                place: Place::WholeFile,
+                ..item
+            }
+        };
+        match collection(&text) {
+            Some(entries) if entries.is_empty() && has_extension(unzipped, &["txt"]) => {
+                Pattern::parse(&text).map_err(Cause::Prose)?;
+            }
+            Some(entries) if entries.is_empty() => {}
+            Some(_) if self.takes_one && Pattern::parse(&text).is_ok() => {}
+            Some(entries) => return Ok(entries.into_iter().map(of_entry).collect()),
+            None => {}
+        }
         if has_extension(unzipped, &["csv", "tsv"]) && Pattern::parse(&text).is_err() {
             return Err("the table has no rle or apgcode column".into());
         }
         let mut item = Item::of_file(unzipped, Ok(RawPattern::File(text)));
         item.source = source.to_owned();
         Ok(vec![item])
+    }
+}
+
+impl Reader for Patterns {
+    type Raw = RawPattern;
+    type Parsed = Pattern;
+    const EXTENSIONS: &[&str] = &[
+        "rle", "cells", "csv", "tsv", "lif", "life", "mc", "txt", "sss", "gz", "zip", "tar", "tgz",
+    ];
+    const SCHEMAS: &[&[&str]] = &[&["rle"], &["apgcode"]];
+
+    fn split(&self, source: &str, bytes: Vec<u8>, options: ReadOptions) -> Result<Items, Cause> {
+        self.unpack(source, bytes, 0, &mut Unpacker::new(options), options)
     }
 
     fn rows(
@@ -107,12 +167,22 @@ impl Reader for Patterns {
             let named = rest.split_once(':');
             let named = named.and_then(|(symmetry, id)| Some((symmetry.parse().ok()?, id)));
             let (symmetry, id) = named.unwrap_or((Symmetry::C1, rest));
-            let soup = Pattern::soup(id, symmetry, self.rule.unwrap_or_default());
-            return Some(RawPattern::Parsed(soup));
+            let soup = Pattern::soup(id, symmetry, self.rule.unwrap_or_default().on_plane());
+            return Some(match self.rule.and_then(Rule::board) {
+                None => RawPattern::Parsed(soup),
+                // As text it is centred on the board, like any other pattern.
+                Some(_) => RawPattern::File(soup.write(Format::Rle).ok()?),
+            });
         }
         let code = Some(argument).filter(|code| Pattern::is_apgcode(code));
         let (text, rule) = (code.or_else(|| pattern_called(argument))?.into(), "".into());
         Some(RawPattern::Cell { text, rule })
+    }
+
+    fn is_contents(&self, argument: &str) -> bool {
+        let is_symbol = |it: char| it.is_ascii_digit() || "bo$!".contains(it);
+        let is_runs = argument.contains('$') && argument.chars().all(is_symbol);
+        is_runs || argument.trim_end().ends_with('!') || argument.contains('\n')
     }
 
     fn parse(
@@ -121,15 +191,17 @@ impl Reader for Patterns {
         name: &mut String,
         note: &dyn Fn(&str),
     ) -> Result<Pattern, Cause> {
+        let warn = |it: &Pattern| it.warning().iter().for_each(|it| note(&it.to_string()));
         let parse = |text: &str, rule| {
             let parsed = match rule {
                 Some(rule) => Pattern::parse_under(text, rule),
                 None => Pattern::parse(text),
             };
-            parsed.inspect(|it| it.warning().iter().for_each(|it| note(&it.to_string())))
+            parsed.inspect(warn)
         };
         match raw {
             RawPattern::Parsed(pattern) => Ok(pattern),
+            RawPattern::Entry(entry) => Ok(entry.parse(self.rule).inspect(warn)?),
             RawPattern::File(text) => {
                 let pattern = parse(&text, self.rule)?;
                 pattern.name().inspect(|own| (*own).clone_into(name));
@@ -143,16 +215,6 @@ impl Reader for Patterns {
                 Ok(parse(&text, rule).map_err(|error| format!("in the pattern, {error}"))?)
             }
         }
-    }
-}
-
-fn gunzip(packed: &[u8], limit: u64) -> Result<Vec<u8>, Cause> {
-    let mut bytes = Vec::new();
-    let mut unpacked = MultiGzDecoder::new(packed).take(limit.saturating_add(1));
-    match unpacked.read_to_end(&mut bytes) {
-        Ok(size) if size as u64 > limit => Err(too_large("the file unpacks to", limit)),
-        Ok(_) => Ok(bytes),
-        Err(error) => Err(format!("the gzip file is damaged or cut short: {error}").into()),
     }
 }
 

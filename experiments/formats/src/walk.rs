@@ -11,6 +11,8 @@ use crate::{Cause, Input, Notes};
 pub struct Found {
     pub input: Input,
     pub failure: Option<Cause>,
+    /// Whether the user named only its folder.
+    pub is_from_folder: bool,
 }
 
 /// The note on what was passed over names this many entries.
@@ -24,7 +26,11 @@ pub fn find_files(
     is_output: impl Fn(&Path) -> bool,
     notes: &dyn Notes,
 ) -> Vec<Found> {
-    let found = |input, failure| Found { input, failure };
+    let found = |input: Input, failure| Found {
+        input,
+        failure,
+        is_from_folder: false,
+    };
     let (mut files, endings) = (Vec::new(), extensions.join(", ."));
     for input in inputs {
         let Some(folder) = input.path().filter(|&it| it != "-" && it.is_dir()) else {
@@ -49,27 +55,36 @@ pub fn find_files(
         {
             match entry {
                 Ok(entry) if entry.depth() == 0 || entry.file_type().is_dir() => {}
-                Ok(entry) => files.push(found(entry.path().into(), None)),
+                Ok(entry) => files.push(Found {
+                    is_from_folder: true,
+                    ..found(entry.path().into(), None)
+                }),
                 Err(error) => {
                     let path = error.path().unwrap_or(folder).into();
                     files.push(found(path, error.into_io_error().map(Cause::from)));
                 }
             }
         }
-        if let count @ 1.. = passed.len() {
-            let names = passed[..count.min(MAX_NAMED)].join(", ");
-            let (folder, more) = (folder.display(), if count > MAX_NAMED { ", …" } else { "" });
-            notes.note(&format!(
-                "{folder}: passed over {count} of its entries ({names}{more}); a folder gives its \
-                 files that end in .{endings}, unless they are hidden or were written by --out"
-            ));
-        }
+        let why = format!(
+            "a folder gives its files that end in .{endings}, unless they are hidden or were written by --out"
+        );
+        note_passed(&folder.to_string_lossy(), &passed, &why, notes);
         if files.len() == before {
             let cause = format!("the folder has no file ending in .{endings}");
             files.push(found(input.clone(), Some(cause.into())));
         }
     }
     files
+}
+
+pub(crate) fn note_passed(folder: &str, passed: &[String], why: &str, notes: &dyn Notes) {
+    if let count @ 1.. = passed.len() {
+        let names = passed[..count.min(MAX_NAMED)].join(", ");
+        let more = if count > MAX_NAMED { ", …" } else { "" };
+        notes.note(&format!(
+            "{folder}: passed over {count} of its entries ({names}{more}); {why}"
+        ));
+    }
 }
 
 pub fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {

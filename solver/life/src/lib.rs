@@ -38,7 +38,7 @@ pub use classify::{
     Cycle, Fate, Growth, Kind, Limits, Observation, Period, Rotor, classify, split,
 };
 pub use engine::{Engine, LimitExceeded, Universe};
-pub use formats::{Format, ParseError};
+pub use formats::{Entry, Format, ParseError, collection};
 pub use names::UnknownName;
 pub use pattern::{Move, Pattern};
 pub use polyomino::{Connectivity, polyominoes};

@@ -3,6 +3,7 @@
 mod gallery;
 mod sink;
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parlor_formats::records::{Fields, Record, printable};
@@ -25,6 +26,9 @@ pub trait Answer: Record + DeserializeOwned + Send {
     fn failed(error: &str) -> Self;
 
     fn is_decided(&self) -> bool;
+
+    /// Called in order, to relate an answer to earlier ones. `first_names` is kept between calls.
+    fn relate(&mut self, _name: &str, _first_names: &mut HashMap<String, String>) {}
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -132,8 +136,10 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
     let work = |(index, item)| {
         let outcome = |(number, (record, detail)): (usize, Answered<J>)| {
             let (kept, mut files) = (job.keeps(&record.answer), Files::new());
-            let with_picture =
-                kept.map_or(index < G::MAX_PICTURES as u64, |_| has_room.load(Relaxed));
+            let with_picture = kept.map_or(
+                u64::max(index, number as u64) < G::MAX_PICTURES as u64,
+                |_| has_room.load(Relaxed),
+            );
             let draw = || {
                 let subject = Subject {
                     stem: gallery::file_stem(index, number, &record.name),

@@ -1,6 +1,6 @@
 //! Where a batch's results go, whether they are fresh, resumed or merged.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use parlor_formats::Cause;
@@ -103,6 +103,7 @@ pub struct Sink<'a, R, G> {
     emit: &'a mut (dyn FnMut(&R) -> Result<()> + Send),
     gallery: &'a mut G,
     summary: Summary,
+    first_names: HashMap<String, String>,
 }
 
 impl<'a, R, G> Sink<'a, R, G> {
@@ -112,6 +113,7 @@ impl<'a, R, G> Sink<'a, R, G> {
             emit,
             gallery,
             summary,
+            first_names: HashMap::new(),
         }
     }
 
@@ -213,6 +215,8 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
     {
         self.summary.unanswered += u64::from(!outcome.answered);
         if outcome.kept != Some(false) {
+            let record = &mut outcome.record;
+            record.answer.relate(&record.name, &mut self.first_names);
             return self.pass_on(&outcome.record, outcome.card.take(), context);
         } else if !outcome.answered {
             count_and_name(&mut self.summary.left_out, &outcome.record.name);

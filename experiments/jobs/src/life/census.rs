@@ -75,6 +75,9 @@ struct Snapshot {
 pub fn run(request: &Request, context: &Context) -> Result<Option<Haul>> {
     let (soups, symmetry, rule) = (request.soups, request.symmetry, request.rule);
     require(soups > 0, "--soups must be at least 1")?;
+    let cause =
+        "a census needs the open square grid, so --rule cannot be hexagonal or have a board";
+    require(rule.board().is_none() && rule.is_isotropic(), cause)?;
     let prefix = match (&request.prefix, context.seed) {
         (Some(given), _) => given.clone(),
         (None, 0) => "parlor".to_owned(),

@@ -1,7 +1,7 @@
 //! What each pattern of a batch becomes.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use parlor_formats::patterns::Patterns;
 use parlor_formats::records::{Fields, Record, fields, shortened};
@@ -106,6 +106,11 @@ pub struct FateRecord {
     pub growth_rate: Option<f64>,
     pub growth_exponent: Option<f64>,
     pub reason: Option<String>,
+    pub min_rule: Option<String>,
+    pub max_rule: Option<String>,
+    pub stream_period: Option<u64>,
+    pub population_period: Option<u64>,
+    pub duplicate_of: Option<String>,
 }
 
 impl FateRecord {
@@ -120,6 +125,8 @@ impl FateRecord {
             Some(_) => (apgcode.as_ref()).and_then(|code| name_of_object(code, pattern.rule())),
             None => name_of_start(pattern),
         };
+        let symmetric = cycle.filter(|cycle| cycle.knows_symmetries);
+        let range = fate.rule_range(pattern);
         Self {
             rule: Some(pattern.rule().to_string()),
             kind: fate.kind.name().to_owned(),
@@ -131,7 +138,7 @@ impl FateRecord {
             population: Some(BigCount::of(pattern.population())),
             final_population: settled.map(|it| BigCount::of(it.population())),
             apgcode,
-            modulus: cycle.map(|cycle| BigCount::of(&cycle.modulus)),
+            modulus: symmetric.map(|cycle| BigCount::of(&cycle.modulus)),
             heat: cycle.map(|cycle| cycle.heat),
             volatility: rotor.map(|rotor| rotor.volatility),
             strict_volatility: rotor.map(|rotor| rotor.strict_volatility),
@@ -142,12 +149,17 @@ impl FateRecord {
             objects: None,
             common_name: common_name.map(str::to_owned),
             speed: fate.speed(),
-            symmetry: cycle.map(|cycle| cycle.symmetry.name().to_owned()),
+            symmetry: symmetric.map(|cycle| cycle.symmetry.name().to_owned()),
             width: size.map(|[width, _]| width),
             height: size.map(|[_, height]| height),
             growth_rate: fate.growth.map(|growth| growth.rate),
             growth_exponent: fate.growth.map(|growth| growth.exponent),
             reason: fate.seen.as_ref().map(ToString::to_string),
+            min_rule: range.map(|[least, _]| least.to_string()),
+            max_rule: range.map(|[_, most]| most.to_string()),
+            stream_period: fate.growth.and_then(|growth| growth.stream_period),
+            population_period: fate.growth.and_then(|growth| growth.population_period),
+            duplicate_of: None,
         }
     }
 
@@ -171,7 +183,8 @@ impl Record for FateRecord {
 
     fn summary(&self) -> Fields {
         let code = self.apgcode.as_ref().map(|it| shortened(it, CODE_WIDTH));
-        let notes = self.object_list().or_else(|| self.reason.clone());
+        let duplicate = || Some(format!("ends as {} does", self.duplicate_of.as_ref()?));
+        let notes = (self.object_list().or_else(|| self.reason.clone())).or_else(duplicate);
         let mut fields = fields(self);
         fields.extend([("code".into(), code.into()), ("notes".into(), notes.into())]);
         fields
@@ -191,18 +204,32 @@ impl Answer for FateRecord {
     fn is_decided(&self) -> bool {
         self.kind != ERROR && self.kind != Kind::Undecided.name()
     }
+
+    fn relate(&mut self, name: &str, first_names: &mut HashMap<String, String>) {
+        if let (Some(rule), Some(code)) = (&self.rule, &self.apgcode) {
+            let object = format!("{rule} {code}");
+            self.duplicate_of = first_names.get(&object).cloned();
+            first_names.entry(object).or_insert_with(|| name.to_owned());
+        }
+    }
 }
 
 pub(crate) struct Classify<'a> {
     request: &'a Request,
     patterns: Patterns,
-    limits: Limits,
+    pub limits: Limits,
 }
 
 impl<'a> Classify<'a> {
     pub fn new(request: &'a Request) -> Result<Self> {
         require(request.effort > 0, "--effort must be at least 1")?;
-        let (mut limits, patterns) = (Limits::default(), Patterns { rule: request.rule });
+        let (mut limits, patterns) = (
+            Limits::default(),
+            Patterns {
+                rule: request.rule,
+                takes_one: false,
+            },
+        );
         limits.max_generations = request.max_generations.unwrap_or(limits.max_generations);
         limits.max_work = limits.max_work.saturating_mul(request.effort.into());
         limits.max_memory = memory_in_bytes(request.mebibytes)?;

@@ -1,13 +1,15 @@
-//! The fate of every polyomino up to a size.
+//! The fate of every polyomino or still life up to a size.
+
+use std::collections::HashMap;
 
 use parlor_formats::patterns::{Patterns, RawPattern};
 use parlor_formats::records::{Fields, Record};
 use parlor_formats::{Cause, Item};
-use parlor_life::{Contact, Format, Pattern, polyominoes};
+use parlor_life::{Contact, MAX_STILL_LIFE, Pattern, Rule, polyominoes, still_lifes};
 use serde::{Deserialize, Serialize};
 
-use super::Evolution;
 use super::classify::{self, Classify, FateRecord};
+use super::{Evolution, runs_of};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
 use crate::error::require;
 use crate::{Context, Result};
@@ -19,6 +21,8 @@ const CHUNK: usize = 10_000;
 pub struct Request {
     /// The most cells.
     pub size: usize,
+    /// List strict still lifes, and not polyominoes.
+    pub still_lifes: bool,
     /// Whether cells may hold together by their corners.
     pub corners: bool,
     pub classify: classify::Request,
@@ -33,17 +37,33 @@ pub fn run(
         true => (Contact::Corners, "polyplets"),
         false => (Contact::Edges, "polyominoes"),
     };
-    let most = contact.max_size();
     let rule = request.classify.rule.unwrap_or_default();
-    let cause = format!("--size must be from 1 to {most}");
+    let (flag, most, source, noun) = match request.still_lifes {
+        true => ("--still-lifes", MAX_STILL_LIFE, "still lifes", "still life"),
+        false => ("--size", contact.max_size(), source, "figure"),
+    };
+    let cause =
+        "figures are listed on the open square grid, so --rule cannot be hexagonal or have a board";
+    require(rule.board().is_none() && rule.is_isotropic(), cause)?;
+    let cause = "--still-lifes lists those of Life, B3/S23, and of no other rule";
+    require(!request.still_lifes || rule == Rule::LIFE, cause)?;
+    let cause = format!("{flag} must be from 1 to {most}");
     require((1..=most).contains(&request.size), cause)?;
     let job = Enumerate(Classify::new(&request.classify)?);
     let mut counts = vec![0u64; most + 1];
-    let mut items = polyominoes(request.size, contact, rule).map(|figure| {
-        let size = figure.population() as usize;
+    let figures: Box<dyn Iterator<Item = _> + Send> = match request.still_lifes {
+        true => Box::new(
+            still_lifes(request.size)
+                .into_iter()
+                .map(|it| Pattern::parse(&it)),
+        ),
+        false => Box::new(polyominoes(request.size, contact, rule).map(Ok)),
+    };
+    let mut items = figures.map(|figure| {
+        let size = figure.as_ref().map_or(0, Pattern::population) as usize;
         counts[size] += 1;
-        let mut item = Item::of_file(source, Ok(RawPattern::Parsed(figure)));
-        item.name = format!("{size}-cell figure {}", counts[size]);
+        let mut item = Item::of_file(source, figure.map(RawPattern::Parsed).map_err(Cause::from));
+        item.name = format!("{size}-cell {noun} {}", counts[size]);
         item
     });
     let chunks = std::iter::repeat_with(|| Vec::from_iter(items.by_ref().take(CHUNK)));
@@ -78,6 +98,10 @@ impl Answer for FigureRecord {
     fn is_decided(&self) -> bool {
         self.fate.is_decided()
     }
+
+    fn relate(&mut self, name: &str, first_names: &mut HashMap<String, String>) {
+        self.fate.relate(name, first_names);
+    }
 }
 
 struct Enumerate<'a>(Classify<'a>);
@@ -92,8 +116,7 @@ impl Job for Enumerate<'_> {
     }
 
     fn answers(&self, figure: Pattern) -> Result<Vec<(FigureRecord, Evolution)>, Cause> {
-        let file = figure.write(Format::Rle).map_err(Cause::invalid)?;
-        let rle = Some(file.lines().skip(1).collect());
+        let rle = runs_of(&figure);
         let (fate, evolution) = self.0.answers(figure)?.swap_remove(0);
         Ok(vec![(FigureRecord { rle, fate }, evolution)])
     }

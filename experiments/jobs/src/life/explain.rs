@@ -27,6 +27,8 @@ pub struct Request {
 pub struct Moves {
     pub moves: Vec<Move>,
     pub bounds: Bounds,
+    /// Whether the box is a finite board, with nothing beyond it.
+    pub is_board: bool,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -52,7 +54,10 @@ impl Record for MoveRecord {
 pub fn run(request: &Request, context: &Context) -> Result<Moves> {
     let is_in_range = (1..=100).contains(&request.generations);
     require(is_in_range, "--generations must be from 1 to 100")?;
-    let reader = Patterns { rule: request.rule };
+    let reader = Patterns {
+        rule: request.rule,
+        takes_one: true,
+    };
     let files = context.find::<Patterns>(std::slice::from_ref(&request.input))?;
     let mut items = items_in(&reader, files, context.read).flatten();
     let (Some(item), None) = (items.next(), items.next()) else {
@@ -69,6 +74,11 @@ pub fn run(request: &Request, context: &Context) -> Result<Moves> {
 fn play(mut pattern: Pattern, count: u8) -> Result<Moves, Cause> {
     let bounds = pattern.bounds().map_err(Cause::invalid)?;
     let (mut bounds, mut moves) = (bounds.ok_or("the pattern has no live cell")?, Vec::new());
+    let board = pattern
+        .rule()
+        .board()
+        .filter(|it| it.size().iter().all(|&side| side <= MAX_SIDE));
+    bounds = board.unwrap_or(bounds);
     while moves.len() < count.into() && pattern.population() > 0 {
         let [width, height] = bounds.size();
         if width.max(height) > MAX_SIDE {
@@ -81,7 +91,11 @@ fn play(mut pattern: Pattern, count: u8) -> Result<Moves, Cause> {
         pattern = next.map_err(Cause::invalid)?;
         moves.push(played);
     }
-    Ok(Moves { moves, bounds })
+    Ok(Moves {
+        moves,
+        bounds,
+        is_board: board.is_some(),
+    })
 }
 
 impl Moves {

@@ -5,8 +5,9 @@ pub mod classify;
 pub mod enumerate;
 pub mod explain;
 pub mod run;
+pub mod split;
 
-use parlor_life::{Fate, Pattern};
+use parlor_life::{Fate, Format, Kind, Pattern};
 use serde::{Deserialize, Serialize};
 
 /// About how much memory each engine may use on one pattern, unless a request says otherwise.
@@ -22,6 +23,17 @@ pub enum Evolution {
     Classified(Pattern, Box<Fate>),
     /// For this many generations.
     Run(Pattern, u128),
+    /// One object of a stamp collection, which brings the map of them all.
+    Mapped(Box<Evolution>, Vec<(Pattern, Kind)>),
+}
+
+/// RLE for one cell of a table. Only on a board does it need its header.
+fn runs_of(pattern: &Pattern) -> Option<String> {
+    let file = pattern.write(Format::Rle).ok()?;
+    Some(match pattern.rule().board() {
+        None => file.lines().skip(1).collect(),
+        Some(_) => file,
+    })
 }
 
 /// A whole number. Past 64 bits it is kept as its digits, since most readers of JSON would round it.

@@ -54,7 +54,10 @@ pub fn run(
 ) -> Result<Summary> {
     let job = Run {
         request,
-        patterns: Patterns { rule: request.rule },
+        patterns: Patterns {
+            rule: request.rule,
+            takes_one: request.save.is_some(),
+        },
         memory: memory_in_bytes(request.mebibytes)?,
         observer: context.observer,
         end: OnceLock::new(),

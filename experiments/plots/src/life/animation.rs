@@ -22,6 +22,7 @@ pub struct Animation {
     /// Each with its generation. They stop short of the curve if the pattern grows too large.
     pub frames: Vec<(u128, Vec<Cell>)>,
     populations: Vec<(f64, f64)>,
+    board: Option<Bounds>,
 }
 
 impl Animation {
@@ -44,12 +45,16 @@ impl Animation {
         Some(Self {
             frames,
             populations,
+            board: pattern.rule().board(),
         })
     }
 
-    /// The box round all frames up to generation `last`.
+    /// The box round all frames up to generation `last`, and round a board that is not too large.
     pub fn bounds(&self, last: u128) -> Option<Bounds> {
-        Bounds::of(self.until(last).iter().flat_map(|frame| &frame.1).copied())
+        let board = self
+            .board
+            .filter(|it| it.size().iter().all(|&side| side < STRIP_PIXELS as u64 - 1));
+        board.or_else(|| Bounds::of(self.until(last).iter().flat_map(|frame| &frame.1).copied()))
     }
 
     fn until(&self, last: u128) -> &[(u128, Vec<Cell>)] {
@@ -58,7 +63,10 @@ impl Animation {
 
     /// A dozen frames, evenly spaced up to generation `last`, each over its number.
     pub fn filmstrip(&self, bounds: Bounds, last: u128) -> Markup {
-        let (view, frames) = (View::around(bounds, STRIP_PIXELS), self.until(last));
+        let (view, frames) = (
+            View::around(bounds, STRIP_PIXELS).on_board(self.board),
+            self.until(last),
+        );
         let count = frames.len().min(STRIP_FRAMES);
         let picked =
             (0..count).map(|index| &frames[index * (frames.len() - 1) / (count - 1).max(1)]);
@@ -73,7 +81,7 @@ impl Animation {
 
     /// An animated GIF. One that `loops` leaves out its last frame, and any other pauses on it.
     pub fn gif(&self, bounds: Bounds, loops: bool) -> Result<Vec<u8>, gif::EncodingError> {
-        let view = View::around(bounds, GIF_PIXELS);
+        let view = View::around(bounds, GIF_PIXELS).on_board(self.board);
         let zoom = (GIF_PIXELS / view.side) as usize;
         let side = view.side as usize * zoom;
         let mut encoder = gif::Encoder::new(Vec::new(), side as u16, side as u16, &PALETTE)?;
@@ -82,7 +90,10 @@ impl Animation {
         let is_line = |at: usize| {
             view.has_grid() && (at % side).is_multiple_of(zoom) | (at / side).is_multiple_of(zoom)
         };
-        let blank = Vec::from_iter((0..side * side).map(|at| 2 * u8::from(is_line(at))));
+        let is_off =
+            |at: usize| view.is_off_board((at % side / zoom) as i64, (at / side / zoom) as i64);
+        let blank =
+            Vec::from_iter((0..side * side).map(|at| 2 * u8::from(is_line(at) || is_off(at))));
         for (index, (_, cells)) in frames.iter().enumerate() {
             let (mut pixels, gap) = (blank.clone(), usize::from(view.has_grid()));
             for pixel in view.pixels(cells.iter().copied()) {

@@ -37,11 +37,21 @@ pub struct Diagram<'a> {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn new(Moves { moves, bounds }: &'a Moves) -> Self {
+    pub fn new(
+        Moves {
+            moves,
+            bounds,
+            is_board,
+        }: &'a Moves,
+    ) -> Self {
+        let margin = u8::from(!is_board);
         Self {
             moves,
-            corner: Cell::new(bounds.first.x - 1, bounds.first.y - 1),
-            size: bounds.size().map(|side| side + 2),
+            corner: Cell::new(
+                bounds.first.x - i64::from(margin),
+                bounds.first.y - i64::from(margin),
+            ),
+            size: bounds.size().map(|side| side + 2 * u64::from(margin)),
         }
     }
 

@@ -3,6 +3,7 @@
 mod animation;
 pub mod census;
 pub mod draughts;
+mod stamp;
 mod view;
 
 use std::collections::BTreeMap;
@@ -48,6 +49,7 @@ impl Pictures {
         match evolution {
             Evolution::Classified(pattern, fate) => Self::of_fate(name, pattern, fate),
             Evolution::Run(pattern, generations) => Self::of_run(name, pattern, *generations),
+            Evolution::Mapped(object, _) => Self::new(name, object),
         }
     }
 
@@ -137,6 +139,13 @@ impl Gallery<Evolution> for PatternGallery {
         let name = format!("{}.gif", subject.stem);
         let card = pictures.figures(pictures.gif.as_ref().map(|_| name.as_str()));
         files.extend(pictures.gif.take().map(|gif| (name, gif)));
+        let map = match evolution {
+            Evolution::Mapped(_, objects) => stamp::map(objects),
+            _ => None,
+        };
+        let file = format!("{}.map.svg", subject.stem);
+        let card = html! { @if let Some(map) = &map { (map.figure(&file)) } (card) };
+        files.extend(map.map(|it| (file, it.svg.into_bytes())));
         Some(card.into_string())
     }
 

@@ -18,6 +18,8 @@ pub struct View {
     pub side: i64,
     /// Cells across one pixel.
     pub scale: i64,
+    /// The pixels of a finite board.
+    board: Option<Bounds>,
 }
 
 impl View {
@@ -33,20 +35,40 @@ impl View {
             ),
             side,
             scale,
+            board: None,
         }
+    }
+
+    /// The same, with what lies off `board` shaded.
+    pub fn on_board(mut self, board: Option<Bounds>) -> Self {
+        self.board = board.and_then(|it| Bounds::of([it.first, it.last].map(|it| self.pixel(it))));
+        self
+    }
+
+    pub fn pixel(&self, cell: Cell) -> Cell {
+        Cell::new(
+            (cell.x - self.corner.x).div_euclid(self.scale),
+            (cell.y - self.corner.y).div_euclid(self.scale),
+        )
+    }
+
+    pub fn is_off_board(&self, x: i64, y: i64) -> bool {
+        let holds = |it: Bounds| {
+            (it.first.x..=it.last.x).contains(&x) && (it.first.y..=it.last.y).contains(&y)
+        };
+        !self.board.is_none_or(holds)
     }
 
     /// The pixels in sight that hold any of `cells`, in reading order.
     pub fn pixels(&self, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-        let pixel = |cell: Cell| {
-            Cell::new(
-                (cell.x - self.corner.x).div_euclid(self.scale),
-                (cell.y - self.corner.y).div_euclid(self.scale),
-            )
-        };
         let is_in_sight =
             |pixel: &Cell| (0..self.side).contains(&pixel.x) && (0..self.side).contains(&pixel.y);
-        let mut pixels = Vec::from_iter(cells.into_iter().map(pixel).filter(is_in_sight));
+        let mut pixels = Vec::from_iter(
+            cells
+                .into_iter()
+                .map(|it| self.pixel(it))
+                .filter(is_in_sight),
+        );
         pixels.sort_unstable();
         pixels.dedup();
         pixels
@@ -74,6 +96,10 @@ impl View {
         let grid = (1..side).map(|line| format!("M{line} 0V{side}M0 {line}H{side}"));
         html! {
             svg viewBox={"0 0 " (side) " " (side)} role="img" aria-label=(label) {
+                @if let Some(Bounds { first, last }) = self.board {
+                    path d={"M0 0H" (side) "V" (side) "H0zM" (first.x) " " (first.y) "V" (last.y + 1)
+                        "H" (last.x + 1) "V" (first.y) "z"} fill=(GRID) {}
+                }
                 (layers)
                 @if self.has_grid() { path d=(String::from_iter(grid)) stroke=(GRID)
                     stroke-width="0.07" {} }

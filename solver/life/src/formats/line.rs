@@ -6,7 +6,7 @@ use crate::Rule;
 /// One line of a file, without trailing white space.
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
-    number: usize,
+    pub number: usize,
     pub text: &'a str,
 }
 
@@ -16,8 +16,13 @@ impl<'a, I: Iterator<Item = Line<'a>> + Clone> Lines<'a> for I {}
 
 /// Splits at LF, CR and CR LF, in any mixture. CRs next to an LF belong to that one break.
 pub(super) fn split(text: &str) -> impl Lines<'_> {
+    split_from(text, 1)
+}
+
+/// The same for part of a file, whose first line has the number `first`.
+pub(super) fn split_from(text: &str, first: usize) -> impl Lines<'_> {
     let lines = (text.split('\n')).flat_map(|line| line.trim_matches('\r').split('\r'));
-    (1..).zip(lines).map(|(number, text)| Line {
+    (first..).zip(lines).map(|(number, text)| Line {
         number,
         text: text.trim_end(),
     })

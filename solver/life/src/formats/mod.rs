@@ -4,6 +4,7 @@
 //! refused, and so is text that shows signs of having been cut short.
 
 mod code;
+mod collection;
 mod lif;
 mod line;
 mod macrocell;
@@ -15,6 +16,7 @@ mod rle_header;
 use std::fmt;
 use std::str::FromStr;
 
+pub use collection::{Entry, collection};
 pub(crate) use macrocell::write as write_macrocell;
 
 use crate::shape::{Run, Shape};

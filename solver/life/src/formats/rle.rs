@@ -82,7 +82,7 @@ pub(super) fn read<'a>(lines: impl Lines<'a>, contents: &mut Contents) -> Result
 }
 
 /// Whether `text` has only the symbols of a body.
-fn is_runs(text: &str) -> bool {
+pub(super) fn is_runs(text: &str) -> bool {
     let runs = text.split('!').next().unwrap_or_default();
     (runs.chars()).all(|symbol| symbol.is_ascii_digit() || "bo$.ABCDE \t".contains(symbol))
 }

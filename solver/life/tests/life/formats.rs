@@ -44,7 +44,7 @@ fn a_glider_reads_the_same_in_every_format() {
 #[test]
 fn a_given_rule_replaces_the_files() {
     let pattern = Pattern::parse_under(
-        "x = 1, y = 1, rule = B3/S23:T8,8\no!",
+        "x = 1, y = 1, rule = B3/S23:T0,8\no!",
         "B2/S".parse().unwrap(),
     );
     assert_eq!(pattern.unwrap().rule().to_string(), "B2/S");
@@ -57,7 +57,7 @@ fn errors_give_the_place_and_cause() {
         ("#C only a comment", "no pattern"),
         ("x = 3, y = 3\nbo$2b?o!", "line 2, column 6: '?'"),
         (
-            "x = 3, y = 3, rule = B3/S23:T8,8\no!",
+            "x = 3, y = 3, rule = B3/S23:T0,8\no!",
             "line 1, column 22: the rule",
         ),
         ("x = 3, y = 3\n2A$2B!", "'B' is not part of a two-state"),

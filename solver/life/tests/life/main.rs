@@ -1,9 +1,12 @@
 //! Tests of the public interface, as one executable.
 
+mod boards;
 mod census;
+mod collections;
 mod engine;
 mod formats;
 mod growing;
+mod infobox;
 mod misreading;
 mod parts;
 mod plain;

@@ -81,7 +81,7 @@ fn a_rule_is_found_however_its_line_is_spaced() {
                 assert_eq!(found.as_deref(), Ok("B36/S23"), "{mark:?}{rule} {body}");
             }
             assert!(
-                with(&format!("{mark}B3/S23:T8,8")).is_err(),
+                with(&format!("{mark}B3/S23:T0,8")).is_err(),
                 "{mark:?} {body}"
             );
         }
