@@ -11,12 +11,12 @@ use crate::shape::Shape;
 use crate::{Cell, Pattern, Universe};
 
 /// A nearer target is simply run to.
-const MIN_GAP: i64 = 1 << 12;
+const MIN_GAP: i64 = 1 << 11;
 const MAX_POPULATION: u128 = 1 << 14;
 /// The target is put this many cells beyond the cut.
-const CLEARANCE: i128 = 1024;
+const CLEARANCE: i128 = 384;
 /// Its effects are looked for this often, so they must stay as many cells from the cut.
-const STRIDE: u64 = 256;
+const STRIDE: u64 = 128;
 
 fn dot(a: Cell, b: Cell) -> i128 {
     i128::from(a.x) * i128::from(b.x) + i128::from(a.y) * i128::from(b.y)
@@ -88,7 +88,7 @@ fn brought_near(
     let near = Shape::union(own.words().iter().chain(moved.words()).copied());
     let near = Pattern::from_snapshot(near.into(), gun.rule);
     let (mut fate, near_proof) = classify_directly(&near, limits);
-    let (onset, bound) = (fate.settles_at?, cut + light * i128::from(STRIDE + 2));
+    let bound = cut + light * i128::from(STRIDE + 2);
     let last = match (&near_proof, fate.kind) {
         (Some(proof), _) => {
             // Whatever flies back for ever must be the gun's own, which starts behind the cut.
@@ -121,11 +121,7 @@ fn brought_near(
         (alone? == together?).then_some(())?;
     }
     // A target that is never touched delays nothing. The cells are too many to list.
-    fate.settles_at = Some(if onset > gun_onset {
-        onset + delay
-    } else {
-        onset
-    });
+    fate.settles_at = (fate.settles_at).map(|it| if it > gun_onset { it + delay } else { it });
     (
         fate.settled,
         fate.cycle,

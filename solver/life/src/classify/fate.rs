@@ -148,7 +148,7 @@ impl Fate {
     /// code is named by its period alone, like `ov_p30`.
     ///
     /// `None` if the pattern grows or is undecided, or has a part with more than 2^22 live cells
-    /// over one period. Nor are there codes under a hexagonal rule, or at the edge of a board.
+    /// over one period. Nor are there codes under a hexagonal rule, or if the edges of a board matter.
     pub fn objects(&self) -> Option<BTreeMap<String, u64>> {
         (self.is_as_on_plane() && self.settled.as_ref()?.rule.is_isotropic())
             .then(|| objects::of_fate(self))?
@@ -201,7 +201,7 @@ pub struct Cycle {
     pub size: [u64; 2],
     /// The symmetry that each phase has.
     pub symmetry: Symmetry,
-    /// False under a hexagonal rule, and at the edge of a finite board. Then there is no code, and
+    /// False under a hexagonal rule, and if the edges of a finite board matter. Then there is no code, and
     /// `modulus` and `symmetry` are only the period and `C1`.
     pub knows_symmetries: bool,
     /// For an oscillator, its rotor, stator and volatility.

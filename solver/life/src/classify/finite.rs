@@ -6,7 +6,7 @@ use super::search::LAST_GENERATION_REACHED;
 use super::{Cycle, Fate, Kind, Limits, Observation, Period, Rotor, measure};
 use crate::engine::{Budget, CycleFinder, Grid, Kernel};
 use crate::rule::Board;
-use crate::{Cell, LimitExceeded, Pattern, Symmetry};
+use crate::{Cell, LimitExceeded, Pattern, Rule, Symmetry, Universe};
 
 struct Run<'a> {
     kernel: &'a Kernel,
@@ -30,6 +30,17 @@ impl Run<'_> {
             generation += 1;
         }
         Ok((generation, behind))
+    }
+
+    /// Whether a cycle that touches the edges would be the same without them.
+    fn is_as_on_plane(&self, first: &Grid, period: u64, rule: Rule) -> bool {
+        let free = Pattern::from_snapshot(first.shape().into(), rule.on_plane());
+        let (mut grid, mut free) = (first.clone(), Universe::new(&free));
+        (0..period).all(|_| {
+            grid.step(self.kernel, &self.budget).is_ok()
+                && free.advance_within(1, &self.budget).is_ok()
+                && free.snapshot().shape().is_ok_and(|it| *it == grid.shape())
+        })
     }
 
     /// The cycle without its symmetries, and whether it keeps clear of the board's edges.
@@ -137,8 +148,8 @@ pub(super) fn classify(pattern: &Pattern, board: Board, limits: &Limits) -> Fate
                 .measure(&settled, period, board)
                 .ok()
                 .map(|(cycle, is_clear)| {
-                    // Away from the edges it is an object of the open plane, with that code and symmetry.
-                    is_clear
+                    // Unless the edges matter, it is an object of the open plane, with that code and symmetry.
+                    (is_clear || run.is_as_on_plane(&settled, period, pattern.rule))
                         .then(|| measure::cycle(&fate, &kernel))
                         .flatten()
                         .unwrap_or(cycle)

@@ -57,7 +57,7 @@ impl Edges {
     /// Where the place `along` these edges comes out, after crossing the first (-1) or the last (1).
     fn crossed(self, along: i64, side: i64) -> i64 {
         match self.is_twisted {
-            true => i64::from(self.length) - 1 - along + i64::from(self.shift),
+            true => i64::from(self.length) - 1 - along - i64::from(self.shift),
             false => along + side * i64::from(self.shift),
         }
     }

@@ -86,7 +86,7 @@ fn a_glider_circles_a_torus_and_stops_at_a_wall() {
         (Kind::Oscillator, Some(32))
     );
     assert_eq!(period(&on("T70,9")), Some(4 * 630));
-    assert_eq!(on("P8,8").kind, Kind::StillLife);
+    assert_eq!(on("P8,8").cycle.unwrap().apgcode.as_deref(), Some("xs4_33"));
 }
 
 #[test]
@@ -98,5 +98,24 @@ fn other_families_are_refused_by_name() {
     ] {
         let error = rule.parse::<Rule>().unwrap_err().to_string();
         assert!(error.contains(name), "{error}");
+    }
+}
+
+#[test]
+fn joined_edges_give_the_populations_of_bgolly() {
+    for (board, population) in [
+        ("T8+3,7", 183),
+        ("T8,7-2", 225),
+        ("K8*,7", 108),
+        ("K8,7*", 203),
+        ("K8*+1,7", 118),
+        ("K9,8*+1", 255),
+        ("C8,7", 155),
+        ("S8", 126),
+    ] {
+        let runs = "2obo2b2o$ob3obo$3bo2b2o$2o3bo$obob2obo$b2o4bo$2o2bob2o!";
+        let mut universe = Universe::new(&parse(&format!("x = 8, y = 7, rule = B34/S34:{board}\n{runs}")));
+        let next = |_| universe.advance(1).map(|()| universe.population()).unwrap();
+        assert_eq!((0..9).map(next).sum::<u128>(), population, "{board}");
     }
 }
