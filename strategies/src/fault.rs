@@ -56,6 +56,8 @@ pub enum FaultKind {
     ExitWithChild,
     /// Its answer broke the rules.
     IllegalMove,
+    /// It had failed so often in a row that it was not started again.
+    GivenUp,
 }
 
 variant_names!(FaultKind {
@@ -68,6 +70,7 @@ variant_names!(FaultKind {
     Crash = "crash",
     ExitWithChild = "exit-with-child",
     IllegalMove = "illegal-move",
+    GivenUp = "given-up",
 });
 
 impl FaultKind {
@@ -83,7 +86,7 @@ impl FaultKind {
                 "Flush after each answer, as with print(n, flush=True), and read one line at a time."
             }
             Self::StrayOutput => {
-                "Print only the answer, as a whole number. Send debugging output to standard error."
+                "Print only the answer, as a whole number like 2 and not 2.0. Send debugging output to standard error."
             }
             Self::ExtraAnswer => {
                 "Print one line for each `hide` and `call`, and no other. Send debugging output to standard error."
@@ -94,6 +97,7 @@ impl FaultKind {
             Self::ExitWithChild => {
                 "Find why the main process ends. A process that it starts should not share its output."
             }
+            Self::GivenUp => "Mend its other forfeits. In these games it was not asked to play.",
             Self::IllegalMove => "Choose from `legal`. A total can be called only once in a round.",
         }
     }

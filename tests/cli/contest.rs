@@ -133,6 +133,36 @@ fn only_the_tables_of_what_has_changed_are_played_again() {
 }
 
 #[test]
+fn a_change_behind_a_link_or_to_what_a_bot_has_learnt_is_noticed() {
+    let sandbox = Sandbox::new();
+    let learner = format!("echo more >> weights\n{}", counted("b"));
+    sandbox
+        .write("class/a/bot.sh", counted("a"))
+        .write("elsewhere/data", "1")
+        .write("class/c.sh", counted("c"));
+    std::os::unix::fs::symlink("../../elsewhere", sandbox.path("class/a/link")).unwrap();
+    std::os::unix::fs::symlink(".", sandbox.path("class/a/circle")).unwrap();
+    let again = |flags: &str| {
+        sandbox
+            .write("starts", "")
+            .json(&format!("{HOLD} {flags}"), 0);
+        starts(&sandbox)
+    };
+    assert_eq!(
+        [again(""), again(""), again("--replay c"), again("")],
+        ["aaaccc", "", "aaccc", ""]
+    );
+    sandbox.write("elsewhere/data", "2");
+    assert_eq!(again(""), "aaacc");
+    sandbox
+        .write("class/b/bot.sh", learner)
+        .write("class/b/weights", "");
+    assert_eq!([again(""), again("")], ["aabbbbbcc"; 2]);
+    assert_eq!(sandbox.run("spoof contest class --out class/b").status, 2);
+    assert_eq!(sandbox.run("spoof check-bot class/b").status, 0);
+}
+
+#[test]
 fn a_kill_or_a_damaged_line_costs_only_its_own_table() {
     let sandbox = Sandbox::new();
     ["a", "b", "c"]
@@ -251,7 +281,7 @@ fn a_tournament_says_what_may_mislead() {
 #[ignore = "needs python3 and node"]
 fn the_python_and_javascript_starters_play_under_every_form() {
     let sandbox = Sandbox::new();
-    for file in ["class/ada.py", "class/bob.js"] {
+    for file in ["class/ada.py", "class/json.py", "class/bob.js"] {
         sandbox.json(&format!("spoof new-bot {file}"), 0);
         assert_eq!(sandbox.run(&format!("spoof new-bot {file}")).status, 1);
     }

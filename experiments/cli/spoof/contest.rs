@@ -49,6 +49,9 @@ pub struct Contest {
     /// token at the start]
     #[arg(long, value_name = "N")]
     max_rounds: Option<u64>,
+    /// Play this entry's tables again, as after a change to a file that lies outside it
+    #[arg(long, value_name = "LABEL")]
+    replay: Vec<String>,
     /// Put this command, such as a sandbox, before each entry's own; {folder} stands for the entry's
     /// folder
     #[arg(long, value_name = "COMMAND")]
@@ -65,7 +68,7 @@ pub struct Contest {
 impl Contest {
     pub fn run(self, session: &Session) -> Result<Status> {
         let request = request! { self => Request {
-            folder, specs, games, repeats, max_tables, max_rounds, wrapper, log, bots, rules,
+            folder, specs, games, repeats, max_tables, max_rounds, replay, wrapper, log, bots, rules,
         } };
         let out = session.folder_or("contest-results")?;
         out.reserve("index.html")?;

@@ -235,10 +235,11 @@ impl Strength {
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  parlor spoof check-bot 'python3 my_bot.py'
+  parlor spoof check-bot my_bot.py
+  parlor spoof check-bot 'python3 my_bot.py --depth 3'
   parlor spoof check-bot ./my-bot --players 4 --ending last-loses")]
 pub struct CheckBot {
-    /// The command that runs the bot, in quotes if it has spaces; LABEL=exec:COMMAND works too
+    /// The bot's script or folder, which is run as in a contest; or the command that runs it, in quotes
     command: String,
     #[command(flatten)]
     bots: BotFlags,

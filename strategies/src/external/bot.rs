@@ -38,6 +38,7 @@ impl ExternalBot {
     /// Kills the process, and records why.
     fn fail(&mut self, (kind, mut cause): Failure) -> Fault {
         self.failures += match kind {
+            FaultKind::GivenUp => 0,
             FaultKind::SlowStart => MAX_FAILURES / 2,
             FaultKind::Timeout | FaultKind::NoFlush | FaultKind::ExitWithChild => TIMEOUT_WEIGHT,
             _ => 1,
@@ -122,7 +123,10 @@ impl Bot for ExternalBot {
     fn start(&mut self, start: &GameStart, rng: &mut BotRng) {
         // Small enough for any language's integers.
         let seed = rng.random::<u32>() >> 1;
-        if self.session.is_err() && self.failures < MAX_FAILURES {
+        if self.session.is_err() && self.failures >= MAX_FAILURES {
+            let cause = "was not started again, having failed too many games in a row";
+            self.fail((FaultKind::GivenUp, cause.to_owned()));
+        } else if self.session.is_err() {
             match Session::start(&self.program) {
                 Ok(session) => (self.session, self.illegal_moves) = (Ok(session), 0),
                 Err(error) => {

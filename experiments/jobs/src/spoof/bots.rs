@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use smart_default::SmartDefault;
 
 use super::RuleSettings;
+use super::contest::entries;
 use crate::error::require;
 use crate::{Context, Error, Result};
 
@@ -79,17 +80,20 @@ impl BotSettings {
         Ok(program)
     }
 
+    /// The bot of a policy file, and the share of its games that meet a situation which it leaves out.
     pub(super) fn follower(
         &self,
         label: &str,
         path: &Path,
         rules: &Rules,
         context: &Context,
-    ) -> Result<Entrant> {
+    ) -> Result<(Entrant, f64)> {
         let file = context.read_policy(&path.into())?;
-        let (policy, _) = file.into_policy(rules, context.observer)?;
+        let (policy, coverage) = file.into_policy(rules, context.observer)?;
         let entrant = Entrant::from_policy(label, policy, rules);
-        entrant.map_err(|error| Error::Failed(format!("{}: {error}", path.display())))
+        let entrant =
+            entrant.map_err(|error| Error::Failed(format!("{}: {error}", path.display())))?;
+        Ok((entrant, coverage.map_or(0.0, |it| it.filled_chance)))
     }
 
     /// A bot that was not named, and cannot play, is left out with a note.
@@ -124,7 +128,9 @@ impl BotSettings {
         self.timeouts()?;
         let (label, bot) = split_label(spec);
         if let Some(path) = bot.strip_prefix("policy:") {
-            self.follower(label, &self.folder.join(path), rules, context)
+            Ok(self
+                .follower(label, &self.folder.join(path), rules, context)?
+                .0)
         } else if let Some(command) = bot.strip_prefix("exec:") {
             Ok(Entrant::from_program(
                 label,
@@ -230,7 +236,12 @@ pub fn check(
     context: &Context,
 ) -> Result<Vec<CheckRecord>> {
     let (rules, spec) = (rules.resolve()?, split_label(command).1);
-    let program = bots.program(spec.strip_prefix("exec:").unwrap_or(command), context)?;
+    // A script or a folder is run as a contest would run it. An executable is a command already.
+    let found = entries::program_at(Path::new(command), context);
+    let program = match found.filter(|it| !it.0.is_empty() || it.1 != Path::new(command)) {
+        Some((words, file)) => bots.timed(entries::program(words, &file)?, context)?,
+        None => bots.program(spec.strip_prefix("exec:").unwrap_or(command), context)?,
+    };
     let record = |check: Check| {
         let has_failed = check.fault.is_some();
         CheckRecord {

@@ -70,7 +70,17 @@ pub fn run(
             break;
         }
     }
-    let none = || Cause::from("the log has no such game").in_file(&request.log.name());
+    let none = || {
+        let label = request
+            .bot
+            .as_ref()
+            .map(|it| format!(" of a bot labelled {it:?}"));
+        Cause::from(format!(
+            "the log has no such game{}",
+            label.unwrap_or_default()
+        ))
+        .in_file(&request.log.name())
+    };
     Ok(has_any.then_some(()).ok_or_else(none)?)
 }
 

@@ -8,14 +8,10 @@ use serde::Serialize;
 
 use crate::{Context, Error, Result};
 
-/// Each with its extensions and its interpreter.
-const STARTERS: [(&[&str], &str, &str); 2] = [
-    (&["py"], "python3", include_str!("starters/bot.py")),
-    (
-        &["js", "mjs", "cjs"],
-        "node",
-        include_str!("starters/bot.js"),
-    ),
+/// Each with its extensions.
+const STARTERS: [(&[&str], &str); 2] = [
+    (&["py"], include_str!("starters/bot.py")),
+    (&["js", "mjs", "cjs"], include_str!("starters/bot.js")),
 ];
 
 #[derive(Debug, Default, Serialize)]
@@ -33,7 +29,7 @@ impl Record for StarterRecord {
 pub fn run(file: &Path, context: &Context) -> Result<StarterRecord> {
     let starter = STARTERS.iter().find(|it| has_extension(file, it.0));
     let cause = "the file's name must end in .py for Python, or .js for JavaScript";
-    let (_, interpreter, text) = starter.ok_or_else(|| Error::request(cause))?;
+    let (_, text) = starter.ok_or_else(|| Error::request(cause))?;
     if file.symlink_metadata().is_ok() {
         return Err(Error::write(
             file,
@@ -50,10 +46,7 @@ pub fn run(file: &Path, context: &Context) -> Result<StarterRecord> {
     let [name, folder] = [file, folder].map(|it| quoted(&it.to_string_lossy()));
     Ok(StarterRecord {
         file: file.display().to_string(),
-        check: format!(
-            "parlor spoof check-bot {}",
-            quoted(&format!("{interpreter} {name}"))
-        ),
+        check: format!("parlor spoof check-bot {name}"),
         contest: format!("parlor spoof contest {folder} --bot nash --bot honest --out results"),
     })
 }

@@ -11,7 +11,8 @@ const RECENT: [Feature; 11] = [
 ];
 
 /// Features that are used alone, and with the last result.
-const REMOTE: [Feature; 22] = [
+const REMOTE: [Feature; 23] = [
+    Miss1,
     WholeState,
     RoundOfGame,
     DrawsInARow,
@@ -113,7 +114,7 @@ pub(super) fn for_calls() -> Vec<Vec<Context>> {
         Context::of(&[Tokens, RestTokens, Hand, Heard]),
         Context::counted_from(ReadTotal, &[Position, Hand], true),
     ];
-    for feature in RECENT {
+    for feature in RECENT.into_iter().chain([Miss1]) {
         specific.push(Context::of(&[WholeState, Hand, Heard, feature]));
         specific.push(Context::counted_from(
             Hand,

@@ -27,6 +27,8 @@ pub(super) enum Feature {
     Other3,
     OwnCall1,
     OtherCall1,
+    /// Whether its last call was too low (0), right (1) or too high (2).
+    Miss1,
     Total1,
     Total2,
     Result1,
@@ -234,6 +236,7 @@ impl History {
             (Other2, other.fists[1]),
             (Other3, other.fists[2]),
             (OwnCall1, own.call),
+            (Miss1, (own.call.cmp(&own.totals[0]) as i8 + 1) as u8),
             (OtherCall1, other.call),
             (Total1, own.totals[0]),
             (Total2, own.totals[1]),

@@ -39,7 +39,7 @@ impl Play {
     }
 
     /// What the opponent may react to next round, where the champion's position is `own`.
-    fn features(self, own: usize) -> [u8; 5] {
+    fn features(self, own: usize) -> [u8; 6] {
         let Self { hands, calls } = self;
         [
             hands[own],
@@ -47,6 +47,7 @@ impl Play {
             calls[own],
             calls[1 - own],
             hands[0] + hands[1],
+            (calls[1 - own].cmp(&(hands[0] + hands[1])) as i8 + 1) as u8,
         ]
     }
 }
@@ -67,7 +68,7 @@ impl Weight {
 }
 
 /// A weight for each value of each of [`Play::features`].
-type Weights = [[Weight; MAX_TOTAL as usize + 1]; 5];
+type Weights = [[Weight; MAX_TOTAL as usize + 1]; 6];
 
 /// Selects a table of weights: whether the champion won (`None` for a draw), and the place (`None`
 /// for the table that all places share).

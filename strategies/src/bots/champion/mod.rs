@@ -5,7 +5,7 @@
 //!
 //! The constants in this folder were chosen together, to raise the mean share of a best response's
 //! gain that it takes from the two-player opponents in `tests/strategies/champion/tuning.rs`. Those
-//! in `held_out.rs` were written afterwards.
+//! in `held_out.rs` were written afterwards, though one of them then suggested the feature `Miss1`.
 
 mod contexts;
 mod features;

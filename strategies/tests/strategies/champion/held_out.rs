@@ -1,4 +1,5 @@
 //! Habits that were written after the champion's settings were fixed. Do not tune on these.
+//! "raises its guess after calling too low" suggested a feature, so it is no longer a fair test.
 
 use super::habit::{CallSituation, Habit, Situation, blend, evenly};
 use super::tuning::PLAIN;

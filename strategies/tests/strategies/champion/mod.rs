@@ -16,7 +16,7 @@ use crate::{built_in, standing_of, tournament};
 use habit::{BestResponses, Habit, HabitBot};
 
 const GAMES: u64 = 1000;
-const REPEATS: u64 = 6;
+const REPEATS: u64 = 12;
 
 /// The champion's mean score over `REPEATS` tables of 1,000 games.
 fn score(rules: Rules, opponent: Entrant) -> f64 {

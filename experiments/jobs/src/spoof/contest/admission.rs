@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
+use parlor_formats::has_extension;
 use parlor_spoof::Rules;
 use parlor_strategies::{Entrant, Fault, Program};
 
-use super::entries::{Entry, Kind, kind};
+use super::entries::{self, Entry, Kind};
 use super::journal::Admitted;
 use super::{Request, digest};
 use crate::checkpoint::sha256;
@@ -39,10 +40,7 @@ impl Admission<'_> {
 
     fn program(&self, entry: &Entry, interpreter: &[String]) -> Result<Program> {
         let file = std::path::absolute(&entry.file)?;
-        let (folder, name) = (
-            file.parent().unwrap_or(&file),
-            file.file_name().unwrap_or_default(),
-        );
+        let folder = file.parent().unwrap_or(&file);
         let wrapper = self
             .request
             .wrapper
@@ -60,19 +58,17 @@ impl Admission<'_> {
             *first = found?.to_string_lossy().into_owned();
         }
         words.extend_from_slice(interpreter);
-        words.push(Path::new(".").join(name).to_string_lossy().into_owned());
-        let program = Program::from_words(words)
-            .map_err(Error::request)?
-            .in_folder(folder);
+        let program = entries::program(words, &file)?;
         self.request.bots.timed(program, self.context)
     }
 
-    /// The entrant, or why it is disqualified. `earlier` is how it passed last time.
+    /// The entrant, or why it is disqualified. `earlier` is how it passed last time. Last comes the
+    /// share of a policy table's games that meet a situation which it leaves out.
     pub fn check(
         &self,
         entry: &Entry,
         earlier: Option<&Admitted>,
-    ) -> Result<Result<(Entrant, Admitted), Fault>> {
+    ) -> Result<Result<(Entrant, Admitted, f64), Fault>> {
         let interpreter = match &entry.kind {
             Kind::Program(words) => Some(words),
             _ => None,
@@ -81,6 +77,8 @@ impl Admission<'_> {
         let mut found = Admitted {
             label: entry.label.clone(),
             setup,
+            replays: earlier.map_or(0, |it| it.replays)
+                + u64::from(self.request.replay.contains(&entry.label)),
             files: self.hashes(entry),
             working_files: earlier
                 .map(|it| it.working_files.clone())
@@ -107,20 +105,18 @@ impl Admission<'_> {
                     passed = program.trial(&self.rules, self.context.seed);
                     self.set_aside_working_files(entry, &mut found);
                 }
-                passed.map(|()| Entrant::from_program(&entry.label, program))
+                passed.map(|()| (Entrant::from_program(&entry.label, program), 0.0))
             }
         };
-        Ok(entrant.map(|entrant| (entrant, found)))
+        Ok(entrant.map(|(entrant, gaps)| (entrant, found, gaps)))
     }
 
-    /// What has changed while the bot ran, such as its log, would make it new in every contest.
+    /// A file that the bot made while it ran, or its log, would make it new in every contest. Any other
+    /// file that it rewrites may be what it has learnt, so then it is new.
     fn set_aside_working_files(&self, entry: &Entry, found: &mut Admitted) {
         for (name, hash) in self.hashes(entry) {
-            let is_program = matches!(
-                kind(&self.request.folder.join(&name)),
-                Some(Kind::Program(_))
-            );
-            if found.files.get(&name) != Some(&hash) && !is_program {
+            let is_log = |old: &String| *old != hash && has_extension(&name, &["log"]);
+            if found.files.get(&name).is_none_or(is_log) {
                 found.files.remove(&name);
                 found.working_files.insert(name);
             }

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use parlor_formats::{Cause, has_extension};
 
+use parlor_strategies::Program;
+
 use crate::{Context, Result};
 
 /// By extension, the commands that can run a script. The first that is installed is used.
@@ -44,8 +46,15 @@ const UNREADY: [(&[&str], &str); 4] = [
 ];
 /// How executables start on Linux, Windows and macOS.
 const EXECUTABLES: [&[u8]; 3] = [b"\x7fELF", b"MZ\x90", b"\xcf\xfa\xed\xfe"];
-/// Among several programs in a subfolder, one of these names is the bot.
+/// Among several programs in a subfolder, the first of these names is the bot.
 const MAIN_NAMES: [&str; 5] = ["bot", "main", "run", "index", "__main__"];
+/// Python looks beside a script first, so a student's file of such a name would break every other bot.
+const PYTHON_MODULES: &str = "abc bisect code collections copy dataclasses enum functools hashlib heapq \
+    inspect itertools json keyword logging math numbers operator pathlib pickle queue random re select \
+    signal statistics string struct subprocess token types typing warnings";
+/// Runs a script with its folder searched last.
+const PYTHON_SHIM: &str = "import sys; sys.path.append(sys.path.pop(0)); import runpy; \
+    runpy.run_path(sys.argv.pop(), run_name='__main__')";
 const LITTER: [&str; 2] = ["__pycache__", "__MACOSX"];
 /// A line with one of these words may name a module.
 const IMPORTS: [&str; 7] = [
@@ -200,10 +209,14 @@ fn main_file(folder: &Path, context: &Context) -> Result<(PathBuf, Kind), String
     found.retain(|it| Some(std::mem::discriminant(&it.1)) == best);
     let scripts = Vec::from_iter(found.iter().map(|it| (it.0.clone(), script(&it.0))));
     let is_module = |file: &Path| scripts.iter().any(|it| it.0 != file && uses(&it.1, file));
-    let is_main = |file: &Path| {
-        MAIN_NAMES.contains(&&*stem(file).to_lowercase()) || stem(file) == name(folder)
+    let own = name(folder).to_lowercase();
+    let place = |file: &Path| {
+        MAIN_NAMES
+            .iter()
+            .chain([&&*own])
+            .position(|it| stem(file).to_lowercase() == *it)
     };
-    let rank = |file: &Path| (!is_main(file), is_module(file));
+    let rank = |file: &Path| (place(file).unwrap_or(usize::MAX), is_module(file));
     let best = found.iter().map(|it| rank(&it.0)).min();
     found.retain(|it| Some(rank(&it.0)) == best);
     let inner = Vec::from_iter(all.iter().filter(|it| it.is_dir() && !it.is_symlink()));
@@ -224,6 +237,19 @@ fn main_file(folder: &Path, context: &Context) -> Result<(PathBuf, Kind), String
 pub(super) fn find(folder: &Path, context: &Context) -> Result<Vec<Entry>> {
     let in_folder = |cause: Cause| cause.in_file(&folder.display().to_string());
     let (mut entries, mut passed) = (Vec::new(), Vec::new());
+    if let Some(out) = context
+        .out
+        .as_ref()
+        .map(|it| it.path(""))
+        .filter(|it| it.is_dir())
+        && same_file::is_same_file(out.join(".."), folder).unwrap_or(false)
+        && main_file(&out, context).is_ok()
+    {
+        return Err(crate::Error::Request(format!(
+            "--out is {}, which holds an entry",
+            out.display()
+        )));
+    }
     for root in children(folder, context).map_err(|it| in_folder(it.into()))? {
         let (file, kind) = match root.is_dir() {
             true => main_file(&root, context).map_or_else(
@@ -251,6 +277,16 @@ pub(super) fn find(folder: &Path, context: &Context) -> Result<Vec<Entry>> {
         matches!(it.kind, Kind::Unfit(_)) && playable.contains(&it.label)
     });
     passed.extend(sources.map(|it| name(&it.root)));
+    let is_python = |it: &Entry| it.file == it.root && has_extension(&it.file, &["py"]);
+    if (entries.iter().filter(|it| is_python(it)))
+        .any(|it| PYTHON_MODULES.split(' ').any(|name| name == it.label))
+    {
+        for entry in entries.iter_mut().filter(|it| is_python(it)) {
+            if let Kind::Program(words) = &mut entry.kind {
+                words.extend(["-c", PYTHON_SHIM].map(str::to_owned));
+            }
+        }
+    }
     let mut counts = BTreeMap::<String, usize>::new();
     entries
         .iter()
@@ -274,14 +310,43 @@ pub(super) fn find(folder: &Path, context: &Context) -> Result<Vec<Entry>> {
     }
 }
 
+/// The words before its name that run the file or folder at `path`, and the file, if it is a program.
+pub(in crate::spoof) fn program_at(
+    path: &Path,
+    context: &Context,
+) -> Option<(Vec<String>, PathBuf)> {
+    let found = match path.is_dir() {
+        true => main_file(path, context).ok()?,
+        false => (path.to_owned(), kind(path).filter(|_| path.is_file())?),
+    };
+    match found {
+        (file, Kind::Program(words)) => Some((words, file)),
+        _ => None,
+    }
+}
+
+/// The program that runs `file` in its folder, after `words`.
+pub(in crate::spoof) fn program(mut words: Vec<String>, file: &Path) -> Result<Program> {
+    let file = std::path::absolute(file)?;
+    words.push(
+        Path::new(".")
+            .join(name(&file))
+            .to_string_lossy()
+            .into_owned(),
+    );
+    let program = Program::from_words(words).map_err(crate::Error::request)?;
+    Ok(program.in_folder(file.parent().unwrap_or(&file)))
+}
+
 impl Entry {
     /// The files that its play may depend on: its own, and those beside it that its scripts use.
     pub fn files(&self, context: &Context) -> BTreeSet<PathBuf> {
         let beside = self.root.parent().and_then(|it| children(it, context).ok());
         let (mut beside, mut pending) = (beside.unwrap_or_default(), vec![self.root.clone()]);
-        let mut files = BTreeSet::new();
+        let (mut files, mut folders) = (BTreeSet::new(), BTreeSet::new());
         while let Some(path) = pending.pop() {
-            if path.is_dir() && (!path.is_symlink() || path == self.root) {
+            // Links may lead round in a circle.
+            if path.is_dir() && path.canonicalize().is_ok_and(|it| folders.insert(it)) {
                 pending.extend(children(&path, context).unwrap_or_default());
             } else if path.is_file() && files.insert(path.clone()) {
                 let text = script(&path);

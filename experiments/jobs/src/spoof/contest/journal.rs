@@ -25,6 +25,9 @@ pub(super) struct Admitted {
     pub label: String,
     /// A digest of its command and of the contest's settings.
     pub setup: String,
+    /// How often its tables were asked to be played again.
+    #[serde(default)]
+    pub replays: u64,
     /// The SHA-256 of each of its files.
     pub files: BTreeMap<String, String>,
     /// The files that it writes itself, which are no part of it.

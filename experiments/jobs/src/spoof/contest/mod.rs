@@ -1,11 +1,11 @@
 //! A tournament of a folder's programs and policy tables, which plays only the tables that it lacks.
 
 mod admission;
-mod entries;
+pub(super) mod entries;
 mod journal;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use parlor_formats::Input;
@@ -29,7 +29,7 @@ use crate::checkpoint::line;
 use crate::store::Folder;
 use crate::{Context, Error, Result};
 use admission::Admission;
-use journal::Journal;
+use journal::{Admitted, Journal};
 
 /// In seconds. It does not follow the time for a move, since a class has no say in its imports' speed.
 pub const START_TIMEOUT: f64 = 30.0;
@@ -51,6 +51,8 @@ pub struct Request {
     #[default(TournamentOptions::default().max_tables)]
     pub max_tables: usize,
     pub max_rounds: Option<u64>,
+    /// The labels of entries to take as changed, whatever their files say.
+    pub replay: Vec<String>,
     /// A command that runs the command of each bot.
     pub wrapper: Option<String>,
     pub log: Option<PathBuf>,
@@ -71,6 +73,8 @@ pub struct Held {
     pub standings: Vec<Standing>,
     pub reviews: Vec<Review>,
     pub disqualified: Vec<(String, Fault)>,
+    /// Each policy table that leaves out situations, and the share of its games that meet one.
+    pub incomplete: Vec<(String, f64)>,
     /// The name of each bot's page, by its label.
     pub pages: HashMap<String, String>,
 }
@@ -146,8 +150,12 @@ fn page_names<'a>(labels: impl Iterator<Item = &'a String>) -> HashMap<String, S
     labels.map(named).collect()
 }
 
-/// The entrants, each with a digest of what it is; and those who are disqualified.
-type Field = (Vec<(Entrant, String)>, Vec<(String, Fault)>);
+/// The entrants, each with a digest of what it is; those who are disqualified; and [`Held::incomplete`].
+type Field = (
+    Vec<(Entrant, String)>,
+    Vec<(String, Fault)>,
+    Vec<(String, f64)>,
+);
 
 fn admit(
     admission: &Admission,
@@ -155,7 +163,16 @@ fn admit(
     journal: &mut Journal,
 ) -> Result<Field> {
     let (request, context) = (admission.request, admission.context);
-    let (mut entrants, mut disqualified) = Field::default();
+    let (mut entrants, mut disqualified, mut incomplete) = Field::default();
+    if let Some(label) = request
+        .replay
+        .iter()
+        .find(|it| entries.iter().all(|entry| entry.label != **it))
+    {
+        return Err(Error::Request(format!(
+            "--replay: no entry has the label {label}"
+        )));
+    }
     for (spec, is_named) in with_zoo(&request.specs) {
         let Some(entrant) =
             request
@@ -199,16 +216,42 @@ fn admit(
             .map(check)
             .collect::<Result<Vec<_>>>()
     })?;
-    for (entry, checked) in entries.iter().zip(checked) {
+    let user_of = |helper: &entries::Entry| {
+        let path = helper.root.strip_prefix(&request.folder).ok()?;
+        let uses = |it: &&Admitted| {
+            it.files
+                .keys()
+                .any(|name| Path::new(name).starts_with(path))
+        };
+        Some(
+            checked
+                .iter()
+                .flatten()
+                .map(|it| &it.1)
+                .find(uses)?
+                .label
+                .clone(),
+        )
+    };
+    let users = Vec::from_iter(entries.iter().map(user_of));
+    for ((entry, checked), user) in entries.iter().zip(checked).zip(users) {
         match checked {
-            Ok((entrant, admitted)) => {
+            Ok((entrant, admitted, gaps)) => {
                 journal.admit(&admitted)?;
-                entrants.push((entrant, digest(&(&admitted.setup, &admitted.files))?));
+                entrants.push((
+                    entrant,
+                    digest(&(&admitted.setup, admitted.replays, &admitted.files))?,
+                ));
+                incomplete.extend((gaps > 0.0).then_some((admitted.label, gaps)));
             }
-            Err(fault) => disqualified.push((entry.label.clone(), fault)),
+            Err(fault) => {
+                let helper =
+                    user.map(|it| Fault::new(format!("is no bot, but something that {it} uses")));
+                disqualified.push((entry.label.clone(), helper.unwrap_or(fault)));
+            }
         }
     }
-    Ok((entrants, disqualified))
+    Ok((entrants, disqualified, incomplete))
 }
 
 pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
@@ -251,7 +294,7 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
         settings,
         context,
     };
-    let (entrants, disqualified) = admit(&admission, &entries, &mut journal)?;
+    let (entrants, disqualified, incomplete) = admit(&admission, &entries, &mut journal)?;
     let digests = HashMap::<_, _>::from_iter(
         entrants
             .iter()
@@ -269,6 +312,7 @@ pub fn run(request: &Request, out: &Folder, context: &Context) -> Result<Held> {
         standings: Vec::new(),
         reviews: Vec::new(),
         disqualified,
+        incomplete,
         pages,
     };
     if entrants.len() >= 2 {
@@ -337,7 +381,7 @@ fn play(
     }
     if count < keys.len() {
         note(format!(
-            "reusing {} of {} tables",
+            "reusing {} of {} tables, whose entries' files are unchanged; --replay LABEL overrides that",
             keys.len() - count,
             keys.len()
         ));

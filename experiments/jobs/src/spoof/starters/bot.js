@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // A Spoof bot to start from. It plays legally, and you can make it play well.
 //
-// Try it:    parlor spoof check-bot "node THIS_FILE"
+// Try it:    parlor spoof check-bot THIS_FILE
 // Rank it:   parlor spoof contest THIS_FOLDER --bot nash --bot honest --out results
 //
 // parlor runs this program and sends it one JSON object a line. Two types want an answer, which is

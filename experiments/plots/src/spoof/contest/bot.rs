@@ -36,6 +36,7 @@ fn framed(held: &Held, label: &str, body: &Markup) -> Vec<u8> {
     let body = html! {
         nav { a href=(INDEX) { "The leaderboard" } }
         h1 { (printable(label)) }
+        (super::gaps(held, label))
         (body)
         h2 { "The contest" }
         (conditions(held))
@@ -45,11 +46,10 @@ fn framed(held: &Held, label: &str, body: &Markup) -> Vec<u8> {
 
 pub fn disqualified(held: &Held, label: &str, fault: &Fault) -> Vec<u8> {
     let body = html! {
-        p { b { "Disqualified." } " It could not play when it was tried against random players." }
+        p { b { "Disqualified." } " It could not play." }
         (evidence(label, fault))
-        p {
-            code { "parlor spoof check-bot" } " tries a program in the same way. If this file is only a module \
-            that other bots use, nothing is wrong."
+        @if fault.diagnosis().is_some() {
+            p { "To try it again, give its file or folder to " code { "parlor spoof check-bot" } "." }
         }
     };
     framed(held, label, &body)

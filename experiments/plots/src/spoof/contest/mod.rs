@@ -114,6 +114,14 @@ fn leaderboard(held: &Held) -> Markup {
     }
 }
 
+/// A warning, if the bot is a policy table that leaves out situations.
+fn gaps(held: &Held, label: &str) -> Markup {
+    html! { @for (_, share) in held.incomplete.iter().filter(|it| it.0 == label) { p {
+        b { "The table of " (name(held, label)) " is incomplete for these rules. " }
+        "It plays at random where it has no rows, and " (percent(*share)) " of its games against itself come to such a place."
+    } } }
+}
+
 fn head_to_head(held: &Held) -> Markup {
     html! {
         h2 { "Head to head" }
@@ -156,6 +164,7 @@ pub fn pages(held: &Held, command: &str) -> Files {
         pre { (printable(command)) }
         @if held.standings.is_empty() { p { "Fewer than two bots can play, so there is no ranking." } }
         @else { h2 { "Leaderboard" } (leaderboard(held)) }
+        @for (label, _) in &held.incomplete { (gaps(held, label)) }
         @if !held.disqualified.is_empty() {
             h2 { "Disqualified" }
             p { "These could not play, and the rest are ranked without them." }
