@@ -178,7 +178,7 @@ fn a_table_may_be_wide_and_its_header_may_have_line_breaks() {
 #[test]
 fn whatever_is_passed_over_is_counted() {
     let sandbox = Sandbox::new();
-    for name in ["a.rle", "b.txt", ".c.rle", "sub/d.RLE", "sub/e"] {
+    for name in ["a.rle", "b.md", ".c.rle", "sub/d.RLE", "sub/e"] {
         sandbox.write(&format!("in/{name}"), "3o!");
     }
     let output = sandbox
@@ -188,7 +188,7 @@ fn whatever_is_passed_over_is_counted() {
     assert!(
         output
             .stderr
-            .contains("passed over 3 of its entries (.c.rle, b.txt, e)")
+            .contains("passed over 3 of its entries (.c.rle, b.md, e)")
     );
     assert!(
         output
@@ -246,8 +246,8 @@ fn a_policy_exported_in_any_format_reads_back() {
 }
 
 #[test]
-fn a_second_pattern_in_a_file_is_noted() {
-    let two = Sandbox::new().pipe("3o!\nx = 2, y = 2\n2o$2o!\n", "life classify -");
+fn a_second_pattern_is_noted_by_a_command_that_takes_one() {
+    let two = Sandbox::new().pipe("3o!\nx = 2, y = 2\n2o$2o!\n", "life explain -");
     assert!(two.stderr.contains("note: -: line 2"), "{}", two.stderr);
 }
 

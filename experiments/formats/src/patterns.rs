@@ -201,7 +201,11 @@ impl Reader for Patterns {
         };
         match raw {
             RawPattern::Parsed(pattern) => Ok(pattern),
-            RawPattern::Entry(entry) => Ok(entry.parse(self.rule).inspect(warn)?),
+            RawPattern::Entry(entry) => {
+                let pattern = entry.parse(self.rule).inspect(warn)?;
+                pattern.name().inspect(|own| (*own).clone_into(name));
+                Ok(pattern)
+            }
             RawPattern::File(text) => {
                 let pattern = parse(&text, self.rule)?;
                 pattern.name().inspect(|own| (*own).clone_into(name));

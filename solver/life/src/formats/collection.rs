@@ -9,6 +9,8 @@ use crate::{Pattern, Rule};
 const MAX_ENTRIES: usize = 1 << 21;
 /// Programs wrap RLE at about 70 columns, so in a list a much shorter line is not continued.
 const WRAPPED: usize = 50;
+/// A longer rest of a line is not searched for further patterns, which would take quadratic time.
+const MAX_REST: usize = 4096;
 const NO_END: &str = "the pattern has no !, so it may be cut short";
 
 /// One pattern of a [`collection`], not yet read.
@@ -38,7 +40,7 @@ impl Entry {
         let doubt = self.remark.clone().transpose()?;
         let rule = rule.map(Ok).or_else(|| self.rule.clone()).transpose()?;
         let mut pattern = super::parse(&self.text, rule).map_err(placed)?;
-        pattern.name.clone_from(&self.name);
+        pattern.name = self.name.clone().or(pattern.name);
         pattern.warning = (pattern.warning.map(|it| placed(*it)).or(doubt)).map(Box::new);
         Ok(pattern)
     }
@@ -213,10 +215,12 @@ impl<'a> Scan<'a> {
     fn starts_runs(&self, line: Line, later: &impl Lines<'a>) -> bool {
         let text = line.content();
         let is_list = matches!(self.last, Last::Nothing | Last::OneLine);
+        let may_wrap = self.last == Last::Nothing || text.len() >= WRAPPED;
         let is_plain = is_runs(text) && text.contains(['o', 'b']);
         let is_continued =
             || (later.clone().next()).is_some_and(|it| looks_like_runs(it.content()));
-        looks_like_runs(text) || (is_plain && ((is_list && text.contains('!')) || is_continued()))
+        looks_like_runs(text)
+            || (is_plain && ((is_list && text.contains('!')) || (may_wrap && is_continued())))
     }
 
     /// Takes the lines of one RLE, and returns what follows it on its last line.
@@ -282,17 +286,25 @@ impl<'a> Scan<'a> {
                 })
                 .ok()
                 .flatten();
+            let earlier = self
+                .rule
+                .take()
+                .and_then(Result::ok)
+                .filter(|_| rule.is_none());
+            let is_life = rule.map_or(earlier.is_none_or(|it| it == Rule::LIFE), |it| {
+                it.parse() == Ok(Rule::LIFE)
+            });
             let cause =
-                "after this rule comes a pattern with none; give it a header, or name the rule";
-            let rule = rule.filter(|it| it.parse() != Ok(Rule::LIFE));
-            self.rule = rule.map(|it| Err(first.error_at(it, cause)));
+                "a later pattern has no rule, and may or may not share this one; give it a header";
+            self.rule = (!is_life).then(|| Err(first.error(0, cause)));
+            self.entries.last_mut()?.0.rule = earlier.map(Ok);
         }
         let rest = Line {
             text: rest.trim_start_matches([',', ';', ' ', '\t']),
             ..line
         };
         let is_start = rest.content().starts_with('#') || starts_header(rest.text);
-        if is_start || (!is_headed && looks_like_runs(rest.text)) {
+        if is_start || (!is_headed && rest.text.len() <= MAX_REST && looks_like_runs(rest.text)) {
             return Some(rest);
         }
         if words(rest.text).any(looks_like_runs) {
@@ -350,20 +362,13 @@ fn is_header<'a>(line: Line<'a>, later: &impl Lines<'a>) -> bool {
                 && later.clone().find(|it| it.is_body()).is_some_and(is_body)))
 }
 
-/// Where the next `[code]` tag starts and ends, unless it is in a comment.
+/// Where the first `[code]` tag starts and ends.
 fn opening_tag(text: &str) -> Option<(usize, usize)> {
-    let mut lines = line::split(text).filter(|it| it.is_body());
-    lines.find_map(|line| {
-        let offset = line.text.as_ptr().addr() - text.as_ptr().addr();
-        let (start, _) = line.text.match_indices('[').find(|&(at, _)| {
-            let tag = line.text.get(at..at + 6).unwrap_or_default();
-            tag.eq_ignore_ascii_case("[code]") || tag.eq_ignore_ascii_case("[code=")
-        })?;
-        Some((
-            offset + start,
-            offset + start + line.text[start..].find(']')? + 1,
-        ))
-    })
+    let (start, _) = text.match_indices('[').find(|&(at, _)| {
+        let tag = text.get(at..at + 6).unwrap_or_default();
+        tag.eq_ignore_ascii_case("[code]") || tag.eq_ignore_ascii_case("[code=")
+    })?;
+    Some((start, start + text[start..].find(']')? + 1))
 }
 
 /// The patterns of a collection: RLEs one after another or one to a line, apgcodes, the lines of the 5S
@@ -393,7 +398,12 @@ pub fn collection(text: &str) -> Option<Vec<Entry>> {
         1,
     );
     let breaks = |text| line::split(text).count() - 1;
-    while let Some((start, end)) = opening_tag(rest).filter(|_| scan.entries.len() <= MAX_ENTRIES) {
+    // A comment of a pattern file may quote a post.
+    let is_post = line::split(text).any(|it| it.is_body() && opening_tag(it.text).is_some());
+    while is_post
+        && scan.entries.len() <= MAX_ENTRIES
+        && let Some((start, end)) = opening_tag(rest)
+    {
         scan.lines(line::split_from(&rest[..start], number));
         number += breaks(&rest[..end]);
         rest = &rest[end..];

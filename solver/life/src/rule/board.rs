@@ -157,9 +157,10 @@ impl fmt::Display for Edges {
             self.length,
             if self.is_twisted { "*" } else { "" }
         )?;
-        (self.shift != 0)
-            .then(|| write!(f, "{:+}", self.shift))
-            .unwrap_or(Ok(()))
+        match self.shift {
+            0 => Ok(()),
+            shift => write!(f, "{shift:+}"),
+        }
     }
 }
 

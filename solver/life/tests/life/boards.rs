@@ -114,7 +114,9 @@ fn joined_edges_give_the_populations_of_bgolly() {
         ("S8", 126),
     ] {
         let runs = "2obo2b2o$ob3obo$3bo2b2o$2o3bo$obob2obo$b2o4bo$2o2bob2o!";
-        let mut universe = Universe::new(&parse(&format!("x = 8, y = 7, rule = B34/S34:{board}\n{runs}")));
+        let mut universe = Universe::new(&parse(&format!(
+            "x = 8, y = 7, rule = B34/S34:{board}\n{runs}"
+        )));
         let next = |_| universe.advance(1).map(|()| universe.population()).unwrap();
         assert_eq!((0..9).map(next).sum::<u128>(), population, "{board}");
     }

@@ -37,6 +37,11 @@ fn collections_are_cut_into_their_patterns() {
             "2o$2o! a block\nooo!\n3o! 2o$2o!",
             &[block, blinker, blinker, block],
         ),
+        (
+            "B36/S23\nx = 3, y = 1\n3o!\nx = 3, y = 1\n3o!",
+            &["- 3 B36/S23", blinker],
+        ),
+        ("3o!\nbob\n2o$2o!", &[blinker, block]),
         ("#r 23/36\n3o!\n3o!", &["- 3 B36/S23"; 2]),
         ("x = 3, y = 1, rule = B36/S23 3o!", &["- 3 B36/S23"]),
         (
