@@ -199,18 +199,13 @@ impl Reader for Patterns {
             };
             parsed.inspect(warn)
         };
+        let take_name = |it: &Pattern| it.name().into_iter().for_each(|own| own.clone_into(name));
         match raw {
             RawPattern::Parsed(pattern) => Ok(pattern),
             RawPattern::Entry(entry) => {
-                let pattern = entry.parse(self.rule).inspect(warn)?;
-                pattern.name().inspect(|own| (*own).clone_into(name));
-                Ok(pattern)
+                Ok(entry.parse(self.rule).inspect(warn).inspect(take_name)?)
             }
-            RawPattern::File(text) => {
-                let pattern = parse(&text, self.rule)?;
-                pattern.name().inspect(|own| (*own).clone_into(name));
-                Ok(pattern)
-            }
+            RawPattern::File(text) => Ok(parse(&text, self.rule).inspect(take_name)?),
             RawPattern::Cell { text, rule } => {
                 let rule = match self.rule {
                     None if !rule.is_empty() => Some(rule.parse().map_err(Cause::invalid)?),

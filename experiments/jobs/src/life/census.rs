@@ -75,9 +75,7 @@ struct Snapshot {
 pub fn run(request: &Request, context: &Context) -> Result<Option<Haul>> {
     let (soups, symmetry, rule) = (request.soups, request.symmetry, request.rule);
     require(soups > 0, "--soups must be at least 1")?;
-    let cause =
-        "a census needs the open square grid, so --rule cannot be hexagonal or have a board";
-    require(rule.board().is_none() && rule.is_isotropic(), cause)?;
+    super::require_open_square_grid(rule, "a census needs the open square grid")?;
     let prefix = match (&request.prefix, context.seed) {
         (Some(given), _) => given.clone(),
         (None, 0) => "parlor".to_owned(),

@@ -42,9 +42,7 @@ pub fn run(
         true => ("--still-lifes", MAX_STILL_LIFE, "still lifes", "still life"),
         false => ("--size", contact.max_size(), source, "figure"),
     };
-    let cause =
-        "figures are listed on the open square grid, so --rule cannot be hexagonal or have a board";
-    require(rule.board().is_none() && rule.is_isotropic(), cause)?;
+    super::require_open_square_grid(rule, "figures are listed on the open square grid")?;
     let cause = "--still-lifes lists those of Life, B3/S23, and of no other rule";
     require(!request.still_lifes || rule == Rule::LIFE, cause)?;
     let cause = format!("{flag} must be from 1 to {most}");

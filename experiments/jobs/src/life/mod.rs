@@ -7,7 +7,7 @@ pub mod explain;
 pub mod run;
 pub mod split;
 
-use parlor_life::{Fate, Format, Kind, Pattern};
+use parlor_life::{Fate, Format, Kind, Pattern, Rule};
 use serde::{Deserialize, Serialize};
 
 /// About how much memory each engine may use on one pattern, unless a request says otherwise.
@@ -16,6 +16,12 @@ pub const DEFAULT_MEBIBYTES: u32 = 1024;
 fn memory_in_bytes(mebibytes: u32) -> crate::Result<usize> {
     crate::error::require(mebibytes > 0, "--memory must be at least 1")?;
     Ok((mebibytes as usize).saturating_mul(1 << 20))
+}
+
+/// `need` says why the job cannot do without the open square grid.
+fn require_open_square_grid(rule: Rule, need: &str) -> crate::Result<()> {
+    let cause = format!("{need}, so --rule cannot be hexagonal or have a board");
+    crate::error::require(rule.board().is_none() && rule.is_isotropic(), cause)
 }
 
 /// What the pictures of a pattern are made from.

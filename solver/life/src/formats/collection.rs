@@ -271,33 +271,17 @@ impl<'a> Scan<'a> {
         if end.is_none() && !is_headed {
             entry.remark = Some(Err(line.error_at_end(NO_END)));
         }
-        if is_folded && let Some((header, _)) = unfolded(first.text) {
+        let own_header = is_folded
+            .then(|| unfolded(first.text))
+            .flatten()
+            .map(|it| it.0);
+        if let Some(header) = own_header {
             let at = header.as_ptr().addr() + header.len() - text.as_ptr().addr();
             entry.text = format!("{}\n{}", &text[..at], &text[at..]);
         }
         if is_headed {
-            let header = unfolded(first.text)
-                .filter(|_| is_folded)
-                .map_or(first.text, |it| it.0);
-            let rule = Header::default()
-                .read(Line {
-                    text: header,
-                    ..first
-                })
-                .ok()
-                .flatten();
-            let earlier = self
-                .rule
-                .take()
-                .and_then(Result::ok)
-                .filter(|_| rule.is_none());
-            let is_life = rule.map_or(earlier.is_none_or(|it| it == Rule::LIFE), |it| {
-                it.parse() == Ok(Rule::LIFE)
-            });
-            let cause =
-                "a later pattern has no rule, and may or may not share this one; give it a header";
-            self.rule = (!is_life).then(|| Err(first.error(0, cause)));
-            self.entries.last_mut()?.0.rule = earlier.map(Ok);
+            let text = own_header.unwrap_or(first.text);
+            self.entries.last_mut()?.0.rule = self.pass_header(Line { text, ..first }).map(Ok);
         }
         let rest = Line {
             text: rest.trim_start_matches([',', ';', ' ', '\t']),
@@ -311,6 +295,24 @@ impl<'a> Scan<'a> {
             self.prose(rest);
         }
         None
+    }
+
+    /// Returns the rule that the text before `header` gives, if it names none itself.
+    fn pass_header(&mut self, header: Line) -> Option<Rule> {
+        let own = Header::default().read(header).ok().flatten();
+        let earlier = self
+            .rule
+            .take()
+            .and_then(Result::ok)
+            .filter(|_| own.is_none());
+        let is_life = match own {
+            Some(rule) => rule.parse() == Ok(Rule::LIFE),
+            None => earlier.is_none_or(|it| it == Rule::LIFE),
+        };
+        let cause =
+            "a later pattern has no rule, and may or may not share this one; give it a header";
+        self.rule = (!is_life).then(|| Err(header.error(0, cause)));
+        earlier
     }
 
     /// The inside of a forum's `[code]` block, which is a file of any format.
