@@ -1,5 +1,6 @@
 //! The flags that every command shares, and the command line as it was typed.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -9,8 +10,8 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 use parlor_formats::records::Format;
 use parlor_formats::{DecimalMark, ReadOptions, TextEncoding, settings};
+use parlor_jobs::RunSettings;
 use parlor_jobs::checkpoint::{Invocation, Shard};
-use parlor_jobs::{Error, Result};
 use serde::Deserialize;
 
 /// A request, in which a field that is given no value takes that of the flag of its name.
@@ -72,22 +73,11 @@ pub struct Common {
 }
 
 impl Common {
-    pub fn check(&self) -> Result<()> {
-        if self.threads.is_some_and(|it| !(1..=1024).contains(&it)) {
-            return Err(Error::request("--threads must be from 1 to 1024"));
-        } else if self.max_input_size == 0 {
-            return Err(Error::request("--max-input-size must be at least 1"));
-        }
-        Ok(())
-    }
-
-    pub fn read_options(&self) -> ReadOptions<'static> {
-        ReadOptions {
-            encoding: self.encoding,
-            decimal: self.decimal,
-            max_megabytes: self.max_input_size,
-            notes: &crate::terminal::Terminal,
-        }
+    pub fn settings(&self) -> RunSettings {
+        request! { self => RunSettings {
+            threads, seed, encoding, decimal, max_input_size, shard, resume, list_files,
+            out: self.out.clone(),
+        } }
     }
 }
 
@@ -109,10 +99,12 @@ pub struct Typed {
     pub invocation: Invocation,
     /// The names of all the command's flags.
     pub flags: Vec<String>,
+    /// The arguments after the program's name.
+    pub words: Vec<String>,
 }
 
 impl Typed {
-    pub fn new(mut command: &Command, mut matches: &ArgMatches) -> Self {
+    pub fn new(mut command: &Command, mut matches: &ArgMatches, arguments: &[OsString]) -> Self {
         let (mut words, mut flags, mut invocation) = (vec![], vec![], Invocation::default());
         while let Some((word, inner)) = matches.subcommand() {
             words.push(word);
@@ -131,6 +123,15 @@ impl Typed {
                 invocation.settings.insert(name, values.collect());
             }
         }
-        Self { invocation, flags }
+        let words = arguments
+            .iter()
+            .skip(1)
+            .map(|it| it.to_string_lossy().into_owned())
+            .collect();
+        Self {
+            invocation,
+            flags,
+            words,
+        }
     }
 }

@@ -11,13 +11,14 @@ use serde::Deserialize;
 
 use crate::common::{Common, Typed};
 use crate::session::Session;
+use crate::terminal::Terminal;
 
 fn deserialise(settings: &BTreeMap<String, Vec<String>>) -> Result<(Request, Common)> {
     let settings = serde_json::json!(settings);
     let request = Request::deserialize(&settings).map_err(Error::request)?;
     let common = Common::deserialize(&settings).map_err(Error::request)?;
     request.bots.timeouts()?;
-    common.check()?;
+    common.settings().check()?;
     Ok((request, common))
 }
 
@@ -28,9 +29,12 @@ pub fn read(
     common: Common,
     mut typed: Typed,
 ) -> Result<(Request, Session)> {
-    common.check()?;
+    common.settings().check()?;
     let (input, folder) = (Input::from(path), path.parent().unwrap_or(Path::new("")));
-    let (name, text) = (input.name(), input.read_text(common.read_options())?);
+    let (name, text) = (
+        input.name(),
+        input.read_text(common.settings().read_options(&Terminal))?,
+    );
     let (invocation, mut seen) = (&mut typed.invocation, BTreeSet::new());
     let names_the_bots = !invocation.given.contains("bot");
     for Setting { key, values, line } in from_toml(&text, &name, "rules").map_err(Error::request)? {

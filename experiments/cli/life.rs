@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use parlor_formats::records::{Format, Record};
 use parlor_formats::{Input, parse_count};
 use parlor_jobs::Result;
-use parlor_jobs::life::census::{Haul, LifespanRecord, ObjectRecord};
+use parlor_jobs::life::census::{Haul, LifespanRecord, List, ObjectRecord};
 use parlor_jobs::life::{DEFAULT_MEBIBYTES, census, classify, enumerate, explain, run, split};
 use parlor_life::{Engine, Rule, Symmetry};
 use parlor_plots::life::PatternGallery;
@@ -91,7 +91,7 @@ impl Command {
             Self::Run(flags) => {
                 let request = request! { flags => run::Request {
                     input, generations, save, engine,
-                    rule: flags.rule.rule, mebibytes: flags.memory.memory,
+                    rule: flags.rule.rule, mebibytes: flags.memory.memory, keeps_ends: false,
                 } };
                 session.batch::<_, PatternGallery>(|sink| run::run(&request, context, sink))
             }
@@ -222,14 +222,6 @@ pub struct Census {
     /// longest to settle [default: objects, and in a table the other two below it]
     #[arg(long, ignore_case = true, value_parser = one_of(List::ALL, List::name))]
     list: Option<List>,
-}
-
-parlor_formats::choices! {
-    List {
-        Objects = "objects",
-        Rare = "rare",
-        LongestLived = "longest-lived",
-    }
 }
 
 pub fn print_census(

@@ -39,26 +39,16 @@ impl Merge {
             session.format = header.prints;
         }
         match header.command.as_str() {
-            "life classify"
-                if header
-                    .settings
-                    .get("split")
-                    .is_some_and(|it| it == &["true"]) =>
-            {
-                session.batch(|sink| {
-                    batch::merge::<PlacedRecord, _, PatternGallery>(shards, context, sink)
-                })
-            }
+            "life classify" if header.setting("split") == Some(true) => session.batch(|sink| {
+                batch::merge::<PlacedRecord, _, PatternGallery>(shards, context, sink)
+            }),
             "life classify" => session
                 .batch(|sink| batch::merge::<FateRecord, _, PatternGallery>(shards, context, sink)),
             "tangram solve" => session.batch(|sink| {
                 batch::merge::<VerdictRecord, _, FigureGallery>(shards, context, sink)
             }),
             "life census" => {
-                let list = header
-                    .settings
-                    .get("list")
-                    .and_then(|it| it.first()?.parse().ok());
+                let list = header.setting("list");
                 life::print_census(list, &session, || census::merge(shards).map(Some))
             }
             "spoof tournament" => {

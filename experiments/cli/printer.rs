@@ -8,15 +8,13 @@ use std::time::{Duration, Instant};
 use comfy_table::{Table, presets};
 use parlor_formats::records::{CsvWriter, Fields, Format, Grid, Record, grids, write_json};
 use parlor_jobs::Result;
-use parlor_jobs::store::{AtomicFile, Folder};
+use parlor_jobs::store::{Folder, ResultFiles};
 use parlor_plots::{Section, results_page};
 
 use crate::terminal;
 
 /// A table is aligned over this many rows at a time, so that memory stays bounded.
 const TABLE_ROWS: usize = 10_000;
-/// The page in `--out` lists this many records; the CSV beside it has all.
-const PAGE_ROWS: usize = 2_000;
 /// Output is held back no longer than this once a later record arrives.
 const FLUSH_EVERY: Duration = Duration::from_millis(200);
 
@@ -27,55 +25,30 @@ enum Output {
     Closed,
 }
 
-/// What is gathered for `--out`.
-struct Copy {
-    folder: Folder,
-    /// Begun with the first record, so that a refused request leaves nothing behind.
-    csv: Option<CsvWriter<AtomicFile>>,
-    listed: Vec<Fields>,
-    count: usize,
-    section: Section,
-}
-
-impl Copy {
-    fn take_csv(&mut self, columns: fn() -> Vec<String>) -> Result<CsvWriter<AtomicFile>> {
-        let begin = || Ok(CsvWriter::new(self.folder.begin("results.csv")?, columns()));
-        self.csv.take().map_or_else(begin, Ok)
-    }
-}
-
 pub struct Printer<R> {
     output: Output,
     /// Whether to go on when the reader has closed the pipe.
     pub outlives_pipe: bool,
     flushed: Instant,
-    copy: Option<Copy>,
+    copy: Option<ResultFiles>,
+    section: Section,
     record: PhantomData<fn(R)>,
 }
 
 impl<R: Record> Printer<R> {
     pub fn new(format: Format, folder: Option<Folder>) -> Result<Self> {
-        if let Some(folder) = &folder {
-            folder.reserve("index.html")?;
-            folder.reserve("results.csv")?;
-        }
         let output = match format {
             Format::Table => Output::Table(Vec::new()),
             Format::Csv => Output::Csv(Box::new(CsvWriter::new(io::stdout(), R::columns()))),
             Format::Json => Output::Json(BufWriter::with_capacity(1 << 16, io::stdout())),
         };
-        let copy = folder.map(|folder| Copy {
-            folder,
-            csv: None,
-            listed: Vec::new(),
-            count: 0,
-            section: Section::default(),
-        });
+        let copy = folder.map(ResultFiles::new).transpose()?;
         Ok(Self {
             output,
             outlives_pipe: copy.is_some(),
             flushed: Instant::now(),
             copy,
+            section: Section::default(),
             record: PhantomData,
         })
     }
@@ -83,18 +56,15 @@ impl<R: Record> Printer<R> {
     /// With `--out`, puts what `draw` makes on the page, above the table of records.
     pub fn illustrate(&mut self, draw: impl FnOnce() -> Result<Section>) -> Result<()> {
         if let Some(copy) = &mut self.copy {
-            copy.section = draw()?;
-            copy.folder.write_all(&copy.section.files)?;
+            self.section = draw()?;
+            copy.folder.write_all(&self.section.files)?;
         }
         Ok(())
     }
 
     pub fn print(&mut self, record: &R) -> Result<()> {
         if let Some(copy) = &mut self.copy {
-            let csv = copy.take_csv(R::columns)?;
-            copy.csv.insert(csv).write(record)?;
-            copy.count += 1;
-            (copy.listed).extend((copy.count <= PAGE_ROWS).then(|| record.brief()));
+            copy.add(record)?;
         }
         let written = match &mut self.output {
             Output::Table(rows) => {
@@ -147,12 +117,9 @@ impl<R: Record> Printer<R> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if let Some(mut copy) = self.copy.take() {
-            copy.take_csv(R::columns)?.finish()?.commit()?;
-            let shard = copy.folder.shard.map(|shard| format!(", shard {shard}"));
-            let title = R::TITLE.to_owned() + &shard.unwrap_or_default();
-            let page = results_page(&title, &copy.section.html, &copy.listed, copy.count);
-            copy.folder.write("index.html", &page)?;
+        if let Some(copy) = self.copy.take() {
+            let above = &self.section.html;
+            copy.finish::<R>(|title, listed, count| results_page(title, above, listed, count))?;
         }
         self.flush()
     }

@@ -5,17 +5,13 @@ use std::path::PathBuf;
 
 use parlor_formats::records::{Format, Record};
 use parlor_jobs::batch::{Sink, Summary};
-use parlor_jobs::store::{Folder, Guard};
+use parlor_jobs::store::Folder;
 use parlor_jobs::{Context, Error, Result};
 use parlor_plots::Section;
 
 use crate::common::{Common, Typed};
 use crate::printer::Printer;
 use crate::terminal::Terminal;
-
-const SHARDED: &str = "`tangram solve`, `life classify`, `life census`, `spoof tournament`";
-/// These say where and how a run is done or shown, and change no result.
-const INCIDENTAL: &str = "max-input-size out shard resume threads format experiment list-files";
 
 /// How a command that ran to its end went.
 pub enum Status {
@@ -47,32 +43,24 @@ impl Record for FilesRecord {}
 pub struct Session {
     pub format: Format,
     pub context: Context<'static>,
+    /// The arguments after the program's name.
+    pub words: Vec<String>,
     /// Whether the run has files to finish, even if nobody reads what it prints.
     writes_files: bool,
 }
 
 impl Session {
-    pub fn start(common: Common, Typed { mut invocation, .. }: Typed) -> Result<Self> {
-        common.check()?;
-        let is_sharded = SHARDED.contains(&format!("`{}`", invocation.command));
-        if (common.shard.is_some() || common.list_files) && !is_sharded {
-            let flag = if common.list_files {
-                "list-files"
-            } else {
-                "shard"
-            };
-            return Err(Error::Request(format!("--{flag} is for {SHARDED}")));
-        } else if common.resume
-            && !is_sharded
-            && !["spoof solve", "spoof contest"].contains(&&*invocation.command)
-        {
-            return Err(Error::Request(format!(
-                "--resume is for {SHARDED}, `spoof solve`"
-            )));
-        } else if (common.shard.is_some() || common.resume) && is_sharded && common.out.is_none() {
-            let cause = "--shard and --resume need --out, the folder that keeps the work";
-            return Err(Error::request(cause));
-        }
+    pub fn start(
+        common: Common,
+        Typed {
+            mut invocation,
+            words,
+            ..
+        }: Typed,
+    ) -> Result<Self> {
+        invocation.prints = common.format;
+        let context = common.settings().context(invocation, &Terminal)?;
+        let invocation = &context.invocation;
         let writes_files = common.out.is_some() || invocation.settings.contains_key("save");
         // Listening takes a thread, which the shortest runs can do without.
         if writes_files
@@ -82,35 +70,13 @@ impl Session {
         {
             crate::signals::listen();
         }
-        let guard = Guard::default();
-        let mut out = common
-            .out
-            .as_deref()
-            .map(|it| guard.folder(it))
-            .transpose()?;
-        out.iter_mut()
-            .for_each(|folder| folder.shard = common.shard);
         // This thread is one of the workers, so a run on one thread starts none.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(common.threads.unwrap_or(0));
         (pool.use_current_thread().build_global()).map_err(Error::failed)?;
-        INCIDENTAL
-            .split(' ')
-            .for_each(|name| _ = invocation.settings.remove(name));
-        invocation.prints = common.format;
-        let context = Context {
-            seed: common.seed,
-            read: common.read_options(),
-            observer: &Terminal,
-            guard,
-            out,
-            dry_run: common.list_files,
-            shard: common.shard,
-            resume: common.resume,
-            invocation,
-        };
         Ok(Self {
             format: common.format,
             context,
+            words,
             writes_files,
         })
     }

@@ -74,12 +74,7 @@ impl Contest {
         out.reserve("index.html")?;
         out.reserve("results.csv")?;
         let held = contest::run(&request, &out, &session.context)?;
-        let typed = Vec::from_iter(
-            std::env::args_os()
-                .skip(1)
-                .map(|it| it.to_string_lossy().into_owned()),
-        );
-        let command = shlex::try_join(typed.iter().map(String::as_str)).unwrap_or_default();
+        let command = shlex::try_join(session.words.iter().map(String::as_str)).unwrap_or_default();
         out.write_all(&parlor_plots::spoof::contest::pages(
             &held,
             &format!("parlor {command}"),

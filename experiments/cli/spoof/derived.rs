@@ -37,7 +37,7 @@ pub struct Respond {
 impl Respond {
     pub fn run(self, session: &Session) -> Result<Status> {
         let request = request! { self => respond::Request { policy, seat, save, rules } };
-        (session.printer()?).print_one(&respond::run(&request, &session.context)?)?;
+        (session.printer()?).print_one(&respond::run(&request, &session.context)?.0)?;
         Ok(Status::Answered)
     }
 }
@@ -53,7 +53,7 @@ Examples:
 pub struct LineUp {
     /// For each seat, opener first: a saved policy, a policy table, `nash` or `random`
     #[arg(value_name = "POLICY", required = true, num_args = 2..)]
-    policies: Vec<String>,
+    policies: Vec<Input>,
     #[command(flatten)]
     rules: RuleFlags,
 }

@@ -72,7 +72,7 @@ pub struct BotFlags {
 
 impl From<BotFlags> for BotSettings {
     fn from(flags: BotFlags) -> Self {
-        request! { flags => Self { move_timeout, start_timeout, folder: Default::default() } }
+        request! { flags => Self { move_timeout, start_timeout, folder: Default::default(), given: Vec::new() } }
     }
 }
 

@@ -180,12 +180,9 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, session: &Session) -> Result<Status> {
-        let mut test = SequentialTest::default();
-        (test.elo0, test.elo1) = (self.elo0, self.elo1);
-        (test.alpha, test.beta) = (self.alpha, self.beta);
-        (test.max_trials, test.trial.games) = (self.max_trials, self.games);
         let request = request! { self => compare::Request {
-            scoring, bots, rules, specs: [self.bot, self.rival], test: test,
+            elo0, elo1, alpha, beta, games, max_trials, scoring, bots, rules,
+            specs: vec![self.bot, self.rival],
         } };
         let printer = session.printer()?;
         let record = compare::run(&request, &session.context)?;

@@ -27,6 +27,13 @@ pub enum Input {
     },
 }
 
+/// An empty file, for a request whose input is yet to be set.
+impl Default for Input {
+    fn default() -> Self {
+        Self::memory("input", [])
+    }
+}
+
 impl<P: Into<PathBuf>> From<P> for Input {
     fn from(path: P) -> Self {
         Self::Path(path.into())

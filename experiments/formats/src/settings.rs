@@ -1,15 +1,30 @@
 //! Settings as people write them: a TOML file's keys, and `deserialize_with` functions that take
 //! `500` and `"500"` alike, and one value in place of a list.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use serde::de::{Deserialize, Deserializer, Error as _};
+use serde::de::{Deserialize, DeserializeOwned, Deserializer, Error as _};
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
 use crate::text::count_lines;
-use crate::{Cause, Error, Place};
+use crate::{Cause, Error, Place, parse_count, parse_decimal};
+
+/// By the name of its flag, each setting's values as they would be typed.
+pub type Settings = BTreeMap<String, Vec<String>>;
+
+/// The request that `settings` describe. An error names the flag that is at fault.
+pub fn parse<T: DeserializeOwned>(settings: &Settings) -> Result<T, String> {
+    T::deserialize(serde_json::json!(settings)).map_err(|error| {
+        let alone = |(name, values): (&String, _)| {
+            let error = T::deserialize(serde_json::json!({ name: values })).err()?;
+            Some(format!("--{name}: {error}"))
+        };
+        settings.iter().find_map(alone).unwrap_or(error.to_string())
+    })
+}
 
 #[derive(Debug)]
 pub struct Setting {
@@ -91,4 +106,26 @@ pub fn optional<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
 
 pub fn one<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(from: D) -> Result<T, D::Error> {
     optional(from)?.ok_or_else(|| D::Error::custom("expected a value"))
+}
+
+/// A number that may have a decimal comma. `T` is `f64` or an option of it.
+pub fn decimal<'de, D: Deserializer<'de>, T: From<f64>>(from: D) -> Result<T, D::Error> {
+    with(from, parse_decimal).map(T::from)
+}
+
+/// A count such as `1e6` or `2^20`.
+pub fn count<'de, D: Deserializer<'de>, T: TryFrom<u128>>(from: D) -> Result<T, D::Error> {
+    with(from, parse_count)
+}
+
+pub fn optional_count<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    count(from).map(Some)
+}
+
+fn with<'de, D: Deserializer<'de>, T>(
+    from: D,
+    parse: fn(&str) -> Result<T, &'static str>,
+) -> Result<T, D::Error> {
+    let text: String = one(from)?;
+    parse(&text).map_err(|error| D::Error::custom(format!("invalid value '{text}': {error}")))
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parlor_formats::policy::PolicyFile;
 use parlor_formats::{Found, Input, Notes, ReadOptions, Reader, find_files};
+use parlor_life::StopFlag;
 use parlor_strategies::Program;
 
 use crate::checkpoint::{Invocation, Shard};
@@ -28,6 +29,11 @@ pub trait Observer: Notes {
     /// [`Error::Cancelled`]. What a checkpoint has kept can be resumed.
     fn is_cancelled(&self) -> bool {
         false
+    }
+
+    /// A flag that is set on cancelling, for work that cannot call [`is_cancelled`](Self::is_cancelled).
+    fn stop_flag(&self) -> Option<StopFlag> {
+        None
     }
 
     /// An external bot is about to run. A front that may exit at once must shut it down first.

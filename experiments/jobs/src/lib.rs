@@ -9,9 +9,11 @@ mod error;
 pub mod life;
 mod ordered;
 pub mod report;
+mod run_settings;
 pub mod spoof;
 pub mod store;
 pub mod tangram;
 
 pub use context::{Context, Observer};
 pub use error::{Error, Result};
+pub use run_settings::RunSettings;

@@ -95,9 +95,9 @@ pub fn run(request: Request, context: &Context) -> Result<Report> {
         standings: tournament::run(&contest, &seeded)?.unwrap_or_default(),
         strengths: strength::run(&curves, &seeded)?,
         figures: exhibits(&Solve::new(&Default::default(), &plain)?, figures)?,
-        exercises: exhibits(&Classify::new(&usual)?, exercises)?,
+        exercises: exhibits(&Classify::new(&usual, context)?, exercises)?,
         glider: explain::run(&glider, &plain)?,
-        unending: exhibits(&Classify::new(&usual)?, unending)?,
+        unending: exhibits(&Classify::new(&usual, context)?, unending)?,
         haul: census::run(&soups, &plain)?.expect("a whole census has a result"),
     })
 }

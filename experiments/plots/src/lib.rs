@@ -2,6 +2,7 @@
 #![allow(missing_docs)]
 
 mod charts;
+mod embed;
 mod heat_map;
 pub mod life;
 mod page;
@@ -9,6 +10,7 @@ pub mod report;
 pub mod spoof;
 pub mod tangram;
 
+pub use embed::Picture;
 pub use page::{Section, results_page};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -7,8 +7,10 @@ use serde::Serialize;
 
 use crate::Result;
 
+pub(crate) const STYLE: PreEscaped<&str> = PreEscaped(include_str!("page.css"));
+
 /// Part of a page.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Section {
     pub html: Markup,
     /// What it links to, to be put beside the page.
@@ -34,7 +36,7 @@ pub(crate) fn page(title: &str, body: Markup) -> Vec<u8> {
                 title { (title) }
                 // An empty icon keeps browsers from asking for one.
                 link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (STYLE) }
             }
             body { main { (body) } }
         }
@@ -48,14 +50,7 @@ pub fn results_page(title: &str, above: &Markup, first: &[Fields], count: usize)
     let body = html! {
         h1 { (title) }
         (above)
-        @for grid in grids(first) {
-            div.scroll { table {
-                @if let Some(header) = &grid.header {
-                    thead { tr { @for name in header { th { (name) } } } }
-                }
-                tbody { @for row in &grid.rows { tr { @for cell in row { td { (cell) } } } } }
-            } }
-        }
+        (tables(first))
         p.data {
             @if count > first.len() {
                 "These are the first " (first.len()) " of " (count) " records. "
@@ -64,6 +59,19 @@ pub fn results_page(title: &str, above: &Markup, first: &[Fields], count: usize)
         }
     };
     page(title, body)
+}
+
+pub(crate) fn tables(records: &[Fields]) -> Markup {
+    html! {
+        @for grid in grids(records) {
+            div.scroll { table {
+                @if let Some(header) = &grid.header {
+                    thead { tr { @for name in header { th { (name) } } } }
+                }
+                tbody { @for row in &grid.rows { tr { @for cell in row { td { (cell) } } } } }
+            } }
+        }
+    }
 }
 
 /// A picture with a sentence under it. `class` is one of those in `page.css`.

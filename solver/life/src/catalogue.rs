@@ -36,6 +36,11 @@ fn entries() -> impl Iterator<Item = Entry> {
     })
 }
 
+/// The name of each pattern that [`pattern_called`] knows.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    entries().map(|entry| entry.name)
+}
+
 /// The apgcode or RLE of the pattern of that name, whatever its letter case, spaces and hyphens.
 pub fn pattern_called(name: &str) -> Option<&'static str> {
     let wanted = Vec::from_iter(normalised(name));

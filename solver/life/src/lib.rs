@@ -37,7 +37,7 @@ pub use census::{Census, Count, Lifespan, Tally};
 pub use classify::{
     Cycle, Fate, Growth, Kind, Limits, Observation, Period, Rotor, classify, split,
 };
-pub use engine::{Engine, LimitExceeded, Universe};
+pub use engine::{Engine, LimitExceeded, StopFlag, Universe};
 pub use formats::{Entry, Format, ParseError, collection};
 pub use names::UnknownName;
 pub use pattern::{Move, Pattern};

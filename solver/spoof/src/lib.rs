@@ -46,7 +46,10 @@ pub use advise::{ActionAdvice, Advice, AdviceError, Belief, Question, advise};
 pub use call_set::CallSet;
 pub use choices::UnknownName;
 pub use efg::{Efg, EfgError};
-pub use evaluate::{Evaluation, Leak, StateValues, best_response, evaluate, leaks, line_up_values};
+pub use evaluate::{
+    Evaluation, Leak, StateValues, best_response, evaluate, leaks, line_up_best_response_values,
+    line_up_values,
+};
 pub use game::TooLarge;
 pub use policy::{
     Coverage, Decision, Line, Policy, PolicyBuilder, PolicyError, PolicyFileError, RoundPolicy,

@@ -105,6 +105,11 @@ impl Reader for Silhouettes {
         catalogue::find(argument).map(|entry| RawFigure::Wkt(entry.wkt.to_owned()))
     }
 
+    fn is_contents(&self, argument: &str) -> bool {
+        let is_wkt = wkt::starts_geometry(argument) && argument.trim_end().ends_with(')');
+        is_wkt || argument.trim_start().starts_with(['<', '{']) || argument.contains('\n')
+    }
+
     fn parse(&self, raw: RawFigure, _: &mut String, note: &dyn Fn(&str)) -> Result<Subject, Cause> {
         let picture = |index: usize, content| {
             let number = index + 1;

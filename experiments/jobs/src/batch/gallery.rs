@@ -20,18 +20,68 @@ pub struct Subject<'a, Detail> {
 pub trait Gallery<Detail>: Send {
     /// What the page needs of one item. It is kept with the run, for resuming and merging.
     type Card: Serialize + DeserializeOwned + Send;
+    /// What a front keeps in memory of one item, whether or not there is an output folder.
+    type Preview: Send;
     /// This many items are drawn, or more under a filter.
     const MAX_PICTURES: usize;
+
+    /// Whether a job that makes up its items must work out their details with no output folder.
+    const PREVIEWS: bool = false;
 
     /// Called on any thread, in any order.
     fn draw(subject: &Subject<Detail>, files: &mut Files) -> Option<Self::Card>;
 
     /// Cards come in input order.
     fn add(&mut self, card: Self::Card, files: &mut Files);
+
+    /// Called on any thread. `index` is the item's place in the batch.
+    fn preview(_index: u64, _name: &str, _: Detail) -> Option<Self::Preview> {
+        None
+    }
+
+    /// Called just before each record is passed on.
+    fn add_preview(&mut self, _: Option<Self::Preview>) {}
+}
+
+/// What is kept of an item to show it later.
+pub trait Preview<Detail>: Send + Sized {
+    /// `index` is the item's place in the batch.
+    fn new(index: u64, name: &str, detail: Detail) -> Option<Self>;
+}
+
+/// A gallery that also passes each item's preview to `take`. An item that could not be read has
+/// none, and nor has one from a checkpoint.
+pub struct WithPreviews<'a, G, P> {
+    pub gallery: G,
+    pub take: &'a mut (dyn FnMut(Option<P>) + Send),
+}
+
+impl<D, G: Gallery<D>, P: Preview<D>> Gallery<D> for WithPreviews<'_, G, P> {
+    type Card = G::Card;
+    type Preview = P;
+    const MAX_PICTURES: usize = G::MAX_PICTURES;
+    const PREVIEWS: bool = true;
+
+    fn draw(subject: &Subject<D>, files: &mut Files) -> Option<G::Card> {
+        G::draw(subject, files)
+    }
+
+    fn add(&mut self, card: G::Card, files: &mut Files) {
+        self.gallery.add(card, files);
+    }
+
+    fn preview(index: u64, name: &str, detail: D) -> Option<P> {
+        P::new(index, name, detail)
+    }
+
+    fn add_preview(&mut self, preview: Option<P>) {
+        (self.take)(preview);
+    }
 }
 
 impl<Detail> Gallery<Detail> for () {
     type Card = serde_json::Value;
+    type Preview = ();
     const MAX_PICTURES: usize = 0;
 
     fn draw(_: &Subject<Detail>, _: &mut Files) -> Option<Self::Card> {

@@ -16,7 +16,7 @@ use crate::ordered::in_order;
 use crate::store::Files;
 use crate::{Context, Result};
 pub(crate) use gallery::joined_words;
-pub use gallery::{Gallery, Subject};
+pub use gallery::{Gallery, Preview, Subject, WithPreviews};
 use sink::{Entry, Outcome};
 pub use sink::{Sink, Summary, merge};
 
@@ -115,7 +115,7 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
         while let Some(mut entry) = Entry::read(earlier, first_due)? {
             for (number, outcome) in entry.outcomes().enumerate() {
                 sink.find_files((first_due, number), outcome, &earlier.path);
-                sink.accept(outcome, context)?;
+                sink.accept(outcome, None, context)?;
             }
             first_due += shard.count;
         }
@@ -153,6 +153,8 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
                 .then(draw)
                 .flatten();
             let answered = record.error.is_none() && record.answer.is_decided();
+            let shown = detail.filter(|_| kept != Some(false));
+            let preview = shown.and_then(|it| G::preview(index, &record.name, it));
             (
                 Outcome {
                     answered,
@@ -161,25 +163,26 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
                     card,
                 },
                 files,
+                preview,
             )
         };
         let all = answers(job, item, context)
             .into_iter()
             .enumerate()
             .map(outcome);
-        let (outcomes, files): (Vec<_>, Vec<_>) = all.unzip();
-        (Entry::new(index, outcomes), files)
+        let (outcomes, files, previews): (Vec<_>, Vec<_>, Vec<_>) = all.collect();
+        (Entry::new(index, outcomes), files, previews)
     };
-    in_order(due, work, |(entry, files)| {
+    in_order(due, work, |(entry, files, previews)| {
         stage.try_advance(1)?;
         for (outcome, files) in entry.outcomes().zip(files) {
             sink.save_files(outcome, files, context)?;
         }
         // The item's files are written by now, so a resumed run need not draw it again.
         journal.as_mut().map(|it| it.add(entry)).transpose()?;
-        entry
-            .outcomes()
-            .try_for_each(|it| sink.accept(it, context))?;
+        for (outcome, preview) in entry.outcomes().zip(previews) {
+            sink.accept(outcome, preview.take(), context)?;
+        }
         has_room.store(sink.has_room_for_picture(), Relaxed);
         Ok(())
     })?;

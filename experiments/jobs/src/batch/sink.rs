@@ -128,7 +128,13 @@ impl<'a, R, G> Sink<'a, R, G> {
         self.summary.records < PICKED_PICTURES.max(G::MAX_PICTURES)
     }
 
-    fn pass_on<D>(&mut self, record: &R, card: Option<G::Card>, context: &Context) -> Result<()>
+    fn pass_on<D>(
+        &mut self,
+        record: &R,
+        card: Option<G::Card>,
+        preview: Option<G::Preview>,
+        context: &Context,
+    ) -> Result<()>
     where
         G: Gallery<D>,
     {
@@ -138,6 +144,7 @@ impl<'a, R, G> Sink<'a, R, G> {
             self.gallery.add(card, &mut files);
             folder.write_all(&files)?;
         }
+        self.gallery.add_preview(preview);
         (self.emit)(record)
     }
 
@@ -153,18 +160,20 @@ impl<'a, R, G> Sink<'a, R, G> {
         G: Gallery<D>,
     {
         let (index, mut card) = (self.summary.records, None);
-        if let Some(folder) = context.out.as_ref().filter(|_| index < max_pictures) {
+        let detail = (index < max_pictures && (G::PREVIEWS || context.out.is_some())).then(detail);
+        if let Some((folder, detail)) = context.out.as_ref().zip(detail.as_ref()) {
             let (stem, mut files) = (file_stem(index as u64, 0, name), Files::new());
             let subject = Subject {
                 stem,
                 name,
-                detail: Ok(&detail()),
+                detail: Ok(detail),
                 with_picture: true,
             };
             card = G::draw(&subject, &mut files);
             folder.write_all(&files)?;
         }
-        self.pass_on(record, card, context)
+        let preview = detail.and_then(|it| G::preview(index as u64, name, it));
+        self.pass_on(record, card, preview, context)
     }
 }
 
@@ -208,6 +217,7 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
     pub(super) fn accept<D>(
         &mut self,
         outcome: &mut Outcome<A, G::Card>,
+        preview: Option<G::Preview>,
         context: &Context,
     ) -> Result<()>
     where
@@ -217,7 +227,7 @@ impl<A: Answer, G> Sink<'_, ItemRecord<A>, G> {
         if outcome.kept != Some(false) {
             let record = &mut outcome.record;
             record.answer.relate(&record.name, &mut self.first_names);
-            return self.pass_on(&outcome.record, outcome.card.take(), context);
+            return self.pass_on(&outcome.record, outcome.card.take(), preview, context);
         } else if !outcome.answered {
             count_and_name(&mut self.summary.left_out, &outcome.record.name);
         }
@@ -246,7 +256,7 @@ pub fn merge<A: Answer, D, G: Gallery<D>>(
                 }
                 sink.save_files(outcome, &files, context)?;
             }
-            sink.accept(outcome, context)?;
+            sink.accept(outcome, None, context)?;
         }
     }
     for run in &mut runs {

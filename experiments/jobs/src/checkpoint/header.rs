@@ -67,6 +67,10 @@ impl Header {
         }
     }
 
+    pub fn setting<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.settings.get(name)?.first()?.parse().ok()
+    }
+
     /// How this run differs from `other`, if it does. Shards of one run do not.
     pub(super) fn difference(&self, other: &Self) -> Option<String> {
         if self.command != other.command {

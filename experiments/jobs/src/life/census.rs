@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_life::catalogue::name_of_object;
 use parlor_life::{Census, Count, Rule, Symmetry, Tally};
 use serde::{Deserialize, Serialize};
@@ -21,14 +22,28 @@ const LONGEST: usize = 5;
 /// An object is rare if there is at most one in this many soups, or only one at all.
 const RARE: u64 = 10_000;
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(deserialize_with = "settings::count")]
     pub soups: u64,
     /// A soup's id is this and its number. By default it comes from the seed.
+    #[serde(rename = "soup-prefix", deserialize_with = "settings::optional")]
     pub prefix: Option<String>,
     #[default(Symmetry::C1)]
+    #[serde(deserialize_with = "settings::one")]
     pub symmetry: Symmetry,
+    #[serde(deserialize_with = "settings::one")]
     pub rule: Rule,
+}
+
+parlor_formats::choices! {
+    /// Which of a haul's lists is wanted.
+    List {
+        Objects = "objects",
+        Rare = "rare",
+        LongestLived = "longest-lived",
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize)]

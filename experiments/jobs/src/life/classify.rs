@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use parlor_formats::patterns::Patterns;
 use parlor_formats::records::{Fields, Record, fields, shortened};
+use parlor_formats::settings;
 use parlor_formats::{Cause, Input};
 use parlor_life::catalogue::{name_of_object, name_of_start};
 use parlor_life::{Fate, Kind, Limits, Pattern, Rule};
@@ -14,25 +15,32 @@ use smart_default::SmartDefault;
 use super::{BigCount, DEFAULT_MEBIBYTES, Evolution, memory_in_bytes};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
 use crate::error::require;
-use crate::{Context, Result};
+use crate::{Context, Error, Result};
 
 /// A whole apgcode would stretch a table's column to a thousand characters.
 const CODE_WIDTH: usize = 28;
 /// The `kind` of an input that could not be read.
 const ERROR: &str = "error";
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// Replaces the rule that an input names.
+    #[serde(deserialize_with = "settings::optional")]
     pub rule: Option<Rule>,
+    #[serde(deserialize_with = "settings::optional_count")]
     pub max_generations: Option<u64>,
     /// Multiplies the usual limit on the work for one pattern.
     #[default(1)]
+    #[serde(deserialize_with = "settings::one")]
     pub effort: u32,
     #[default(DEFAULT_MEBIBYTES)]
+    #[serde(rename = "memory", deserialize_with = "settings::one")]
     pub mebibytes: u32,
     /// Count the objects of every settled pattern, not only of those that scatter.
+    #[serde(deserialize_with = "settings::one")]
     pub objects: bool,
+    #[serde(flatten)]
     pub filter: Filter,
 }
 
@@ -42,15 +50,25 @@ pub fn run(
     context: &Context,
     sink: Sink<ItemRecord<FateRecord>, impl Gallery<Evolution>>,
 ) -> Result<Summary> {
-    batch::run(&Classify::new(request)?, inputs, &[], context, sink)
+    batch::run(
+        &Classify::new(request, context)?,
+        inputs,
+        &[],
+        context,
+        sink,
+    )
 }
 
 /// Which patterns to list. The default lists all.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Filter {
     /// Some of [`Filter::kind_names`].
+    #[serde(rename = "kind", deserialize_with = "settings::list")]
     pub kinds: Vec<String>,
+    #[serde(deserialize_with = "settings::optional_count")]
     pub min_period: Option<u64>,
+    #[serde(deserialize_with = "settings::optional_count")]
     pub max_period: Option<u64>,
 }
 
@@ -221,8 +239,15 @@ pub(crate) struct Classify<'a> {
 }
 
 impl<'a> Classify<'a> {
-    pub fn new(request: &'a Request) -> Result<Self> {
+    pub fn new(request: &'a Request, context: &Context) -> Result<Self> {
         require(request.effort > 0, "--effort must be at least 1")?;
+        let is_kind = |name: &&String| Filter::kind_names().any(|it| it.eq_ignore_ascii_case(name));
+        if let Some(name) = request.filter.kinds.iter().find(|it| !is_kind(it)) {
+            let kinds = Vec::from_iter(Filter::kind_names()).join(", ");
+            return Err(Error::Request(format!(
+                "--kind is one of {kinds}, not {name:?}"
+            )));
+        }
         let (mut limits, patterns) = (
             Limits::default(),
             Patterns {
@@ -232,6 +257,7 @@ impl<'a> Classify<'a> {
         );
         limits.max_generations = request.max_generations.unwrap_or(limits.max_generations);
         limits.max_work = limits.max_work.saturating_mul(request.effort.into());
+        limits.stop = context.observer.stop_flag();
         limits.max_memory = memory_in_bytes(request.mebibytes)?;
         Ok(Self {
             request,

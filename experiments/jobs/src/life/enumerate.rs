@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use parlor_formats::patterns::{Patterns, RawPattern};
 use parlor_formats::records::{Fields, Record};
+use parlor_formats::settings;
 use parlor_formats::{Cause, Item};
 use parlor_life::{Contact, MAX_STILL_LIFE, Pattern, Rule, polyominoes, still_lifes};
 use serde::{Deserialize, Serialize};
@@ -17,14 +18,19 @@ use crate::{Context, Result};
 /// How many figures are made ready at a time.
 const CHUNK: usize = 10_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// The most cells.
+    #[serde(deserialize_with = "settings::one")]
     pub size: usize,
     /// List strict still lifes, and not polyominoes.
+    #[serde(deserialize_with = "settings::one")]
     pub still_lifes: bool,
     /// Whether cells may hold together by their corners.
+    #[serde(deserialize_with = "settings::one")]
     pub corners: bool,
+    #[serde(flatten)]
     pub classify: classify::Request,
 }
 
@@ -47,7 +53,7 @@ pub fn run(
     require(!request.still_lifes || rule == Rule::LIFE, cause)?;
     let cause = format!("{flag} must be from 1 to {most}");
     require((1..=most).contains(&request.size), cause)?;
-    let job = Enumerate(Classify::new(&request.classify)?);
+    let job = Enumerate(Classify::new(&request.classify, context)?);
     let mut counts = vec![0u64; most + 1];
     let figures: Box<dyn Iterator<Item = _> + Send> = match request.still_lifes {
         true => Box::new(

@@ -4,9 +4,11 @@ use std::iter::zip;
 
 use parlor_formats::patterns::Patterns;
 use parlor_formats::records::{Fields, Record, fields};
+use parlor_formats::settings;
 use parlor_formats::{Cause, Input, Reader, items_in};
 use parlor_life::{Bounds, Cell, Move, Pattern, Rule};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use crate::error::require;
 use crate::{Context, Error, Result};
@@ -15,10 +17,15 @@ pub const DEFAULT_GENERATIONS: u8 = 1;
 /// The largest board, in squares across.
 const MAX_SIDE: u64 = 100;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(skip)]
     pub input: Input,
+    #[serde(deserialize_with = "settings::optional")]
     pub rule: Option<Rule>,
+    #[default(DEFAULT_GENERATIONS)]
+    #[serde(deserialize_with = "settings::one")]
     pub generations: u8,
 }
 

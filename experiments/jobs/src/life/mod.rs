@@ -27,10 +27,21 @@ fn require_open_square_grid(rule: Rule, need: &str) -> crate::Result<()> {
 /// What the pictures of a pattern are made from.
 pub enum Evolution {
     Classified(Pattern, Box<Fate>),
-    /// For this many generations.
-    Run(Pattern, u128),
+    /// For this many generations, with the last of them if that was asked for.
+    Run(Pattern, u128, Option<Pattern>),
     /// One object of a stamp collection, which brings the map of them all.
     Mapped(Box<Evolution>, Vec<(Pattern, Kind)>),
+}
+
+impl Evolution {
+    /// The first generation and, if it is known, the one at which the pattern settles or its run ends.
+    pub fn ends(&self) -> (&Pattern, Option<&Pattern>) {
+        match self {
+            Self::Classified(pattern, fate) => (pattern, fate.settled.as_ref()),
+            Self::Run(pattern, _, end) => (pattern, end.as_ref()),
+            Self::Mapped(object, _) => object.ends(),
+        }
+    }
 }
 
 /// RLE for one cell of a table. Only on a board does it need its header.

@@ -5,24 +5,37 @@ use std::sync::OnceLock;
 
 use parlor_formats::patterns::{PatternWriter, Patterns};
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_formats::{Cause, Input, items_in};
 use parlor_life::{Engine, Pattern, Rule, Universe};
 use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
-use super::{BigCount, Evolution, memory_in_bytes};
+use super::{BigCount, DEFAULT_MEBIBYTES, Evolution, memory_in_bytes};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
 use crate::error::require;
 use crate::{Context, Error, Observer, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(skip)]
     pub input: Input,
+    #[serde(deserialize_with = "settings::optional")]
     pub rule: Option<Rule>,
+    #[serde(deserialize_with = "settings::count")]
     pub generations: u128,
     /// Where to write the last generation, in the format that the name asks for.
+    #[serde(deserialize_with = "settings::optional")]
     pub save: Option<PathBuf>,
+    #[serde(deserialize_with = "settings::one")]
     pub engine: Engine,
+    #[default(DEFAULT_MEBIBYTES)]
+    #[serde(rename = "memory", deserialize_with = "settings::one")]
     pub mebibytes: u32,
+    /// Whether each pattern's [`Evolution`] is to have its last generation.
+    #[serde(skip)]
+    pub keeps_ends: bool,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -113,11 +126,12 @@ impl Job for Run<'_> {
         if self.request.save.is_some() {
             self.end.get_or_init(|| universe.to_pattern());
         }
+        let end = self.request.keeps_ends.then(|| universe.to_pattern());
         let record = RunRecord {
             rule: Some(pattern.rule().to_string()),
             generation: Some(BigCount::of(universe.generation())),
             population: Some(BigCount::of(universe.population())),
         };
-        Ok(vec![(record, Evolution::Run(pattern, generations))])
+        Ok(vec![(record, Evolution::Run(pattern, generations, end))])
     }
 }

@@ -20,7 +20,13 @@ pub fn run(
     context: &Context,
     sink: Sink<ItemRecord<PlacedRecord>, impl Gallery<Evolution>>,
 ) -> Result<Summary> {
-    batch::run(&Split(Classify::new(request)?), inputs, &[], context, sink)
+    batch::run(
+        &Split(Classify::new(request, context)?),
+        inputs,
+        &[],
+        context,
+        sink,
+    )
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

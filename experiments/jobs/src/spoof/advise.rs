@@ -2,20 +2,28 @@
 
 use parlor_formats::Input;
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{ActionAdvice, Belief, Question, SolveOptions};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{RuleSettings, RulesRecord, solve};
+use crate::error::require;
 use crate::{Context, Error, Result};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// With none, the game is solved first.
+    #[serde(skip)]
     pub policy: Option<Input>,
     /// With none, the advice is on the fist of `seat`.
+    #[serde(deserialize_with = "settings::optional")]
     pub hand: Option<u8>,
+    #[serde(deserialize_with = "settings::list")]
     pub heard: Vec<u8>,
+    #[serde(deserialize_with = "settings::one")]
     pub seat: usize,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 
@@ -54,6 +62,12 @@ pub struct BeliefRecord {
 
 pub fn run(request: &Request, context: &Context) -> Result<AdviceRecord> {
     let (hand, calls) = (request.hand, request.heard.as_slice());
+    require(hand.is_some() || calls.is_empty(), "--heard needs --hand")?;
+    let is_next = hand.is_none() || [0, calls.len()].contains(&request.seat);
+    require(
+        is_next,
+        "with --hand, the seat is the one after those in --heard",
+    )?;
     let question = match hand {
         Some(hand) => Question::Call { hand, calls },
         None => Question::Fist { seat: request.seat },

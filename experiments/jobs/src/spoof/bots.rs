@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use parlor_formats::records::{Fields, Record};
-use parlor_formats::{Input, has_extension, parse_decimal, settings};
+use parlor_formats::{Input, has_extension, settings};
 use parlor_spoof::Rules;
 use parlor_strategies::{BUILT_IN, Check, Entrant, Program};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::RuleSettings;
@@ -21,23 +21,18 @@ use crate::{Context, Error, Result};
 #[serde(default, rename_all = "kebab-case")]
 pub struct BotSettings {
     /// In seconds.
-    #[serde(deserialize_with = "decimal")]
+    #[serde(deserialize_with = "settings::decimal")]
     #[default(Program::DEFAULT_MOVE_TIMEOUT.as_secs_f64())]
     pub move_timeout: f64,
     /// In seconds. By default as long as six moves.
-    #[serde(deserialize_with = "optional_decimal")]
+    #[serde(deserialize_with = "settings::decimal")]
     pub start_timeout: Option<f64>,
     /// What the bots' paths are relative to, and where programs run.
     #[serde(skip)]
     pub folder: PathBuf,
-}
-
-fn decimal<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
-    parse_decimal(&settings::one::<D, String>(from)?).map_err(de::Error::custom)
-}
-
-fn optional_decimal<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
-    decimal(from).map(Some)
+    /// Bots that the front has made itself. A spec that is the label of one names it.
+    #[serde(skip)]
+    pub given: Vec<Entrant>,
 }
 
 /// Each spec, with whether it was named. `zoo` stands for every built-in bot that was not.
@@ -81,18 +76,18 @@ impl BotSettings {
     }
 
     /// The bot of a policy file, and the share of its games that meet a situation which it leaves out.
-    pub(super) fn follower(
+    pub fn follower(
         &self,
         label: &str,
-        path: &Path,
+        input: &Input,
         rules: &Rules,
         context: &Context,
     ) -> Result<(Entrant, f64)> {
-        let file = context.read_policy(&path.into())?;
+        let file = context.read_policy(input)?;
         let (policy, coverage) = file.into_policy(rules, context.observer)?;
         let entrant = Entrant::from_policy(label, policy, rules);
         let entrant =
-            entrant.map_err(|error| Error::Failed(format!("{}: {error}", path.display())))?;
+            entrant.map_err(|error| Error::Failed(format!("{}: {error}", input.name())))?;
         Ok((entrant, coverage.map_or(0.0, |it| it.filled_chance)))
     }
 
@@ -124,12 +119,18 @@ impl BotSettings {
         self.timed(program, context)
     }
 
+    pub(super) fn given(&self, spec: &str) -> Option<&Entrant> {
+        self.given.iter().find(|it| it.label() == spec)
+    }
+
     pub(super) fn enter(&self, spec: &str, rules: &Rules, context: &Context) -> Result<Entrant> {
         self.timeouts()?;
         let (label, bot) = split_label(spec);
-        if let Some(path) = bot.strip_prefix("policy:") {
+        if let Some(entrant) = self.given(spec) {
+            Ok(entrant.clone())
+        } else if let Some(path) = bot.strip_prefix("policy:") {
             Ok(self
-                .follower(label, &self.folder.join(path), rules, context)?
+                .follower(label, &self.folder.join(path).into(), rules, context)?
                 .0)
         } else if let Some(command) = bot.strip_prefix("exec:") {
             Ok(Entrant::from_program(

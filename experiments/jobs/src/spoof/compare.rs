@@ -1,8 +1,10 @@
 //! Whether one bot is better than another, by a sequential probability ratio test.
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_strategies::{SequentialTest, Verdict};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::RuleSettings;
 use super::bots::BotSettings;
@@ -10,14 +12,35 @@ use super::tournament::{AdjustedRecord, ScoreRecord, Scoring};
 use crate::error::require;
 use crate::{Context, Result};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// The spec of the bot that may be better, and then its rival's.
-    pub specs: [String; 2],
-    /// Of its `trial`, the games and the schedule are used.
-    pub test: SequentialTest,
+    #[serde(rename = "bot", deserialize_with = "settings::list")]
+    pub specs: Vec<String>,
+    #[default(SequentialTest::default().elo0)]
+    #[serde(deserialize_with = "settings::decimal")]
+    pub elo0: f64,
+    #[default(SequentialTest::default().elo1)]
+    #[serde(deserialize_with = "settings::decimal")]
+    pub elo1: f64,
+    #[default(SequentialTest::default().alpha)]
+    #[serde(deserialize_with = "settings::decimal")]
+    pub alpha: f64,
+    #[default(SequentialTest::default().beta)]
+    #[serde(deserialize_with = "settings::decimal")]
+    pub beta: f64,
+    #[default(SequentialTest::default().trial.games)]
+    #[serde(deserialize_with = "settings::one")]
+    pub games: u64,
+    #[default(SequentialTest::default().max_trials)]
+    #[serde(deserialize_with = "settings::one")]
+    pub max_trials: u64,
+    #[serde(flatten)]
     pub scoring: Scoring,
+    #[serde(flatten)]
     pub bots: BotSettings,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 
@@ -49,9 +72,13 @@ impl ComparisonRecord {
 }
 
 pub fn run(request: &Request, context: &Context) -> Result<ComparisonRecord> {
-    let (rules, mut test) = (request.rules.resolve()?, request.test.clone());
+    let (rules, mut test) = (request.rules.resolve()?, SequentialTest::default());
+    (test.elo0, test.elo1) = (request.elo0, request.elo1);
+    (test.alpha, test.beta) = (request.alpha, request.beta);
+    test.max_trials = request.max_trials;
     require(test.max_trials > 0, "--max-trials must be at least 1")?;
-    test.trial = (request.scoring).options(test.trial.games, test.trial.schedule, context);
+    require(request.specs.len() == 2, "a comparison is of two bots")?;
+    test.trial = (request.scoring).options(request.games, test.trial.schedule, context);
     test.trial.remove_luck = true;
     let enter = |index: usize| request.bots.enter(&request.specs[index], &rules, context);
     let pair = [enter(0)?, enter(1)?];

@@ -1,20 +1,22 @@
 //! The exact values of a table at which each player has a policy of its own.
 
-use std::path::Path;
-
+use parlor_formats::Input;
 use parlor_formats::records::Record;
-use parlor_spoof::{Policy, Rules, line_up_values};
+use parlor_spoof::{Policy, Rules, line_up_best_response_values, line_up_values};
 use parlor_strategies::Entrant;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{RuleSettings, RulesRecord};
 use crate::error::require;
 use crate::{Context, Error, Result};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// For each seat, opener first: a policy's file, `nash` or `random`.
-    pub policies: Vec<String>,
+    #[serde(skip)]
+    pub policies: Vec<Input>,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 
@@ -26,15 +28,17 @@ pub struct LineUpRecord {
     pub values: Vec<f64>,
     /// Each player's mean over games in which each opens in turn, as in a tournament.
     pub scores: Vec<f64>,
+    pub best_response_values: Vec<f64>,
+    pub nash_conv: f64,
 }
 
 impl Record for LineUpRecord {
     const TITLE: &str = "A Spoof line-up, evaluated";
-    const BRIEF: &str = "tokens policies values scores";
+    const BRIEF: &str = "tokens policies values scores best_response_values nash_conv";
 }
 
-fn is_built_in(name: &str) -> bool {
-    ["nash", "random"].contains(&name) && !Path::new(name).is_file()
+fn is_built_in(input: &Input) -> bool {
+    (input.path()).is_some_and(|path| (path == "nash" || path == "random") && !path.is_file())
 }
 
 fn built_in(name: &str, rules: &Rules) -> Result<Policy> {
@@ -45,14 +49,15 @@ fn built_in(name: &str, rules: &Rules) -> Result<Policy> {
 
 /// Rules that are left out come from the first saved policy.
 pub fn run(request: &Request, context: &Context) -> Result<LineUpRecord> {
-    let (names, seats) = (&request.policies, request.policies.len());
-    let given = request.rules.for_at_least(seats)?;
-    let read = |name: &String| {
-        (!is_built_in(name))
-            .then(|| context.read_policy(&name.into()))
+    let names = Vec::from_iter(request.policies.iter().map(|it| it.name().into_owned()));
+    let seats = names.len();
+    let given = request.rules.for_at_least(seats.max(2))?;
+    let read = |input: &Input| {
+        (!is_built_in(input))
+            .then(|| context.read_policy(input))
             .transpose()
     };
-    let files = Result::<Vec<_>>::from_iter(names.iter().map(read))?;
+    let files = Result::<Vec<_>>::from_iter(request.policies.iter().map(read))?;
     let saved = files.iter().flatten().find_map(|file| file.rules());
     let rules = saved.map_or(Ok(given), |saved| request.rules.over(saved))?;
     let players = rules.start.players();
@@ -60,14 +65,19 @@ pub fn run(request: &Request, context: &Context) -> Result<LineUpRecord> {
         players == seats,
         format!("a table of {players} needs {players} policies, not {seats}"),
     )?;
-    let policies =
-        Result::<Vec<_>>::from_iter(files.into_iter().zip(names).map(|(file, name)| match file {
+    let policies = Result::<Vec<_>>::from_iter(files.into_iter().zip(&names).map(
+        |(file, name)| match file {
             Some(file) => Ok(file.into_policy(&rules, context.observer)?.0),
             None => built_in(name, &rules),
-        }))?;
+        },
+    ))?;
+    let seated = Vec::from_iter(&policies);
     let mut record = LineUpRecord {
+        best_response_values: line_up_best_response_values(&rules, &seated)
+            .map_err(Error::failed)?,
+        nash_conv: 0.0,
         rules: (&rules).into(),
-        policies: names.clone(),
+        policies: names,
         values: Vec::new(),
         scores: vec![0.0; seats],
     };
@@ -79,5 +89,7 @@ pub fn run(request: &Request, context: &Context) -> Result<LineUpRecord> {
             record.scores[(opener + seat) % seats] += value / seats as f64;
         }
     }
+    let pairs = record.best_response_values.iter().zip(&record.values);
+    record.nash_conv = pairs.map(|(best, value)| (best - value).max(0.0)).sum();
     Ok(record)
 }

@@ -1,9 +1,10 @@
 //! A person's match against bots, a game at a time. The person has seat 0.
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{MAX_PLAYERS, Rules};
 use parlor_strategies::{EmpiricalPolicy, Entrant, Game, Table};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::RuleSettings;
@@ -12,16 +13,22 @@ use super::profile::{TellRecord, tells};
 use crate::error::require;
 use crate::{Context, Result};
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// The rivals, who repeat to fill the table. With none, the best that can play there.
+    #[serde(rename = "bot", deserialize_with = "settings::list")]
     pub specs: Vec<String>,
     /// The match ends when someone has won this many games, or where a game has one loser, lost them.
     #[default(10)]
+    #[serde(deserialize_with = "settings::one")]
     pub match_to: u32,
     /// Or else after this many games.
+    #[serde(deserialize_with = "settings::optional")]
     pub games: Option<u64>,
+    #[serde(flatten)]
     pub bots: BotSettings,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{Leak, Rules, State, estimate_memory, leaks};
 use parlor_strategies::{BuiltIn, EmpiricalPolicy, Entrant, Game, Schedule, Tell, Tournament};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::bots::{BotSettings, split_label};
@@ -19,18 +20,25 @@ use crate::{Context, Error, Result};
 /// In a game of up to this many states, the calls of all are charted.
 const FEW_STATES: usize = 10;
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// A policy's file, or else a bot's spec.
+    #[serde(deserialize_with = "settings::one")]
     pub subject: String,
     /// Whose calls to chart. By default all in a small game, or else the commonest of each size.
+    #[serde(rename = "state", deserialize_with = "settings::list")]
     pub states: Vec<State>,
     /// A bot that follows no policy is watched for this many games, with `against` in other seats.
     #[default(10_000)]
+    #[serde(deserialize_with = "settings::one")]
     pub games: u64,
     #[default("random")]
+    #[serde(deserialize_with = "settings::one")]
     pub against: String,
+    #[serde(flatten)]
     pub bots: BotSettings,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 
@@ -101,7 +109,9 @@ pub fn run(request: &Request, context: &Context) -> Result<Profile> {
     let kind = bot.split_once(':').map_or(bot, |(kind, _)| kind);
     let is_bot = ["exec", "policy"].contains(&kind) || BuiltIn::named(kind).is_some();
     // A word that is neither a file nor a bot is reported as a missing file.
-    let (rules, policy, coverage) = if Path::new(subject).is_file() || !is_bot {
+    let is_file =
+        request.bots.given(subject).is_none() && (Path::new(subject).is_file() || !is_bot);
+    let (rules, policy, coverage) = if is_file {
         request.rules.with_policy(&subject.into(), context)?
     } else {
         let rules = request.rules.resolve()?;

@@ -2,19 +2,25 @@
 
 use parlor_formats::game_log::{self, Forfeit, LoggedGame, LoggedRound};
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_formats::{Cause, Input};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Context, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(skip)]
     pub log: Input,
     /// Only these games, numbered from 1. Empty means all.
+    #[serde(rename = "game", deserialize_with = "settings::list")]
     pub games: Vec<u64>,
     /// Only the games of the bot with this label.
+    #[serde(deserialize_with = "settings::optional")]
     pub bot: Option<String>,
     /// Only the games that were forfeited, and with `bot` only by it.
+    #[serde(deserialize_with = "settings::one")]
     pub forfeits: bool,
 }
 

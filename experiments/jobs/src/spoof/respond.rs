@@ -4,19 +4,25 @@ use std::path::PathBuf;
 
 use parlor_formats::Input;
 use parlor_formats::records::Record;
-use serde::Serialize;
+use parlor_formats::settings;
+use serde::{Deserialize, Serialize};
 
-use super::evaluate::{self, ValuesRecord};
+use super::evaluate::{self, Evaluated, ValuesRecord};
 use super::{RuleSettings, RulesRecord};
 use crate::error::require;
 use crate::{Context, Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(skip)]
     pub policy: Input,
     /// With none, the response is that of every seat.
+    #[serde(deserialize_with = "settings::optional")]
     pub seat: Option<usize>,
+    #[serde(deserialize_with = "settings::optional")]
     pub save: Option<PathBuf>,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 
@@ -38,7 +44,8 @@ impl Record for ResponseRecord {
     const BRIEF: &str = "tokens seat gain values best_response_values gains";
 }
 
-pub fn run(request: &Request, context: &Context) -> Result<ResponseRecord> {
+/// Also gives the policy that was responded to.
+pub fn run(request: &Request, context: &Context) -> Result<(ResponseRecord, Evaluated)> {
     let save = request
         .save
         .as_ref()
@@ -56,12 +63,13 @@ pub fn run(request: &Request, context: &Context) -> Result<ResponseRecord> {
         file.write(&response.map_err(Error::failed)?.to_bytes())?;
     }
     let values = evaluated.record().values;
-    Ok(ResponseRecord {
+    let record = ResponseRecord {
         rules: (&rules).into(),
         seat,
         value: seat.map(|it| values.values[it]),
         best_response_value: seat.map(|it| values.best_response_values[it]),
         gain: seat.map(|it| values.gains[it]),
         values,
-    })
+    };
+    Ok((record, evaluated))
 }

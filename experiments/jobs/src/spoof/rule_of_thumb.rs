@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use parlor_formats::Input;
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{Evaluation, RuleOfThumb, Rules, SolveOptions};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::evaluate::{self, Evaluated};
 use super::{RuleSettings, RulesRecord, solve};
@@ -14,11 +15,15 @@ use crate::{Context, Error, Result};
 /// A rule of thumb is too coarse to gain from a closer solution than these sweeps give.
 const SWEEPS: u32 = 3;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// With none, the game is solved first.
+    #[serde(skip)]
     pub policy: Option<Input>,
+    #[serde(deserialize_with = "settings::optional")]
     pub save: Option<PathBuf>,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 

@@ -59,7 +59,7 @@ impl RuleSettings {
     }
 
     /// The policy in a file, the rules to play it under, and if it is a table how much it covers.
-    pub(super) fn with_policy(
+    pub fn with_policy(
         &self,
         input: &Input,
         context: &Context,
@@ -72,7 +72,8 @@ impl RuleSettings {
         Ok((rules, policy, coverage))
     }
 
-    pub(super) fn over(&self, mut rules: Rules) -> Result<Rules> {
+    /// `rules`, with whatever is set here in place of its own.
+    pub fn over(&self, mut rules: Rules) -> Result<Rules> {
         let players = self.players.map_or(rules.start.players(), usize::from);
         let tokens = match self.tokens.as_slice() {
             [] if players == rules.start.players() => rules.start.tokens().to_vec(),
@@ -100,6 +101,23 @@ impl RuleSettings {
         rules.calls = self.calls.unwrap_or(rules.calls);
         rules.single_round |= self.single_round;
         Ok(rules)
+    }
+}
+
+impl From<Rules> for RuleSettings {
+    fn from(rules: Rules) -> Self {
+        Self {
+            preset: None,
+            players: None,
+            tokens: rules.start.tokens().to_vec(),
+            ending: Some(rules.ending),
+            after_draw: Some(rules.after_draw),
+            calls: Some(rules.calls),
+            single_round: rules.single_round,
+            on_hit: Some(rules.on_hit),
+            after_hit: Some(rules.after_hit),
+            first_fist: Some(rules.first_fist()),
+        }
     }
 }
 

@@ -4,20 +4,30 @@ use std::path::PathBuf;
 
 use parlor_formats::Input;
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{SimplifyError, SimplifyOptions};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
 
 use super::RuleSettings;
 use super::evaluate::{self, Evaluated, EvaluationRecord};
 use crate::error::require;
 use crate::{Context, Error, Result};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(skip)]
     pub policy: Input,
+    #[default(SimplifyOptions::default().die)]
+    #[serde(deserialize_with = "settings::one")]
     pub die: u32,
+    #[default(SimplifyOptions::default().effort)]
+    #[serde(deserialize_with = "settings::decimal")]
     pub effort: f64,
+    #[serde(deserialize_with = "settings::optional")]
     pub save: Option<PathBuf>,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 

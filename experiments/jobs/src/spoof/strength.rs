@@ -1,8 +1,9 @@
 //! How the Monte-Carlo bots gain strength with more samples.
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_strategies::{Schedule, Shard, Totals, Tournament};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::RuleSettings;
@@ -13,18 +14,25 @@ use crate::{Context, Error, Result};
 /// Each Monte-Carlo bot, and the parameter that sets its samples.
 const SAMPLERS: [(&str, &str); 2] = [("monte-carlo", "samples"), ("ismcts", "iterations")];
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
     /// The spec of the bot in the other seats.
     #[default("honest")]
+    #[serde(deserialize_with = "settings::one")]
     pub against: String,
     #[default(vec![1, 3, 10, 30, 100, 300, 1000])]
+    #[serde(deserialize_with = "settings::list")]
     pub samples: Vec<u32>,
     /// For each bot and number of samples.
     #[default(2000)]
+    #[serde(deserialize_with = "settings::one")]
     pub games: u64,
+    #[serde(flatten)]
     pub scoring: Scoring,
+    #[serde(flatten)]
     pub bots: BotSettings,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 

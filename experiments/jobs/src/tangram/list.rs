@@ -1,9 +1,10 @@
 //! Figures that are made rather than read: a whole family, random ones, and the catalogue.
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_tangram::{Difficulty, Family, Generator, Options, Silhouette, Style, Verdict, solve};
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::{Examined, PieceRecord, Pieces, placement};
@@ -103,16 +104,25 @@ pub fn catalogue(
     Ok(sink.into_summary())
 }
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Generate {
     #[default(10)]
+    #[serde(deserialize_with = "settings::one")]
     pub figures: u64,
+    #[serde(deserialize_with = "settings::optional")]
     pub style: Option<Style>,
+    #[serde(deserialize_with = "settings::optional")]
     pub difficulty: Option<Difficulty>,
+    #[serde(deserialize_with = "settings::one")]
     pub unique: bool,
+    #[serde(deserialize_with = "settings::one")]
     pub holes: bool,
+    #[serde(deserialize_with = "settings::one")]
     pub point_contacts: bool,
+    #[serde(deserialize_with = "settings::decimal")]
     pub noise: f64,
+    #[serde(flatten)]
     pub pieces: Pieces,
 }
 

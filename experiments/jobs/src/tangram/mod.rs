@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use parlor_formats::Input;
+use parlor_formats::settings;
 use parlor_formats::silhouettes::{Page, Silhouettes, piece_set};
 use parlor_tangram::{Ignored, Miss, PieceSet, Placed, Point, Silhouette, Solutions, Verdict};
 use serde::{Deserialize, Serialize};
@@ -19,11 +20,14 @@ use crate::{Context, Error, Result};
 const WIDEST_SEAM: f64 = 0.17;
 
 /// Which pieces there are.
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Pieces {
     /// `tangram`, `sei-shonagon`, or a file with one silhouette for each piece.
     #[default(Self::DEFAULT_SET.into())]
+    #[serde(rename = "pieces", deserialize_with = "settings::one")]
     pub set: PathBuf,
+    #[serde(deserialize_with = "settings::one")]
     pub no_flip: bool,
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use parlor_formats::records::{Fields, Record};
+use parlor_formats::settings;
 use parlor_formats::silhouettes::{Page, Silhouettes, Subject};
 use parlor_formats::{Cause, Input};
 use parlor_tangram::{Coordinate, Difficulty, Figure, Options, Point, Reason, Split, Verdict};
@@ -13,19 +14,30 @@ use super::{Examined, PieceRecord, Pieces, placement};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
 use crate::{Context, Error, Result};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(deserialize_with = "settings::decimal")]
     pub tolerance: Option<f64>,
+    #[serde(deserialize_with = "settings::optional")]
     pub unit: Option<Coordinate>,
+    #[serde(flatten)]
     pub pieces: Pieces,
+    #[serde(deserialize_with = "settings::one")]
     pub touching: bool,
+    #[serde(deserialize_with = "settings::one")]
     pub count: bool,
     /// Count the solutions, and list them too.
+    #[serde(deserialize_with = "settings::one")]
     pub all: bool,
     /// Find the nearest miss of each figure that cannot be made.
+    #[serde(deserialize_with = "settings::one")]
     pub nearest: bool,
+    #[serde(deserialize_with = "settings::optional")]
     pub max_placements: Option<u64>,
+    #[serde(deserialize_with = "settings::one")]
     pub split: Split,
+    #[serde(deserialize_with = "settings::one")]
     pub straighten: bool,
 }
 

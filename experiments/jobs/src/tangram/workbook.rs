@@ -1,10 +1,11 @@
 //! Gathering the figures that can be made into a workbook's puzzles.
 
 use parlor_formats::records::{Record, printable};
+use parlor_formats::settings;
 use parlor_formats::silhouettes::Silhouettes;
 use parlor_formats::{Input, items_in};
 use parlor_tangram::{Difficulty, PieceSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
 use super::Puzzle;
@@ -35,14 +36,20 @@ parlor_formats::choices! {
     }
 }
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(flatten)]
     pub solving: solve::Request,
+    #[serde(deserialize_with = "settings::one")]
     pub paper: Paper,
     #[default("Tangram puzzles".into())]
+    #[serde(deserialize_with = "settings::one")]
     pub title: String,
     /// In millimetres. With it, the puzzles are as large as the pieces to cut out.
+    #[serde(deserialize_with = "settings::decimal")]
     pub leg: Option<f64>,
+    #[serde(deserialize_with = "settings::one")]
     pub order: Order,
 }
 

@@ -9,7 +9,7 @@ mod view;
 use std::collections::BTreeMap;
 
 use maud::{Markup, PreEscaped, html};
-use parlor_jobs::batch::{Gallery, Subject};
+use parlor_jobs::batch::{Gallery, Preview, Subject};
 use parlor_jobs::life::Evolution;
 use parlor_jobs::store::Files;
 use parlor_life::{Bounds, Cell, Fate, Kind, Pattern, Period, Universe};
@@ -25,6 +25,8 @@ const MAX_SHOWN: u64 = 1000;
 const FLIGHT: u128 = 24;
 /// A period of nearly all that stays behind when a pattern scatters.
 const ASH_PERIOD: u128 = 120;
+/// This many patterns of a batch are kept in memory.
+const MAX_PREVIEWS: u64 = 100_000;
 const MAP_PIXELS: i64 = 240;
 const MAX_MAPPED_CELLS: usize = 1 << 20;
 const STATOR: &str = "#b4b8bf";
@@ -48,7 +50,7 @@ impl Pictures {
     pub fn new(name: &str, evolution: &Evolution) -> Option<Self> {
         match evolution {
             Evolution::Classified(pattern, fate) => Self::of_fate(name, pattern, fate),
-            Evolution::Run(pattern, generations) => Self::of_run(name, pattern, *generations),
+            Evolution::Run(pattern, generations, _) => Self::of_run(name, pattern, *generations),
             Evolution::Mapped(object, _) => Self::new(name, object),
         }
     }
@@ -131,6 +133,7 @@ pub struct PatternGallery(Vec<String>);
 
 impl Gallery<Evolution> for PatternGallery {
     type Card = String;
+    type Preview = ();
     const MAX_PICTURES: usize = 300;
 
     fn draw(subject: &Subject<Evolution>, files: &mut Files) -> Option<String> {
@@ -160,6 +163,37 @@ impl From<PatternGallery> for Section {
         Self {
             html,
             files: Files::new(),
+        }
+    }
+}
+
+/// One pattern, to be drawn when that is asked for.
+pub struct PatternPreview {
+    name: String,
+    pub evolution: Evolution,
+}
+
+impl Preview<Evolution> for PatternPreview {
+    fn new(index: u64, name: &str, evolution: Evolution) -> Option<Self> {
+        let name = name.to_owned();
+        (index < MAX_PREVIEWS).then_some(Self { name, evolution })
+    }
+}
+
+impl PatternPreview {
+    /// It is empty if the pattern is too large to draw.
+    pub fn section(&self) -> Section {
+        let subject = Subject {
+            stem: "animation".to_owned(),
+            name: &self.name,
+            detail: Ok(&self.evolution),
+            with_picture: true,
+        };
+        let mut files = Files::new();
+        let card = PatternGallery::draw(&subject, &mut files);
+        Section {
+            files,
+            ..PatternGallery(card.into_iter().collect()).into()
         }
     }
 }

@@ -121,6 +121,7 @@ fn picture(stem: &str, drawing: &Drawing, files: &mut Files) -> Markup {
 
 impl Gallery<Examined> for FigureGallery {
     type Card = Card;
+    type Preview = ();
     const MAX_PICTURES: usize = 100_000;
 
     fn draw(subject: &Subject<Examined>, files: &mut Files) -> Option<Card> {

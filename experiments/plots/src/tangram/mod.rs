@@ -2,6 +2,7 @@
 
 mod gallery;
 mod overlay;
+mod preview;
 mod sheets;
 pub mod workbook;
 
@@ -11,6 +12,7 @@ use parlor_jobs::tangram::solve::explained;
 use parlor_tangram::{Placed, Point, Reason, Verdict};
 
 pub use gallery::FigureGallery;
+pub use preview::FigurePreview;
 
 use crate::page::figure;
 

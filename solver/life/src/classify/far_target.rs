@@ -6,7 +6,6 @@
 
 use super::growth::GrowthProof;
 use super::{Fate, Kind, LAST_GENERATION, Limits, classify_directly};
-use crate::engine::Budget;
 use crate::shape::Shape;
 use crate::{Cell, Pattern, Universe};
 
@@ -104,7 +103,7 @@ fn brought_near(
     };
     let (mut runs, budget) = (
         [gun, &near].map(Universe::new),
-        Budget::new(limits.max_work),
+        limits.budget(limits.max_work),
     );
     for _ in 0..=last / STRIDE + 1 {
         let [alone, together] = runs.each_mut().map(|run| {

@@ -112,7 +112,7 @@ pub(super) fn classify(pattern: &Pattern, board: Board, limits: &Limits) -> Fate
     let mut attempt = || {
         let run = Run {
             kernel: &kernel,
-            budget: Budget::new(limits.max_work),
+            budget: limits.budget(limits.max_work),
         };
         let start = Grid::new(board, &*pattern.snapshot.shape()?);
         let (mut grid, mut finder) = (start.clone(), CycleFinder::new(&start));
@@ -126,7 +126,7 @@ pub(super) fn classify(pattern: &Pattern, board: Board, limits: &Limits) -> Fate
         };
         population = grid.population().into();
         let run = Run {
-            budget: Budget::new(limits.max_work.saturating_mul(4)),
+            budget: limits.budget(limits.max_work.saturating_mul(4)),
             ..run
         };
         let (settles_at, settled) = run.onset(&start, period)?;

@@ -26,7 +26,7 @@ pub(crate) use parts::{OrbitCache, Parts, recurrence};
 pub use period::Period;
 pub use stamp::split;
 
-use crate::engine::{Budget, DEFAULT_MEMORY};
+use crate::engine::{Budget, DEFAULT_MEMORY, StopFlag};
 use crate::{Pattern, Symmetry};
 use growth::GrowthProof;
 use search::{Proof, Search};
@@ -48,6 +48,15 @@ pub struct Limits {
     pub max_work: u64,
     /// About how many bytes each engine may use.
     pub max_memory: usize,
+    /// Once this is set, the search ends as if its work were used up.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub stop: Option<StopFlag>,
+}
+
+impl Limits {
+    pub(crate) fn budget(&self, work: u64) -> Budget {
+        Budget::stoppable(work, self.stop.clone())
+    }
 }
 
 impl Default for Limits {
@@ -56,6 +65,7 @@ impl Default for Limits {
             max_generations: LAST_GENERATION,
             max_work: 150_000_000,
             max_memory: DEFAULT_MEMORY,
+            stop: None,
         }
     }
 }
@@ -114,7 +124,7 @@ fn classify_directly(pattern: &Pattern, limits: &Limits) -> (Fate, Option<Growth
     };
     let seen = search.seen();
     // Bisection reruns generations that the search could afford, a few times over.
-    let budget = Budget::new(limits.max_work.saturating_mul(4));
+    let budget = limits.budget(limits.max_work.saturating_mul(4));
     let summary = match &proof {
         Proof::Growth(growth) => Some(growth.summary()),
         _ => None,

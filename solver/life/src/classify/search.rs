@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
             orbits: OrbitCache::new(timeline.kernel.clone()),
             timeline,
             limits,
-            budget: Budget::new(limits.max_work),
+            budget: limits.budget(limits.max_work),
             now: 0,
             last_jump_end: 0,
             history: Vec::new(),

@@ -6,7 +6,7 @@
 //! take its neighbours with it. The limits here were chosen by hand.
 
 use super::{Kind, Limits, OrbitCache, Parts, classify};
-use crate::engine::{Budget, Kernel, Tiles};
+use crate::engine::{Kernel, Tiles};
 use crate::shape::Shape;
 use crate::{Cell, LimitExceeded, Pattern, Rule};
 
@@ -50,7 +50,7 @@ impl Stamp<'_> {
         for level in 0..level {
             let (pieces, budget) = (
                 self.pieces(shape, level),
-                Budget::new(self.limits.max_work / 64),
+                self.limits.budget(self.limits.max_work / 64),
             );
             if pieces.len() > 1
                 && pieces.len() != std::mem::replace(&mut tried, pieces.len())
@@ -119,7 +119,7 @@ impl Stamp<'_> {
     }
 
     fn is_confined(&self, shape: &Shape, level: usize) -> bool {
-        let budget = Budget::new(self.limits.max_work / 8);
+        let budget = self.limits.budget(self.limits.max_work / 8);
         let envelope = Tiles::new(shape).envelope(&self.orbits.kernel, 1 << level.min(12), &budget);
         let bounds = shape.bounds().zip(envelope.ok().and_then(|it| it.bounds()));
         bounds.is_some_and(|(start, reached)| start.grown(CONFINED).holds(reached))
@@ -150,7 +150,7 @@ pub fn split(pattern: &Pattern, limits: &Limits) -> Result<Vec<Pattern>, LimitEx
         cells: pattern.cells()?,
         orbits: OrbitCache::new(Kernel::new(pattern.rule)),
     };
-    let (shape, budget) = (pattern.snapshot.shape()?, Budget::new(limits.max_work));
+    let (shape, budget) = (pattern.snapshot.shape()?, limits.budget(limits.max_work));
     let (mut tiles, mut envelope) = (Tiles::within_limit(&shape)?, Shape::default());
     for level in 0..=TOP {
         let further =

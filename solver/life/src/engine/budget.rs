@@ -1,6 +1,32 @@
 //! Limits on work and memory.
 
 use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Lets another thread use up all the work allowed. Its clones are the same flag.
+#[derive(Clone, Debug, Default)]
+pub struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    /// Stops the work that watches this flag, soon and for good.
+    pub fn stop(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`stop`](Self::stop) has been called.
+    pub fn is_stopped(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+impl PartialEq for StopFlag {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for StopFlag {}
 
 /// A limit that a run has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,11 +60,15 @@ pub enum LimitExceeded {
 
 /// Work that may still be done, in units of about one tile step. It is counted and not timed, so
 /// results are the same on every machine.
-pub(crate) struct Budget(Cell<u64>);
+pub(crate) struct Budget(Cell<u64>, Option<StopFlag>);
 
 impl Budget {
     pub fn new(work: u64) -> Self {
-        Self(Cell::new(work))
+        Self::stoppable(work, None)
+    }
+
+    pub fn stoppable(work: u64, stop: Option<StopFlag>) -> Self {
+        Self(Cell::new(work), stop)
     }
 
     pub fn unlimited() -> Self {
@@ -50,6 +80,8 @@ impl Budget {
     }
 
     pub fn spend(&self, work: u64) -> Result<(), LimitExceeded> {
+        let is_stopped = self.1.as_ref().is_some_and(StopFlag::is_stopped);
+        let work = if is_stopped { u64::MAX } else { work };
         self.0.set(self.left().saturating_sub(work));
         if self.left() == 0 {
             Err(LimitExceeded::Work)
@@ -66,7 +98,7 @@ impl Budget {
         attempt: impl FnOnce(&Self) -> Result<T, LimitExceeded>,
     ) -> Result<Option<T>, LimitExceeded> {
         let allowed = work.min(self.left());
-        let share = Self::new(allowed);
+        let share = Self::stoppable(allowed, self.1.clone());
         let outcome = attempt(&share).ok();
         self.spend(allowed - share.left())?;
         Ok(outcome)

@@ -17,7 +17,7 @@ use std::ops::{ControlFlow, Range};
 use std::str::FromStr;
 
 pub(crate) use budget::Budget;
-pub use budget::LimitExceeded;
+pub use budget::{LimitExceeded, StopFlag};
 pub(crate) use escapees::{Escapees, INTERVAL};
 pub(crate) use grid::{CycleFinder, Grid};
 pub(crate) use kernel::Kernel;

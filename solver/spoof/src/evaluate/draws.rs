@@ -143,24 +143,10 @@ fn policy_iteration(
             continue;
         }
         let path = game.draw_path(cycle, first_seat);
-        // Goes backwards once round the cycle, giving the expectation from each step to its end.
-        let mut lap = |after_lap: f64| {
-            let mut rest = vec![Expectation::default(); path.len() + 1];
-            for (step, &(index, seat)) in path.iter().enumerate().rev() {
-                let later = rest[step + 1];
-                rest[step] = play(index, seat, later.value(after_lap)).then(later);
-            }
-            rest
-        };
-        let mut value = floor.map_or_else(|| lap(0.0)[0].repeated(), |it| it[first_seat]);
-        let rest = loop {
-            let rest = lap(value + STRICT_GAIN);
-            let gain = rest[0].repeated() - value;
-            value = value.max(rest[0].repeated());
-            if gain <= STRICT_GAIN {
-                break rest;
-            }
-        };
+        let floor = floor.map(|it| it[first_seat]);
+        let (value, rest) = best_lap(path.len(), floor, |step, after_draw| {
+            play(path[step].0, path[step].1, after_draw)
+        });
         for (&(index, seat), rest) in path.iter().zip(rest) {
             values[index][seat] = rest.value(value);
             done[index][seat] = true;
@@ -168,4 +154,30 @@ fn policy_iteration(
         values[0][first_seat] = value;
     }
     values
+}
+
+/// The best value of going round a cycle of `steps` rounds until one is won, and the expectation
+/// from each step to the end of a lap. `floor` and `play` are as in [`policy_iteration`].
+pub(super) fn best_lap(
+    steps: usize,
+    floor: Option<f64>,
+    mut play: impl FnMut(usize, f64) -> Expectation,
+) -> (f64, Vec<Expectation>) {
+    let mut lap = |after_lap: f64| {
+        let mut rest = vec![Expectation::default(); steps + 1];
+        for step in (0..steps).rev() {
+            let later = rest[step + 1];
+            rest[step] = play(step, later.value(after_lap)).then(later);
+        }
+        rest
+    };
+    let mut value = floor.unwrap_or_else(|| lap(0.0)[0].repeated());
+    loop {
+        let rest = lap(value + STRICT_GAIN);
+        let gain = rest[0].repeated() - value;
+        value = value.max(rest[0].repeated());
+        if gain <= STRICT_GAIN {
+            return (value, rest);
+        }
+    }
 }

@@ -1,8 +1,8 @@
-//! Exact values when each player follows a policy of its own.
+//! Exact values and best responses when each player follows a policy of its own.
 
 use rustc_hash::FxHashMap;
 
-use super::draws::Expectation;
+use super::draws::{Expectation, best_lap};
 use super::round::RoundEvaluator;
 use crate::policy::Node;
 use crate::state::BySeat;
@@ -26,26 +26,19 @@ type Seating = (State, [usize; MAX_PLAYERS]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn line_up_values(rules: &Rules, policies: &[&Policy]) -> Result<Vec<f64>, PolicyError> {
-    let (seats, given) = (rules.start.players(), policies.len());
-    if seats != given {
-        return Err(PolicyError::Seats { seats, given });
-    }
-    policies.iter().try_for_each(|it| it.check(rules))?;
-    // Equal policies get one index, so that their seatings are not told apart.
-    let first_alike = |seat: usize| {
-        policies
-            .iter()
-            .position(|it| Some(it) == policies.get(seat))
-    };
-    let seating = std::array::from_fn(|seat| first_alike(seat).unwrap_or(0));
-    let (values, wins) = Default::default();
-    let mut line_up = LineUp {
-        rules,
-        policies,
-        values,
-        wins,
-    };
-    Ok(line_up.values((rules.start, seating))[..seats].to_vec())
+    let (mut line_up, start) = LineUp::new(rules, policies)?;
+    Ok(line_up.values(start)[..policies.len()].to_vec())
+}
+
+/// The most that each player of a line-up can get if it alone leaves its policy. Less the
+/// [`line_up_values`], these add up to the line-up's NashConv.
+pub fn line_up_best_response_values(
+    rules: &Rules,
+    policies: &[&Policy],
+) -> Result<Vec<f64>, PolicyError> {
+    let (mut line_up, start) = LineUp::new(rules, policies)?;
+    let seats = 0..policies.len();
+    Ok(seats.map(|seat| line_up.response(start, seat)).collect())
 }
 
 struct LineUp<'a> {
@@ -53,23 +46,100 @@ struct LineUp<'a> {
     policies: &'a [&'a Policy],
     values: FxHashMap<Seating, BySeat>,
     wins: FxHashMap<Seating, BySeat>,
+    /// By the seat of the player who responds.
+    responses: FxHashMap<(Seating, usize), f64>,
 }
 
-impl LineUp<'_> {
-    fn wins(&mut self, seating: Seating) -> BySeat {
-        let ((state, indices), rule) = (seating, self.rules.calls);
-        *self.wins.entry(seating).or_insert_with(|| {
-            let round = |&index: &usize| self.policies[index].round(state).expect("it was checked");
-            let rounds = Vec::from_iter(indices[..state.players()].iter().map(round));
-            let fists = rounds
+impl<'a> LineUp<'a> {
+    fn new(rules: &'a Rules, policies: &'a [&'a Policy]) -> Result<(Self, Seating), PolicyError> {
+        let (seats, given) = (rules.start.players(), policies.len());
+        if seats != given {
+            return Err(PolicyError::Seats { seats, given });
+        }
+        policies.iter().try_for_each(|it| it.check(rules))?;
+        // Equal policies get one index, so that their seatings are not told apart.
+        let first_alike = |seat: usize| {
+            policies
                 .iter()
-                .enumerate()
-                .map(|(seat, it)| it.fists[seat].clone());
-            let nodes = Vec::from_iter(rounds.iter().map(|it| it.opening.as_ref()));
-            let opening = merged(&rounds, rule, &nodes, CallSet::default());
-            RoundEvaluator::new(&RoundPolicy::new(state, fists.collect(), opening), rule)
-                .win_chances()
-        })
+                .position(|it| Some(it) == policies.get(seat))
+        };
+        let seating = std::array::from_fn(|seat| first_alike(seat).unwrap_or(0));
+        let (values, wins, responses) = Default::default();
+        let line_up = Self {
+            rules,
+            policies,
+            values,
+            wins,
+            responses,
+        };
+        Ok((line_up, (rules.start, seating)))
+    }
+
+    /// A `responder` plays uniformly, so that the replies to all its calls are kept.
+    fn round(&self, (state, indices): Seating, responder: Option<usize>) -> RoundPolicy {
+        let round = |&index: &usize| self.policies[index].round(state).expect("it was checked");
+        let mut rounds = Vec::from_iter(indices[..state.players()].iter().map(round));
+        let uniform = RoundPolicy::uniform(state);
+        responder
+            .into_iter()
+            .for_each(|seat| rounds[seat] = &uniform);
+        let fists = rounds
+            .iter()
+            .enumerate()
+            .map(|(seat, it)| it.fists[seat].clone());
+        let nodes = Vec::from_iter(rounds.iter().map(|it| it.opening.as_ref()));
+        let opening = merged(&rounds, self.rules.calls, &nodes, CallSet::default());
+        RoundPolicy::new(state, fists.collect(), opening)
+    }
+
+    fn wins(&mut self, seating: Seating) -> BySeat {
+        if let Some(&known) = self.wins.get(&seating) {
+            return known;
+        }
+        let wins = RoundEvaluator::new(&self.round(seating, None), self.rules.calls).win_chances();
+        *self.wins.entry(seating).or_insert(wins)
+    }
+
+    fn response_after(&mut self, seating: Seating, seat: usize, winner: Option<usize>) -> f64 {
+        let (next, outcomes) = self.after(seating, winner);
+        match outcomes[seat] {
+            SeatOutcome::Done(value) => value,
+            SeatOutcome::Seat(seat) => next.map_or(0.0, |next| self.response(next, seat)),
+        }
+    }
+
+    fn response(&mut self, start: Seating, first_seat: usize) -> f64 {
+        if let Some(&known) = self.responses.get(&(start, first_seat)) {
+            return known;
+        }
+        let (players, repeats) = (start.0.players(), self.rules.repeats(start.0));
+        let after_draw = |&(seating, seat): &(Seating, usize)| {
+            let (next, outcomes) = self.after(seating, None);
+            match outcomes[seat] {
+                SeatOutcome::Seat(seat) if repeats && seat != first_seat => Some((next?, seat)),
+                _ => None,
+            }
+        };
+        let path = Vec::from_iter(std::iter::successors(Some((start, first_seat)), after_draw));
+        let lap = Vec::from_iter(path.into_iter().map(|(seating, seat)| {
+            let mut payoffs = BySeat::default();
+            for (winner, payoff) in payoffs[..players].iter_mut().enumerate() {
+                *payoff = self.response_after(seating, seat, Some(winner));
+            }
+            (self.round(seating, Some(seat)), seat, payoffs)
+        }));
+        let rule = self.rules.calls;
+        let play = |step: usize, after_draw| {
+            let (round, seat, payoffs) = &lap[step];
+            RoundEvaluator::new(round, rule).best_response(*seat, payoffs, after_draw)
+        };
+        let value = if repeats {
+            best_lap(lap.len(), Some(0.0), play).0
+        } else {
+            let drawn = self.response_after(start, first_seat, None);
+            play(0, drawn).value(drawn)
+        };
+        *self.responses.entry((start, first_seat)).or_insert(value)
     }
 
     /// The next seating, if the game goes on, and what becomes of each seat.

@@ -19,7 +19,7 @@ use crate::game::{GameGraph, Payoffs, ValueTable};
 use crate::state::BySeat;
 use crate::{Policy, PolicyError, RoundPolicy, Rules, State};
 pub use leaks::{Leak, leaks};
-pub use line_up::line_up_values;
+pub use line_up::{line_up_best_response_values, line_up_values};
 pub use response::best_response;
 use round::RoundEvaluator;
 

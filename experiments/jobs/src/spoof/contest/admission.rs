@@ -92,7 +92,7 @@ impl Admission<'_> {
             Kind::Policy => {
                 let entered = self.request.bots.follower(
                     &entry.label,
-                    &entry.file,
+                    &(&entry.file).into(),
                     &self.rules,
                     self.context,
                 );

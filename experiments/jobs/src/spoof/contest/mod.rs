@@ -10,12 +10,13 @@ use std::time::{Duration, Instant};
 
 use parlor_formats::Input;
 use parlor_formats::records::{Fields, Record, fields};
+use parlor_formats::settings;
 use parlor_spoof::Rules;
 use parlor_strategies::{
     Contest, Entrant, Fault, Review, Standing, TournamentError, TournamentOptions,
 };
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use smart_default::SmartDefault;
@@ -38,25 +39,37 @@ const ROUNDS_A_TOKEN: u64 = 60;
 const REPORT_EVERY: Duration = Duration::from_secs(20);
 const PAGE_PREFIX: &str = "bot-";
 
-#[derive(Clone, Debug, SmartDefault)]
+#[derive(Clone, Debug, SmartDefault, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(deserialize_with = "settings::one")]
     pub folder: PathBuf,
     /// Further bots, as yardsticks.
+    #[serde(rename = "bot", deserialize_with = "settings::list")]
     pub specs: Vec<String>,
     /// At each table, in all its repeats together.
     #[default(1200)]
+    #[serde(deserialize_with = "settings::one")]
     pub games: u64,
     #[default(12)]
+    #[serde(deserialize_with = "settings::one")]
     pub repeats: u64,
     #[default(TournamentOptions::default().max_tables)]
+    #[serde(deserialize_with = "settings::one")]
     pub max_tables: usize,
+    #[serde(deserialize_with = "settings::optional")]
     pub max_rounds: Option<u64>,
     /// The labels of entries to take as changed, whatever their files say.
+    #[serde(deserialize_with = "settings::list")]
     pub replay: Vec<String>,
     /// A command that runs the command of each bot.
+    #[serde(deserialize_with = "settings::optional")]
     pub wrapper: Option<String>,
+    #[serde(deserialize_with = "settings::optional")]
     pub log: Option<PathBuf>,
+    #[serde(flatten)]
     pub bots: BotSettings,
+    #[serde(flatten)]
     pub rules: RuleSettings,
 }
 

@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use parlor_formats::records::Record;
+use parlor_formats::settings;
 use parlor_spoof::{
     CfrVariant, ConvergencePoint, Method, Rules, Solution, SolveObserver, SolveOptions, Solver,
     estimate_memory,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::evaluate::{Evaluated, StateRecord, ValuesRecord};
 use super::{RuleSettings, RulesRecord};
@@ -23,21 +24,31 @@ use resume::Keeper;
 
 const GIGABYTE: f64 = 1e9;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Request {
+    #[serde(flatten)]
     pub rules: RuleSettings,
+    #[serde(deserialize_with = "settings::one")]
     pub method: Method,
+    #[serde(deserialize_with = "settings::one")]
     pub cfr_variant: CfrVariant,
     /// The NashConv to reach.
+    #[serde(deserialize_with = "settings::decimal")]
     pub target: Option<f64>,
     /// What a two-player policy may give up so that it cannot be stalled.
+    #[serde(deserialize_with = "settings::decimal")]
     pub safe: Option<f64>,
     /// In seconds.
+    #[serde(deserialize_with = "settings::decimal")]
     pub time_limit: Option<f64>,
+    #[serde(deserialize_with = "settings::optional")]
     pub max_sweeps: Option<u32>,
     /// In gigabytes. By default, what the machine has free.
+    #[serde(deserialize_with = "settings::decimal")]
     pub memory_limit: Option<f64>,
     /// Where the policy is saved after every sweep.
+    #[serde(deserialize_with = "settings::optional")]
     pub save: Option<PathBuf>,
 }
 
