@@ -1,6 +1,8 @@
 const js = require("@eslint/js");
+const globals = require("globals");
 
 module.exports = [
   js.configs.recommended,
-  { languageOptions: { globals: { console: "readonly", process: "readonly" } } },
+  { files: ["experiments/jobs/**"], languageOptions: { globals: globals.node } },
+  { files: ["experiments/web/**"], languageOptions: { globals: globals.browser } },
 ];

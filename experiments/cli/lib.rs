@@ -8,6 +8,7 @@ mod experiment;
 mod life;
 mod merge;
 mod printer;
+mod serve;
 mod session;
 mod signals;
 mod spoof;
@@ -34,6 +35,7 @@ use session::{Session, Status};
     after_help = "\
 Examples:
   parlor report
+  parlor serve
   parlor spoof solve --players 2 --tokens 3
   parlor tangram solve figures.csv --out gallery
   parlor life classify patterns/ --format csv
@@ -66,6 +68,8 @@ Examples:
   parlor report                 writes notebooks-out/index.html
   parlor report --out lesson    writes lesson/index.html")]
     Report,
+    /// Open the three games in a browser, on this machine only
+    Serve(serve::Serve),
     /// Join the shards of a run, and print what the unsharded command would have printed
     Merge(merge::Merge),
     /// Print a script that completes commands and flags in a shell
@@ -120,11 +124,15 @@ fn run(arguments: &[OsString]) -> Result<Status> {
         let (request, session) = experiment::read(file, flags.log.clone(), common, typed)?;
         return session.run(|session| spoof::tournament(&request, session));
     }
+    if let Command::Serve(command) = command {
+        return command.run(&common, &typed);
+    }
     let session = Session::start(common, typed)?;
     match command {
         Command::Spoof(game) => session.run(|session| game.command.run(session)),
         Command::Tangram(game) => session.run(|session| game.command.run(session)),
         Command::Life(game) => session.run(|session| game.command.run(session)),
+        Command::Serve(_) => unreachable!("a server has no session"),
         Command::Report => write_report(&session),
         Command::Merge(command) => command.run(session),
         Command::Completions { shell } => {

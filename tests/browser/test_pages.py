@@ -1,17 +1,15 @@
 """Opens every kind of page that parlor writes in headless Chromium, at two widths.
 
-PARLOR names the binary, and CHROMIUM the browser if it is not `chromium` on the path.
+PARLOR names the binary.
 """
 
 import os
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 PARLOR = Path(os.environ["PARLOR"]).resolve()
 WIDTHS = {"desktop": 1280, "phone": 375}
@@ -45,14 +43,6 @@ BROKEN_IMAGES = """() => Promise.all([...document.images].map(image => {
     image.loading = 'eager';
     return image.decode().then(() => [], () => [image.src]);
 })).then(lists => lists.flat())"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-    with sync_playwright() as playwright:
-        program = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
 def write(name, folder):

@@ -122,6 +122,7 @@ fn every_command_has_help_with_an_example() {
         "",
         "report",
         "merge",
+        "serve",
         "spoof solve",
         "spoof export",
         "spoof evaluate",

@@ -16,6 +16,7 @@ mod overwriting;
 mod released;
 mod report;
 mod runs;
+mod serve;
 mod spoof;
 mod spoof_charts;
 mod spoof_rules;

@@ -19,17 +19,6 @@ pub struct Person {
     pub adviser: Arc<OnceLock<Option<Entrant>>>,
 }
 
-/// By seat. Rivals with one label are told apart by their seats.
-pub fn names(rivals: &[Entrant]) -> Vec<String> {
-    let count = |label: &str| rivals.iter().filter(|it| it.label() == label).count();
-    let name = |(seat, label): (u8, &str)| match count(label) {
-        1 => label.to_owned(),
-        _ => format!("{label}#{seat}"),
-    };
-    let rivals = (1..).zip(rivals.iter().map(Entrant::label)).map(name);
-    ["you".to_owned()].into_iter().chain(rivals).collect()
-}
-
 /// Each name with what `of_seat` has for it, going left from the seat `first`.
 pub fn with_names<T: Display>(
     names: &[String],

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use clap::Args;
 use parlor_jobs::Result;
-use parlor_jobs::spoof::play::{Match, Request};
+use parlor_jobs::spoof::play::{Match, Request, names};
 use parlor_strategies::Entrant;
 
 use super::flags::{BotFlags, RuleFlags};
-use super::person::{Person, names, with_names};
+use super::person::{Person, with_names};
 use crate::session::{Session, Status};
 use crate::terminal::tell;
 

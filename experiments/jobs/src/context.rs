@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parlor_formats::policy::PolicyFile;
 use parlor_formats::{Found, Input, Notes, ReadOptions, Reader, find_files};
 use parlor_life::StopFlag;
-use parlor_strategies::Program;
+use parlor_strategies::{Program, Totals};
 
 use crate::checkpoint::{Invocation, Shard};
 use crate::store::{Folder, Guard};
@@ -24,6 +24,9 @@ pub trait Observer: Notes {
     fn milestone(&self, _text: &str) {}
 
     fn stage_ended(&self) {}
+
+    /// A tournament's totals have grown.
+    fn totals(&self, _: &Totals) {}
 
     /// Once this is true, a solve returns its best policy so far, and other jobs
     /// [`Error::Cancelled`]. What a checkpoint has kept can be resumed.
@@ -52,6 +55,8 @@ pub struct Context<'a> {
     pub out: Option<Folder>,
     /// Do only this part of the work, and keep it in `out`.
     pub shard: Option<Shard>,
+    /// Answer only this item of a batch, counted from 0.
+    pub only: Option<u64>,
     /// Go on from the checkpoint in `out`.
     pub resume: bool,
     /// A job that can be sharded only tells `guard` what it reads, and is then cancelled.
@@ -73,6 +78,7 @@ impl<'a> Context<'a> {
             guard: Guard::default(),
             out: None,
             shard: None,
+            only: None,
             resume: false,
             dry_run: false,
             invocation: Invocation::default(),

@@ -32,6 +32,11 @@ fn kind_of(name: &str) -> Option<(&'static str, &'static str)> {
     KINDS.into_iter().find(|it| it.0 == extension)
 }
 
+/// An SVG from a page, as a file.
+pub(crate) fn standalone(svg: &str) -> String {
+    svg.replacen("<svg ", "<svg xmlns=\"http://www.w3.org/2000/svg\" ", 1) + "\n"
+}
+
 fn between<'a>(text: &'a str, start: &str, end: &str) -> Option<&'a str> {
     Some(text.split_once(start)?.1.split_once(end)?.0)
 }
@@ -71,7 +76,7 @@ impl Section {
             let inner = rest.split_once("</svg>")?.0;
             let label = between(inner.split_once('>')?.0, "aria-label=\"", "\"");
             let heading = || Some(between(inner, "<text", "</text>")?.split_once('>')?.1);
-            let svg = format!("<svg xmlns=\"http://www.w3.org/2000/svg\" {inner}</svg>\n");
+            let svg = standalone(&format!("<svg {inner}</svg>"));
             Some(Picture {
                 title: label.or_else(heading).unwrap_or("chart").trim().to_owned(),
                 kind: "svg",

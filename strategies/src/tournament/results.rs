@@ -76,6 +76,18 @@ impl Tally {
 }
 
 impl Totals {
+    /// Each entrant's label and its score so far, if it has played. Tables are played one after
+    /// another, so until the end the entrants have not met the same rivals.
+    pub fn scores(&self) -> impl Iterator<Item = (&str, Option<Estimate>)> {
+        let entries = self.field.entries.iter().enumerate();
+        entries.map(|(entrant, entry)| (entry.label.as_str(), self.score(entrant)))
+    }
+
+    fn score(&self, entrant: usize) -> Option<Estimate> {
+        let batches = self.tally.scores(entrant, self.field.players);
+        Estimate::of_mean(batches, !self.field.entries[entrant].meets_learner)
+    }
+
     /// The results. The tournament must be finished.
     pub(super) fn results(&self) -> Results {
         Results {
@@ -108,11 +120,7 @@ impl Totals {
         let elo = self.ratings();
         let own =
             |entrant: usize| (0..BATCHES).map(move |batch| tally.meetings(batch, entrant, entrant));
-        let score = |entrant: usize| {
-            let batches = tally.scores(entrant, self.field.players);
-            Estimate::of_mean(batches, !entries[entrant].meets_learner)
-                .expect("every entrant has a table")
-        };
+        let score = |entrant: usize| self.score(entrant).expect("every entrant has a table");
         let mut order: Vec<usize> = (0..count).collect();
         order.sort_by(|&a, &b| score(b).value.total_cmp(&score(a).value));
         let standing = |&entrant: &usize| {

@@ -128,6 +128,7 @@ pub(crate) fn run_chunks<J: Job, G: Gallery<J::Detail>>(
         .take_while(|_| !context.observer.is_cancelled());
     let due = (0..).zip(items).filter(|&(index, _)| {
         let is_due = index >= first_due && index % shard.count + 1 == shard.number;
+        let is_due = is_due && context.only.is_none_or(|only| only == index);
         stage.advance(u64::from(!is_due));
         is_due
     });

@@ -3,7 +3,7 @@
 use parlor_formats::Input;
 use parlor_formats::records::Record;
 use parlor_formats::settings;
-use parlor_spoof::{ActionAdvice, Belief, Question, SolveOptions};
+use parlor_spoof::{ActionAdvice, Belief, Policy, Question, Rules, SolveOptions};
 use serde::{Deserialize, Serialize};
 
 use super::{RuleSettings, RulesRecord, solve};
@@ -96,7 +96,16 @@ pub fn run(request: &Request, context: &Context) -> Result<AdviceRecord> {
             solution.policy
         }
     };
-    let advice = parlor_spoof::advise(&rules, &policy, question).map_err(Error::failed)?;
+    answer(&rules, &policy, question)
+}
+
+/// The advice of `policy` in the state `rules.start`.
+pub fn answer(rules: &Rules, policy: &Policy, question: Question) -> Result<AdviceRecord> {
+    let advice = parlor_spoof::advise(rules, policy, question).map_err(Error::failed)?;
+    let (hand, calls) = match question {
+        Question::Call { hand, calls } => (Some(hand), calls),
+        _ => (None, &[][..]),
+    };
     let action = |it: ActionAdvice| ActionRecord {
         action: it.action,
         probability: it.probability,
@@ -110,7 +119,7 @@ pub fn run(request: &Request, context: &Context) -> Result<AdviceRecord> {
         call_expected: it.is_expected,
     };
     Ok(AdviceRecord {
-        rules: (&rules).into(),
+        rules: rules.into(),
         seat: advice.seat,
         hand,
         heard: calls.to_vec(),

@@ -2,14 +2,14 @@
 
 use parlor_formats::records::Record;
 use parlor_formats::settings;
-use parlor_spoof::{MAX_PLAYERS, Rules};
+use parlor_spoof::{MAX_PLAYERS, Policy, Question, Rules};
 use parlor_strategies::{EmpiricalPolicy, Entrant, Game, Table};
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::RuleSettings;
 use super::bots::BotSettings;
 use super::profile::{TellRecord, tells};
+use super::{RuleSettings, advise};
 use crate::error::require;
 use crate::{Context, Result};
 
@@ -32,6 +32,13 @@ pub struct Request {
     pub rules: RuleSettings,
 }
 
+impl Request {
+    /// The table has a seat for each rival, unless it is set to be larger.
+    pub fn rules(&self) -> Result<Rules> {
+        self.rules.for_at_least(self.specs.len().max(1) + 1)
+    }
+}
+
 #[derive(Debug, Default, Serialize)]
 pub struct MatchRecord {
     pub games: u64,
@@ -42,6 +49,74 @@ pub struct MatchRecord {
 
 impl Record for MatchRecord {
     const TITLE: &str = "Your games of Spoof";
+}
+
+/// One of a person's moves, beside the best one against rivals who follow a policy.
+#[derive(Debug, Serialize)]
+pub struct MoveRecord {
+    /// From 1.
+    pub round: usize,
+    pub state: String,
+    /// For a call.
+    pub hand: Option<u8>,
+    pub heard: Vec<u8>,
+    pub action: u8,
+    /// The action itself, unless another is worth more.
+    pub best: u8,
+    /// The game's value that the move gave up.
+    pub cost: f64,
+}
+
+/// Actions whose worth differs by less are as good as each other.
+const TIE: f64 = 5e-4;
+
+/// Each move of the person in `game`, judged by what it could know then.
+pub fn review(game: &Game, policy: &Policy, context: &Context) -> Result<Vec<MoveRecord>> {
+    let (stage, mut records) = (context.stage(game.rounds.len() as u64), Vec::new());
+    for (number, round) in (1..).zip(&game.rounds) {
+        stage.try_advance(1)?;
+        let Some(seat) = round.position(0) else {
+            break;
+        };
+        let (hand, calls, mut rules) =
+            (round.hands()[seat], &round.calls()[..seat], *policy.rules());
+        rules.start = round.state();
+        let moves = [
+            (Question::Fist { seat }, hand),
+            (Question::Call { hand, calls }, round.calls()[seat]),
+        ];
+        for (question, action) in moves {
+            let advice = advise::answer(&rules, policy, question)?;
+            let own = advice
+                .actions
+                .iter()
+                .find(|it| it.action == action)
+                .map_or(0.0, |it| it.worth);
+            let better = advice.actions.iter().filter(|it| it.worth > own + TIE);
+            let best = better.max_by(|a, b| a.worth.total_cmp(&b.worth));
+            records.push(MoveRecord {
+                round: number,
+                state: rules.start.to_string(),
+                hand: advice.hand,
+                action,
+                best: best.map_or(action, |it| it.action),
+                cost: best.map_or(0.0, |it| it.worth - own),
+                heard: advice.heard,
+            });
+        }
+    }
+    Ok(records)
+}
+
+/// By seat. Rivals with one label are told apart by their seats.
+pub fn names(rivals: &[Entrant]) -> Vec<String> {
+    let count = |label: &str| rivals.iter().filter(|it| it.label() == label).count();
+    let name = |(seat, label): (u8, &str)| match count(label) {
+        1 => label.to_owned(),
+        _ => format!("{label}#{seat}"),
+    };
+    let rivals = (1..).zip(rivals.iter().map(Entrant::label)).map(name);
+    ["you".to_owned()].into_iter().chain(rivals).collect()
 }
 
 pub struct Match {
@@ -63,7 +138,7 @@ impl Match {
     ) -> Result<Self> {
         let is_empty = request.match_to == 0 || request.games == Some(0);
         require(!is_empty, "--match-to and --games must be at least 1")?;
-        let rules = request.rules.for_at_least(request.specs.len().max(1) + 1)?;
+        let rules = request.rules()?;
         if request.specs.is_empty() {
             let is_solvable = rules.start.players() <= MAX_PLAYERS;
             request

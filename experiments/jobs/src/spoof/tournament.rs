@@ -132,6 +132,7 @@ pub fn run(request: &Request, context: &Context) -> Result<Option<Vec<Standing>>
         None => tournament.begin(context.shard.unwrap_or(Shard::WHOLE).to_string().parse()?),
     };
     let keep = |totals: &Totals| {
+        context.observer.totals(totals);
         checkpoint
             .as_mut()
             .map_or(Ok(()), |it| it.save_if_due(totals))

@@ -34,7 +34,7 @@ pub struct Pieces {
 impl Pieces {
     pub const DEFAULT_SET: &str = "tangram";
 
-    fn load(&self, context: &Context) -> Result<PieceSet> {
+    pub fn load(&self, context: &Context) -> Result<PieceSet> {
         let name = self.set.to_string_lossy();
         let set = match name.to_lowercase().as_str() {
             "tangram" => PieceSet::tangram(),

@@ -98,14 +98,52 @@ pub fn note_left_out(source: &str, name: &str, reason: &str, context: &Context) 
         .note(&printable(&format!("left out {name}{place}: {reason}")));
 }
 
-pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<Workbook> {
-    let is_sized = request.leg.is_none_or(|leg| (5.0..=100.0).contains(&leg));
-    require(is_sized, "--leg is from 5 to 100 millimetres")?;
-    let is_short = request.title.chars().count() <= MAX_TITLE;
+impl Request {
+    pub fn check(&self) -> Result<()> {
+        let is_sized = self.leg.is_none_or(|leg| (5.0..=100.0).contains(&leg));
+        require(is_sized, "--leg is from 5 to 100 millimetres")?;
+        let is_short = self.title.chars().count() <= MAX_TITLE;
+        require(
+            is_short,
+            format!("--title has at most {MAX_TITLE} characters"),
+        )
+    }
+}
+
+fn require_room(puzzles: usize) -> Result<()> {
     require(
-        is_short,
-        format!("--title has at most {MAX_TITLE} characters"),
-    )?;
+        puzzles <= MAX_PUZZLES,
+        format_args!("a workbook has at most {MAX_PUZZLES} puzzles"),
+    )
+}
+
+impl Workbook {
+    /// Each of `found` has the share of its pieces' edges that its outline shows.
+    pub fn new(
+        request: &Request,
+        pieces: PieceSet,
+        mut found: Vec<(f64, Entry)>,
+        is_complete: bool,
+    ) -> Result<Self> {
+        require_room(found.len())?;
+        if found.is_empty() {
+            return Err(Error::failed(
+                "none of the figures can be made, so there is no workbook",
+            ));
+        } else if request.order == Order::Difficulty {
+            found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        }
+        let entries = found.into_iter().map(|it| it.1).collect();
+        Ok(Self {
+            pieces,
+            entries,
+            is_complete,
+        })
+    }
+}
+
+pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<Workbook> {
+    request.check()?;
     let job = Solve::new(&request.solving, context)?;
     let chunks = items_in(
         &Silhouettes,
@@ -131,8 +169,7 @@ pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<
                 note_left_out(&record.source, &record.name, &reason, context);
                 continue;
             };
-            let cause = format!("a workbook has at most {MAX_PUZZLES} puzzles");
-            require(found.len() < MAX_PUZZLES, cause)?;
+            require_room(found.len() + 1)?;
             let entry = Entry {
                 source: record.source,
                 name: record.name,
@@ -143,16 +180,5 @@ pub fn gather(request: &Request, inputs: &[Input], context: &Context) -> Result<
         }
         stage.try_advance(1)
     })?;
-    if found.is_empty() {
-        return Err(Error::failed(
-            "none of the figures can be made, so there is no workbook",
-        ));
-    } else if request.order == Order::Difficulty {
-        found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    }
-    Ok(Workbook {
-        pieces: job.options.pieces().clone(),
-        entries: found.into_iter().map(|it| it.1).collect(),
-        is_complete,
-    })
+    Workbook::new(request, job.options.pieces().clone(), found, is_complete)
 }

@@ -15,7 +15,7 @@ const GAP: u64 = 16;
 const HEADING: u64 = 48;
 
 /// Each stage of a move: a short heading, and what the player does.
-const STAGES: [(&str, &str); 4] = [
+pub const STAGES: [(&str, &str); 4] = [
     ("black pieces", "Put a black piece on each live cell."),
     ("mark deaths", "Put a second black on each that will die."),
     ("mark births", "Put a white piece where a cell is born."),

@@ -86,7 +86,7 @@ impl Pictures {
                 .filter(|_| moves)
                 .and_then(|bounds| animation.gif(bounds, loops).ok()),
             period_map: (fate.kind == Kind::Oscillator)
-                .then(|| period_map(fate))
+                .then(|| Some(period_map(fate)?.figure()))
                 .flatten(),
             curve: animation.curve(),
         })
@@ -213,7 +213,30 @@ fn debris_bounds(pattern: &Pattern, fate: &Fate) -> Option<Bounds> {
     ])
 }
 
-fn period_map(fate: &Fate) -> Option<Markup> {
+/// An oscillator with each cell coloured by its own period.
+pub struct PeriodMap {
+    board: Markup,
+    /// Each colour, and what it stands for.
+    pub key: Vec<(&'static str, String)>,
+}
+
+impl PeriodMap {
+    fn figure(self) -> Markup {
+        let caption = html! {
+            "Each cell's own period:"
+            @for (colour, meaning) in &self.key {
+                " " span style={"color:" (colour)} { "■" } "\u{a0}" (meaning)
+            }
+        };
+        figure("third", self.board, caption)
+    }
+
+    pub fn svg(&self) -> String {
+        crate::embed::standalone(&self.board.0)
+    }
+}
+
+pub fn period_map(fate: &Fate) -> Option<PeriodMap> {
     let cells = fate
         .cell_periods()
         .filter(|cells| cells.len() <= MAX_MAPPED_CELLS)?;
@@ -240,22 +263,19 @@ fn period_map(fate: &Fate) -> Option<Markup> {
             (view.paint(periods.iter().flat_map(|period| &by_period[period]).copied(), colour))
         }
     };
-    let caption = html! {
-        "Each cell's own period:"
-        @for (colour, periods) in &key {
-            " " span style={"color:" (colour)} { "■" } "\u{a0}"
-            @match periods[..] {
-                [1] => "always alive",
-                [period] => (period),
-                _ => { (periods[0]) " or less" },
-            }
-        }
+    let meaning = |periods: &[u64]| match periods {
+        [1] => "always alive".to_owned(),
+        [period] => period.to_string(),
+        _ => format!("{} or less", periods[0]),
     };
-    let board = view.board("The period of each cell", layers);
-    Some(figure("third", board, caption))
+    Some(PeriodMap {
+        board: view.board("The period of each cell", layers),
+        key: key.iter().map(|it| (it.0, meaning(&it.1))).collect(),
+    })
 }
 
-fn story(fate: &Fate) -> String {
+/// What the pattern does, to follow its name.
+pub fn story(fate: &Fate) -> String {
     let period = (fate.period.as_ref()).map_or(String::new(), Period::to_string);
     let cells = fate.settled.as_ref().map_or(0, Pattern::population);
     let speed = fate.speed().unwrap_or_default();
