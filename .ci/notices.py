@@ -13,8 +13,8 @@ LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice)", re.IGNORECASE)
 PREFACE = """\
 Third-party notices
 
-parlor is linked with the crates below, and holds the DejaVu Sans font. Where a crate offers a
-choice of licences that includes MIT, it is used under that one."""
+parlor and its Python package are linked with the crates below, and hold the DejaVu Sans font. Where
+a crate offers a choice of licences that includes MIT, it is used under that one."""
 
 
 def cargo(*words: str) -> str:
@@ -23,10 +23,13 @@ def cargo(*words: str) -> str:
 
 def linked_packages() -> list[dict[str, Any]]:
     targets = [f"--target={target}" for target in TARGETS]
-    tree = cargo("tree", "-p", "parlor", "-e", "normal,no-proc-macro", "--prefix=none", *targets)
+    # The Python package holds the whole command.
+    package = ["-p", "parlor-python", "--all-features"]
+    tree = cargo("tree", *package, "-e", "normal,no-proc-macro", "--prefix=none", *targets)
     linked = {tuple(line.split()[:2]) for line in tree.splitlines()}
     platforms = [f"--filter-platform={target}" for target in TARGETS]
-    packages = json.loads(cargo("metadata", "--format-version=1", *platforms))["packages"]
+    metadata = json.loads(cargo("metadata", "--format-version=1", "--all-features", *platforms))
+    packages = metadata["packages"]
     return [it for it in packages if it["source"] and (it["name"], f"v{it['version']}") in linked]
 
 

@@ -19,7 +19,7 @@ PARLOR = Path(os.environ["PARLOR"]).resolve()
 AXE = Path(os.environ["AXE"]).read_text()
 DATA = Path(__file__).resolve().parent.parent / "data"
 WIDTHS = {"narrow": 375, "wide": 1200}
-MARKUP = '<img src=x onerror="document.title=1">'
+MARKUP = "<img src=x onerror=document.title=1>"
 PATIENCE = 120_000
 expect.set_options(timeout=PATIENCE)
 
@@ -208,6 +208,8 @@ def test_a_folder_fills_a_gallery_that_gives_a_table_and_a_workbook(page, tmp_pa
     expect(page.get_by_text(re.compile("^1 of .* chosen"))).to_be_visible()
     assert downloaded(page, "Download the table").count(b"\n") == 2
     assert downloaded(page, "Download the workbook").startswith(b"%PDF")
+    run_shown(page, tmp_path, which=0)
+    assert (tmp_path / "workbook.pdf").read_bytes().startswith(b"%PDF")
     follow(page, "hole-1")
     expect(page.locator("figure")).to_have_count(2)
     look(page, "figure")
@@ -221,7 +223,7 @@ def test_a_dropped_figure_is_tried_again_at_another_tolerance(page):
     page.goto("/#/tangram")
     dropped = page.evaluate_handle("""() => {
         const held = new DataTransfer();
-        held.items.add(new File(["POLYGON((0 0,4.15 0,4 2,0 2,0 0))"], "bent.wkt"));
+        held.items.add(new File(["POLYGON((0 0,4.4 0,4 2,0 2,0 0))"], "bent.wkt"));
         return held;
     }""")
     page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
@@ -244,10 +246,10 @@ def test_a_pattern_is_run_stepped_and_played_with_draughts(page, tmp_path):
     page.get_by_label("Pick one by name").fill("pulsar")
     press(page, "Show it")
     counts = page.locator(".counts")
-    expect(counts).to_have_text("Generation 0, 48 alive")
+    expect(counts).to_have_text("Generation 0, 72 alive")
     expect(fact(page, "Period")).to_have_text("3")
     press(page, "Step")
-    expect(counts).to_have_text("Generation 1, 56 alive")
+    expect(counts).to_have_text("Generation 1, 48 alive")
     press(page, "Set up the generation above")
     press(page, "Next step")
     expect(page.locator(".prompt")).to_contain_text("Generation 1, step 2 of 4")
@@ -255,7 +257,7 @@ def test_a_pattern_is_run_stepped_and_played_with_draughts(page, tmp_path):
     assert json.loads(run_shown(page, tmp_path, "--format", "json"))["period"] == 3
     page.get_by_label("Go to generation").fill("2^40")
     press(page, "Go")
-    expect(counts).to_have_text("Generation 1,099,511,627,776, 56 alive")
+    expect(counts).to_have_text("Generation 1,099,511,627,776, 48 alive")
     press(page, "Reset")
     press(page, "Run")
     expect(counts).to_contain_text(re.compile(r"Generation \d\d"))
@@ -292,7 +294,7 @@ def test_a_pattern_is_drawn_and_run_on_a_board(page):
 
 
 def test_a_collection_is_a_table_that_sorts(page, tmp_path):
-    rows = ["name,rle", "long,10o!", f"'{MARKUP}',3o!".replace('"', ""), "bad,3?!", "still,2o$2o!"]
+    rows = ["name,rle", "long,10o!", f"{MARKUP},3o!", "bad,3?!", "still,2o$2o!"]
     (tmp_path / "mine.csv").write_text("\n".join(rows))
     page.goto("/#/life")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "mine.csv")
@@ -303,6 +305,6 @@ def test_a_collection_is_a_table_that_sorts(page, tmp_path):
     expect(periods).to_have_text(["1", "2", "15", ""])
     look(page, "collection")
     follow(page, "<img")
-    expect(page.locator("h1")).to_contain_text("<img src=x")
+    expect(page.locator("h1")).to_have_text(MARKUP)
     page.go_back()
     expect(periods).to_have_text(["1", "2", "15", ""])

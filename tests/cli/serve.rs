@@ -117,13 +117,28 @@ fn a_request_names_no_file_and_starts_no_program() {
     }
     for (kind, order) in [
         ("tangram", json!({ "names": ["secret.wkt"] })),
-        ("tangram", json!({ "names": ["cat"], "settings": { "pieces": ["secret.wkt"] } })),
-        ("tangram", json!({ "names": ["cat"], "settings": { "out": ["made"] } })),
+        (
+            "tangram",
+            json!({ "names": ["cat"], "settings": { "pieces": ["secret.wkt"] } }),
+        ),
+        (
+            "tangram",
+            json!({ "names": ["cat"], "settings": { "out": ["made"] } }),
+        ),
         ("strategy", json!({ "settings": { "save": ["made"] } })),
-        ("play", json!({ "settings": { "bot": ["exec:touch made"] } })),
+        (
+            "play",
+            json!({ "settings": { "bot": ["exec:touch made"] } }),
+        ),
         ("play", json!({ "settings": { "log": ["made"] } })),
-        ("tournament", json!({ "settings": { "bot": ["nash", "policy:secret.csv"] } })),
-        ("tournament", json!({ "settings": { "bot": ["nash", "a=exec:touch made"] } })),
+        (
+            "tournament",
+            json!({ "settings": { "bot": ["nash", "policy:secret.csv"] } }),
+        ),
+        (
+            "tournament",
+            json!({ "settings": { "bot": ["nash", "a=exec:touch made"] } }),
+        ),
     ] {
         assert_eq!(server.post(kind, order.clone()).0, 400, "{order}");
     }
@@ -205,7 +220,9 @@ fn nonsense_is_refused_and_the_server_goes_on() {
 fn a_port_that_is_taken_is_an_error() {
     let server = Server::start();
     let port = server.host.split(':').nth(1).unwrap();
-    let output = server.sandbox.run(&format!("serve --no-open --port {port}"));
+    let output = server
+        .sandbox
+        .run(&format!("serve --no-open --port {port}"));
     assert_eq!((output.status, output.stdout.as_str()), (1, ""));
     assert!(output.stderr.contains("cannot listen on port"));
 }

@@ -102,7 +102,7 @@ fn long_jobs_stop_when_cancelled() {
     assert_cancels(|context| {
         compare::run(
             &compare::Request {
-                specs,
+                specs: specs.to_vec(),
                 ..Default::default()
             },
             context,

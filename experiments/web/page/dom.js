@@ -73,14 +73,16 @@ export function errorLine() {
   return { element, guard };
 }
 
-/** @param {string} command */
-export function commandLine(command) {
+/**
+ * @param {string} command
+ * @param {string} [words]
+ */
+export function commandLine(command, words = "The same on the command line") {
   const copy = button("Copy", async () => {
     await navigator.clipboard.writeText(command);
     fill(copy, "Copied");
   });
-  const label = h("span", {}, "The same on the command line");
-  return h("div", { class: "command" }, label, h("code", { tabindex: 0 }, command), copy);
+  return h("div", { class: "command" }, h("span", {}, words), h("code", { tabindex: 0 }, command), copy);
 }
 
 /**

@@ -119,13 +119,9 @@ async function game({ root, id, signal }) {
     const isOver = kind === "again";
     fill(rules, report.summary.rules);
     const tally = names.map(
-      (/** @type {string} */ name, /** @type {number} */ seat) => `${name} ${+scores[seat].toFixed(2)}`,
+      (/** @type {string} */ name, /** @type {number} */ seat) => `${name}: ${+scores[seat].toFixed(2)}`,
     );
-    fill(
-      score,
-      `Game ${report.summary.game}`,
-      (isOver || !ending) && h("span", {}, `Score: ${tally.join(", ")}`),
-    );
+    fill(score, `Game ${report.summary.game}`, (isOver || !ending) && h("span", {}, tally.join(" · ")));
     fill(view, round && tableView(round, names));
     fill(log, roundLog(isOver ? rounds : rounds.slice(0, count), names));
     fill(review, isOver && reviewCards(report.summary));

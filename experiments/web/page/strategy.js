@@ -86,7 +86,7 @@ function answer({ hand, heard, fist, call, reveals, command }) {
     beliefs.length > 0 &&
       card("What the calls so far reveal", table(["Call", "Its fist, before", "And now"], beliefs)),
     card("The fist, before any call", table(["Hide", "How often", "Worth"], fists)),
-    commandLine(command),
+    commandLine(command, "This moment on the command line, once the strategy is saved"),
   ];
 }
 

@@ -15,7 +15,7 @@ import { watcher } from "./jobs.js";
 export function readingFields({ settings }, further) {
   return [
     fields(
-      textField("Tolerance, in small legs", "tolerance", "0.05, or more if rough"),
+      textField("Tolerance, in small legs", "tolerance", "0.05 or more"),
       selectField("Several figures in a picture", "split", settings.split.slice(1), settings.split[0]),
       further,
     ),
@@ -62,7 +62,7 @@ function findings(record, [answer, ...others]) {
     facts([
       ["File", record.source + (record.page > 1 ? `, page ${record.page}` : "")],
       [
-        "Holds",
+        "The verdict holds",
         record.tolerance !== null &&
           (record.exact ? "exactly" : `to a tolerance of ${+record.tolerance.toPrecision(3)}`),
       ],

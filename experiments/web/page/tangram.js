@@ -1,7 +1,20 @@
 // Checking silhouettes, and the gallery of the answers.
 
-import { send, start } from "./api.js";
-import { aside, badge, button, card, counted, download, errorLine, fill, h, remembered, row } from "./dom.js";
+import { ask, start } from "./api.js";
+import {
+  aside,
+  badge,
+  button,
+  card,
+  commandLine,
+  counted,
+  download,
+  errorLine,
+  fill,
+  h,
+  remembered,
+  row,
+} from "./dom.js";
 import { dropZone } from "./files.js";
 import { fields, form, more, selectField, textField, tick } from "./forms.js";
 import { downloadTable, keptResults, watcher } from "./jobs.js";
@@ -59,6 +72,7 @@ function setUp({ root, choices }) {
  */
 function downloads(id, chosen, after) {
   let printing = new AbortController();
+  const same = h("div");
   const waiting = h(
     "div",
     { class: "row progress", hidden: true },
@@ -69,9 +83,11 @@ function downloads(id, chosen, after) {
   /** @param {import("./api.js").Settings} settings */
   async function submit(settings) {
     [printing, waiting.hidden] = [new AbortController(), false];
-    const made = send(`jobs/${id}/workbook`, { chosen: chosen(), settings }, printing.signal);
-    const response = await made.finally(() => (waiting.hidden = true));
-    await after(async () => download("workbook.pdf", await response.blob()));
+    const made = ask(`jobs/${id}/workbook`, { chosen: chosen(), settings }, printing.signal);
+    const { pdf, command } = await made.finally(() => (waiting.hidden = true));
+    fill(same, commandLine(command, "The same on the command line, with every figure of these files"));
+    const bytes = Uint8Array.from(atob(pdf), (it) => it.charCodeAt(0));
+    await after(() => download("workbook.pdf", new Blob([bytes])));
   }
   const { element } = form(
     { key: "workbook", label: "Download the workbook", submit },
@@ -85,7 +101,7 @@ function downloads(id, chosen, after) {
     ),
     waiting,
   );
-  return card("Workbook", element);
+  return card("Workbook", element, same);
 }
 
 /** @param {Screen} screen */

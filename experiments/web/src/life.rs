@@ -11,7 +11,7 @@ use parlor_formats::{Input, Notes, Reader};
 use parlor_jobs::Context;
 use parlor_jobs::life::{Evolution, classify, explain, split};
 use parlor_life::catalogue::pattern_called;
-use parlor_life::{Bounds, Cell, Fate, Format, Kind, Pattern, Universe};
+use parlor_life::{Bounds, Cell, Fate, Format, Kind, Pattern, Rule, Universe};
 use parlor_plots::life::draughts::{Diagram, STAGES};
 use parlor_plots::life::{PatternPreview, period_map, story};
 use serde::Deserialize;
@@ -69,8 +69,10 @@ pub fn start(store: &Store, mut order: Order) -> Answer {
         .for_each(|text| add_text(&mut uploads, text));
     if let Some(cells) = &order.cells {
         let cells = cells.iter().map(|&[x, y]| Cell::new(x, y));
-        let drawn =
-            Pattern::new(cells, request.rule.unwrap_or_default()).map_err(Refusal::wrong)?;
+        // One that is off its board is written without a place, and so is read into the middle.
+        let drawn = Pattern::new(cells.clone(), request.rule.unwrap_or_default())
+            .or_else(|_| Pattern::new(cells, Rule::LIFE))
+            .map_err(Refusal::wrong)?;
         add_text(
             &mut uploads,
             &drawn.write(Format::Rle).map_err(Refusal::wrong)?,

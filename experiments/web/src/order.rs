@@ -128,7 +128,7 @@ impl Order {
         uploads.note = (!passed.is_empty()).then(|| {
             let (count, names, endings) = (passed.len(), first_few(&passed), extensions.join(", ."));
             format!(
-                "passed over {count} files ({names}); a folder gives its files that end in .{endings}, \
+                "passed over {names} ({count} in all); a folder gives its files that end in .{endings}, \
                  unless they are hidden"
             )
         });

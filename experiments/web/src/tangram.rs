@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use parlor_formats::records::Fields;
 use parlor_formats::settings::Settings;
 use parlor_formats::silhouettes::Silhouettes;
@@ -28,6 +29,7 @@ const PIECE_SETTINGS: &str = "pieces no-flip";
 
 pub struct Gallery {
     inputs: Vec<Input>,
+    arguments: Vec<String>,
 }
 
 pub struct Figure {
@@ -107,6 +109,7 @@ pub fn start(store: &Store, mut order: Order) -> Answer {
         uploads.note.iter().for_each(|it| job.note(it));
         let gallery = Arc::new(Gallery {
             inputs: uploads.inputs,
+            arguments: uploads.arguments,
         });
         job.state().kept = Kept::Gallery(gallery.clone());
         solve(
@@ -261,5 +264,14 @@ pub fn workbook(job: &Job, Workbook { chosen, settings }: Workbook) -> Answer {
     let pieces = request.solving.pieces.load(&context)?;
     let book = workbook::Workbook::new(&request, pieces, found, true)?;
     let printed = parlor_plots::tangram::workbook::print(book, &request, &context)?;
-    Ok(Reply::file("application/pdf", printed.pdf))
+    let mut settings = job.settings.clone();
+    settings.retain(|name, _| !["count", "nearest"].contains(&name.as_str()));
+    settings.extend(order.settings);
+    let Kept::Gallery(gallery) = job.state().kept.clone() else {
+        return Err(Refusal::missing("there is no gallery here"));
+    };
+    Ok(Reply::from(json!({
+        "pdf": BASE64_STANDARD.encode(printed.pdf),
+        "command": command("tangram workbook --save workbook.pdf", &gallery.arguments, &settings),
+    })))
 }
