@@ -1,5 +1,6 @@
 //! Which request does what. The routes are private to the page.
 
+use parlor_jobs::spoof::bots::{self, BuiltInRecord};
 use parlor_spoof::{AfterDraw, AfterHit, Calls, Ending, FirstFist, OnHit, Preset};
 use parlor_tangram::Split;
 use serde::de::DeserializeOwned;
@@ -58,6 +59,16 @@ fn act(store: &Store, id: &str, action: &str, body: &[u8]) -> Answer {
     Ok(json!({}).into())
 }
 
+/// The page sets no bot's parameters, so their defaults stand in its description.
+fn described(bot: BuiltInRecord) -> Value {
+    let mut description = bot.description.to_owned();
+    for (name, default) in &bot.parameters {
+        let sign = if name == "percent" { "%" } else { "" };
+        description = description.replace(&format!("`{name}`"), &format!("{default}{sign}"));
+    }
+    json!({ "name": bot.name, "description": description })
+}
+
 /// What the forms offer.
 fn choices() -> Value {
     fn names<T: ToString>(all: &[T]) -> Vec<String> {
@@ -71,7 +82,7 @@ fn choices() -> Value {
             "on-hit": names(OnHit::ALL), "after-hit": names(AfterHit::ALL),
             "first-fist": names(FirstFist::ALL), "split": names(Split::ALL), "pieces": tangram::SETS,
         },
-        "bots": Vec::from_iter(parlor_jobs::spoof::bots::list()),
+        "bots": Value::from_iter(bots::list().map(described)),
         "figures": Vec::from_iter(figures.iter().map(|it| json!({ "name": it.name, "group": it.group }))),
         "patterns": Vec::from_iter(parlor_life::catalogue::names()),
         "maxUpload": MAX_UPLOAD,

@@ -166,7 +166,7 @@ pub const BUILT_IN: &[BuiltIn] = &[
     },
     BuiltIn {
         name: "monte-carlo",
-        description: "Draws random `samples` of the other fists, trusting calls to be mostly \
+        description: "Draws `samples` random samples of the other fists, trusting calls to be mostly \
             honest, and calls the commonest total",
         parameters: &[parameter("samples", 200, SAMPLES)],
         enter: |_, values| {
