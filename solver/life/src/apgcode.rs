@@ -6,6 +6,7 @@
 //! to `yz` for runs of empty columns. The canonical code is the shortest encoding of any phase in
 //! any of the eight orientations, with ties broken in ASCII order.
 
+use crate::cells::Orientation;
 use crate::shape::{Bitmap, Shape};
 use crate::{Bounds, Cell};
 
@@ -28,11 +29,46 @@ pub(crate) fn prefix(period: u64, shift: Cell, population: u64) -> String {
     }
 }
 
-/// The number of characters that encode a run of empty columns.
+/// The number of characters that encode a run of empty columns, which is shorter than [`MAX_SIDE`].
 #[inline(always)]
 fn gap_length(columns: usize) -> usize {
-    let rest = columns % LONGEST_GAP;
-    columns / LONGEST_GAP * 2 + usize::from(rest > 0) + usize::from(rest > 3)
+    static LENGTHS: [u8; MAX_SIDE as usize] = {
+        let (mut lengths, mut columns) = ([0; MAX_SIDE as usize], 0);
+        while columns < lengths.len() {
+            let rest = columns % LONGEST_GAP;
+            lengths[columns] = (columns / LONGEST_GAP * 2) as u8 + (rest > 0) as u8 + (rest > 3) as u8;
+            columns += 1;
+        }
+        lengths
+    };
+    LENGTHS[columns % LENGTHS.len()].into()
+}
+
+/// Appends `columns` empty columns, and then one that has `cells`.
+#[inline]
+fn push_column(text: &mut Vec<u8>, mut columns: usize, cells: u64) {
+    while columns > 0 {
+        let run = columns.min(LONGEST_GAP);
+        match run {
+            1..=3 => text.push(b"0wx"[run - 1]),
+            _ => text.extend([b'y', DIGITS[run - 4]]),
+        }
+        columns -= run;
+    }
+    text.push(DIGITS[cells as usize]);
+}
+
+/// Sets `strips` to the non-empty columns of the strip that ends in each row of `bitmap`, and in
+/// each of the four rows below it.
+#[inline(always)]
+fn used_columns(bitmap: &Bitmap, strips: &mut Vec<u64>) {
+    let (words, stride) = (bitmap.words(), bitmap.stride());
+    strips.clear();
+    strips.extend_from_slice(words);
+    strips.resize(words.len() + (STRIP - 1) * stride, 0);
+    for down in 1..STRIP {
+        (strips[down * stride..].iter_mut().zip(words)).for_each(|(used, word)| *used |= word);
+    }
 }
 
 /// The encoded length of the columns from the lowest to the highest set bit of `used`, which has a
@@ -94,16 +130,19 @@ impl View<'_> {
     }
 
     /// The lengths of the encodings from the left and from the right. Counting bits is much cheaper
-    /// than encoding, so only the shortest orientations are ever encoded.
+    /// than encoding, so only the shortest orientations are ever encoded. `strips` is from
+    /// [`used_columns`].
     #[inline(always)]
-    fn lengths(self) -> [usize; 2] {
-        let (left, right) = self.sides();
+    fn lengths(self, strips: &[u64]) -> [usize; 2] {
+        let ((left, right), stride) = (self.sides(), self.bitmap.stride());
         let mut lengths = [(self.height() - 1) / STRIP; 2];
-        for strip in 0..self.height().div_ceil(STRIP) {
+        for top in (0..self.height()).step_by(STRIP) {
+            let bottom = match self.flipped {
+                true => self.bounds.last.y as usize - top,
+                false => self.bounds.first.y as usize + top + STRIP - 1,
+            };
             let (mut first, mut end, mut inner) = (None, 0, 0);
-            for word in left / 64..right / 64 + 1 {
-                let [a, b, c, d, e] = self.strip(strip * STRIP, word);
-                let used = a | b | c | d | e;
+            for (word, &used) in strips[bottom * stride..][..stride].iter().enumerate() {
                 if used != 0 {
                     let x = 64 * word + used.trailing_zeros() as usize;
                     inner += inner_length(used) + first.map_or(0, |_| gap_length(x - end));
@@ -143,17 +182,9 @@ impl View<'_> {
                     used ^= 1 << bit;
                     let x = 64 * word + bit as usize;
                     let place = if mirrored { right - x } else { x - left };
-                    while done < place {
-                        let run = (place - done).min(LONGEST_GAP);
-                        match run {
-                            1..=3 => text.push(b"0wx"[run - 1]),
-                            _ => text.extend([b'y', DIGITS[run - 4]]),
-                        }
-                        done += run;
-                    }
                     let column = (rows.iter().rev()).fold(0, |all, row| all << 1 | row >> bit & 1);
-                    text.push(DIGITS[column as usize]);
-                    done += 1;
+                    push_column(text, place - done, column);
+                    done = place + 1;
                 }
             }
             if to_beat.is_some_and(|to_beat| text[..] > to_beat[..text.len()]) {
@@ -172,16 +203,48 @@ pub(crate) struct Encoder {
     best: Option<Vec<u8>>,
     too_wide: bool,
     draft: Vec<u8>,
+    strips: Vec<u64>,
 }
 
 impl Encoder {
     pub fn add_phase(&mut self, shape: &Shape) {
         let Some(bounds) = shape.bounds() else { return };
-        if self.fits(bounds) && shape.population() <= (STRIP * self.longest()) as u64 {
-            self.add_bitmaps(
-                &Bitmap::pair(shape, bounds),
-                bounds.plus(bounds.first.times(-1)),
-            );
+        if !self.fits(bounds) || shape.population() > (STRIP * self.longest()) as u64 {
+            return;
+        } else if 16 * shape.population() < Bitmap::words_for(bounds.size()) {
+            return self.add_cells(shape, bounds);
+        }
+        let inside = bounds.plus(bounds.first.times(-1));
+        self.add_bitmaps(&Bitmap::pair(shape, bounds), inside);
+    }
+
+    /// Encodes each orientation cell by cell, which is quicker when the box is nearly empty.
+    fn add_cells(&mut self, shape: &Shape, bounds: Bounds) {
+        let cells = Vec::from_iter(shape.cells());
+        for orientation in Orientation::all() {
+            // The strip, the column and the cell's bit in it.
+            let key = |&cell: &Cell| {
+                let Cell { x, y } = orientation.apply(cell, bounds);
+                ((y as u64 / 5) << 16 | x as u64) << 8 | 1 << (y as u64 % 5)
+            };
+            self.strips.clear();
+            self.strips.extend(cells.iter().map(key));
+            self.strips.sort_unstable();
+            self.draft.clear();
+            let (mut strip, mut done) = (0, 0);
+            for column in self.strips.chunk_by(|a, b| a >> 8 == b >> 8) {
+                let (own, x) = ((column[0] >> 24) as usize, usize::from((column[0] >> 8) as u16));
+                if own > strip {
+                    self.draft.resize(self.draft.len() + own - strip, b'z');
+                    (strip, done) = (own, 0);
+                }
+                push_column(&mut self.draft, x - done, column.iter().fold(0, |all, it| all | it & 31));
+                done = x + 1;
+            }
+            let is_better = |best: &Vec<u8>| (self.draft.len(), &self.draft) < (best.len(), best);
+            if self.draft.len() <= MAX_LENGTH && self.best.as_ref().is_none_or(is_better) {
+                std::mem::swap(self.best.get_or_insert_default(), &mut self.draft);
+            }
         }
     }
 
@@ -205,7 +268,10 @@ impl Encoder {
         };
         let mut lengths = [[0; 2]; 4];
         for (orientation, lengths) in lengths.iter_mut().enumerate() {
-            *lengths = view(orientation).lengths();
+            if orientation % 2 == 0 {
+                used_columns(view(orientation).bitmap, &mut self.strips);
+            }
+            *lengths = view(orientation).lengths(&self.strips);
         }
         let lengths = lengths.as_flattened();
         let least = lengths.iter().copied().fold(self.longest(), usize::min);
@@ -293,5 +359,22 @@ fn predicted_lengths_match_the_encodings() {
             });
             assert_eq!(view.lengths(), encoded, "{shape:?}");
         }
+    }
+}
+
+#[test]
+fn bitmaps_and_lists_of_cells_give_one_code() {
+    use rand::{RngExt, SeedableRng};
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    for case in 0..300 {
+        let (mut dense, mut sparse) = (Encoder::default(), Encoder::default());
+        for _ in 0..3 {
+            let mut cell = |_| Cell::new(rng.random_range(0..=case), rng.random_range(-9..case / 2));
+            let shape: Shape = (0..=case % 50).map(&mut cell).collect();
+            let bounds = shape.bounds().unwrap();
+            dense.add_bitmaps(&Bitmap::pair(&shape, bounds), bounds.plus(bounds.first.times(-1)));
+            sparse.add_cells(&shape, bounds);
+        }
+        assert_eq!(dense.finish("x"), sparse.finish("x"));
     }
 }

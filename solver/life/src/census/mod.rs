@@ -5,6 +5,7 @@
 //! it has been decomposed into periodic parts that provably never interact, by the classifier's
 //! code. The limits here were chosen by hand.
 
+mod escapees;
 mod soup;
 mod tally;
 
@@ -14,8 +15,9 @@ use std::ops::Range;
 pub use tally::{Count, Lifespan, Tally};
 
 use crate::classify::{OrbitCache, Parts};
-use crate::engine::{Budget, Escapees, INTERVAL, Kernel, Tiles};
+use crate::engine::{Budget, Kernel, Tiles};
 use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
+use escapees::{Escapees, INTERVAL};
 
 /// A soup that takes more generations or tile steps than this goes to the classifier.
 const QUICK_GENERATIONS: u64 = 12_000;
@@ -171,7 +173,7 @@ impl Census {
             ..
         } = self;
         while generation < QUICK_GENERATIONS && work < QUICK_WORK {
-            work += escapees.run(tiles, &orbits.kernel, 1, u64::MAX).1;
+            work += escapees.run(tiles, &orbits.kernel);
             generation += INTERVAL;
             let changes = tiles.changed_cells(&orbits.kernel);
             change_counts.push(changes);

@@ -93,6 +93,9 @@ impl CellChanges {
                 self.phase[index].bits &= !left;
             }
             for &divisor in &divisors[1..] {
+                if left == 0 {
+                    break;
+                }
                 let bits = if divisor == period {
                     left
                 } else {
@@ -110,14 +113,17 @@ impl CellChanges {
 /// Those of `cells` that repeat after `lag`. A cell does if its changes repeat after `lag`, and it
 /// changes an even number of times within `lag`.
 fn repeating(events: &[(Word, u32)], mut cells: u64, lag: u32, period: u32) -> u64 {
-    let early = events.iter().take_while(|event| event.1 < lag);
-    cells &= !early.fold(0, |odd, event| odd ^ event.0.bits);
+    let (early, late) = events.split_at(events.partition_point(|event| event.1 < lag));
+    cells &= !early.iter().fold(0, |odd, event| odd ^ event.0.bits);
+    let next_period = early.iter().map(|&(word, time)| (word, time + period));
+    let mut later = late.iter().copied().chain(next_period).peekable();
     for (word, time) in events {
         if cells == 0 {
             break;
         }
-        let later = events.binary_search_by_key(&((time + lag) % period), |event| event.1);
-        cells &= !(word.bits ^ later.map_or(0, |index| events[index].0.bits));
+        while later.next_if(|event| event.1 < time + lag).is_some() {}
+        let same = later.next_if(|event| event.1 == time + lag);
+        cells &= !(word.bits ^ same.map_or(0, |event| event.0.bits));
     }
     cells
 }

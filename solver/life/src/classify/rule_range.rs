@@ -3,6 +3,11 @@
 //! Each neighbourhood that ever occurs fixes one transition, and the others are free. The limits here
 //! were chosen by hand.
 
+use std::hash::BuildHasher;
+
+use fearless_simd::dispatch;
+use rustc_hash::FxBuildHasher;
+
 use super::Fate;
 use crate::engine::{Budget, Grid, Kernel};
 use crate::shape::Bitmap;
@@ -12,51 +17,68 @@ use crate::{Bounds, Pattern, Rule};
 const MAX_FRAME: u64 = 1 << 20;
 const MAX_WORDS: u64 = 1 << 25;
 const FIRST_MARGIN: i64 = 8;
+/// A cache of this many rows of blocks pays once so many words are to be run.
+const CACHE_SIZE: usize = 1 << 13;
+const CACHE_FROM: u64 = 1 << 17;
 
 /// Which blocks of 3 by 3 cells have occurred, each as nine bits in reading order.
 struct Blocks {
     seen: [bool; 512],
-    /// The last generation, and where the newest differs from it.
+    /// The last generation, and scratch space for the cells whose blocks differ from it.
     before: Vec<u64>,
     changed: Vec<u64>,
+    touched: Vec<u64>,
+    /// Three rows of a word whose blocks are all known, unless the cache is empty.
+    cache: Vec<[u64; 3]>,
 }
 
 impl Blocks {
-    fn new() -> Self {
+    /// For so many `words` in all.
+    fn new(words: u64) -> Self {
         Self {
             seen: [false; 512],
             before: Vec::new(),
             changed: Vec::new(),
+            touched: Vec::new(),
+            cache: vec![[0; 3]; if words < CACHE_FROM { 0 } else { CACHE_SIZE }],
         }
     }
 
     /// Notes the block around each cell of `inside`, or of all but the outermost cells. A block in which
     /// nothing has changed is known already.
+    #[inline(always)]
     fn add(&mut self, now: &Bitmap, inside: Option<&Bitmap>) {
         let (words, stride) = (now.words(), now.stride());
         self.before.resize(words.len(), 0);
         self.changed.clear();
+        self.changed.resize(words.len() + 2 * stride + 2, 0);
+        for ((changed, old), &word) in self.changed[stride + 1..].iter_mut().zip(&mut self.before).zip(words) {
+            *changed = word ^ std::mem::replace(old, word);
+        }
+        let row = |row: usize| self.changed[row * stride..].iter();
+        self.touched.clear();
+        (self.touched).extend(row(0).zip(row(1)).zip(row(2)).map(|((a, b), c)| a | b | c));
+        let column = |column: usize| self.touched[column..].iter();
+        self.changed.clear();
         self.changed.extend(
-            words
-                .iter()
-                .zip(&mut self.before)
-                .map(|(&word, old)| word ^ std::mem::replace(old, word)),
+            (column(0).zip(column(1)).zip(column(2)))
+                .map(|((west, own), east)| own | own << 1 | own >> 1 | west >> 63 | east << 63),
         );
-        let column = |index: usize| {
-            let at = |index: usize| self.changed.get(index).copied().unwrap_or(0);
-            at(index.wrapping_sub(stride)) | at(index) | at(index.wrapping_add(stride))
-        };
-        let (mut west, mut own) = (0, column(0));
-        for index in 0..words.len() {
-            let east = column(index + 1);
-            let mut cells = own | own << 1 | own >> 1 | west >> 63 | east << 63;
-            (west, own) = (own, east);
-            cells &= inside.map_or(!0, |it| it.words()[index]);
+        for (index, &touched) in self.changed.iter().enumerate().filter(|it| *it.1 != 0) {
+            let at = |index: usize| words.get(index).copied().unwrap_or(0);
+            let indices = [index.wrapping_sub(stride), index, index + stride];
+            let mut cells = touched & inside.map_or(!0, |it| it.words()[index]);
+            if !self.cache.is_empty() && inside.is_none() {
+                let rows = indices.map(at);
+                let known = &mut self.cache[FxBuildHasher.hash_one(rows) as usize % CACHE_SIZE];
+                // The first and last blocks reach into other words.
+                cells &= if std::mem::replace(known, rows) == rows { 1 | 1 << 63 } else { !0 };
+            }
             if cells == 0 {
                 continue;
             }
-            let rows = [index.wrapping_sub(stride), index, index + stride].map(|index| {
-                let at = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+            let rows = indices.map(|index| {
+                let at = |index: usize| u128::from(at(index));
                 at(index.wrapping_sub(1)) >> 63 | at(index) << 1 | at(index.wrapping_add(1)) << 65
             });
             while cells != 0 {
@@ -70,7 +92,7 @@ impl Blocks {
 }
 
 fn on_board(mut grid: Grid, kernel: &Kernel, last: u64) -> Option<Blocks> {
-    let mut blocks = Blocks::new();
+    let mut blocks = Blocks::new(0);
     let words = grid.bitmaps()[0].words().len() as u64;
     for _ in 0..=Some(last).filter(|it| it.saturating_mul(words) <= MAX_WORDS)? {
         let [now, inside] = grid.bitmaps();
@@ -81,7 +103,8 @@ fn on_board(mut grid: Grid, kernel: &Kernel, last: u64) -> Option<Blocks> {
 }
 
 fn on_plane(pattern: &Pattern, mut frame: Bounds, kernel: &Kernel, last: u64) -> Option<Blocks> {
-    let (mut blocks, mut margin, mut words) = (Blocks::new(), FIRST_MARGIN, 0);
+    let mut blocks = Blocks::new(Bitmap::words_for(frame.size()).saturating_mul(last));
+    let (mut margin, mut words) = (FIRST_MARGIN, 0);
     let (mut shape, mut generation) = (pattern.snapshot.shape().ok()?, 0);
     // The frame grows whenever the pattern comes near its edge.
     loop {
@@ -92,7 +115,7 @@ fn on_plane(pattern: &Pattern, mut frame: Bounds, kernel: &Kernel, last: u64) ->
         let (mut next, room) = (now.clone(), frame.plus(frame.first.times(-1)).grown(-2));
         blocks.before.clear();
         while now.bounds().is_none_or(|it| room.holds(it)) {
-            blocks.add(&now, None);
+            dispatch!(kernel.level, _simd => blocks.add(&now, None));
             if generation == last {
                 return Some(blocks);
             }
@@ -117,7 +140,7 @@ pub(super) fn of(pattern: &Pattern, fate: &Fate) -> Option<[Rule; 2]> {
     let kernel = (rule.is_isotropic() && pattern.population() <= (64 * MAX_FRAME).into())
         .then(|| Kernel::new(rule))?;
     let blocks = match (rule.finite_board(), pattern.bounds().ok()?) {
-        (_, None) => Blocks::new(),
+        (_, None) => Blocks::new(0),
         (Some(board), _) => on_board(
             Grid::new(board, &*pattern.snapshot.shape().ok()?),
             &kernel,
@@ -127,4 +150,18 @@ pub(super) fn of(pattern: &Pattern, fate: &Fate) -> Option<[Rule; 2]> {
     };
     let seen = (0..512).filter(|&block| blocks.seen[block]);
     Some(rule.range(seen.map(|block| (block >> 4 & 1 == 1, (block & 15 | block >> 5 << 4) as u8))))
+}
+
+#[test]
+fn the_cache_hides_no_block() {
+    let soup = Pattern::soup("cached", crate::Symmetry::C1, Rule::LIFE);
+    let (shape, kernel) = (soup.snapshot.shape().unwrap(), Kernel::new(Rule::LIFE));
+    let mut now = Bitmap::of(&shape, shape.bounds().unwrap().grown(120));
+    let (mut next, mut both) = (now.clone(), [0, CACHE_FROM].map(Blocks::new));
+    for _ in 0..100 {
+        both.iter_mut().for_each(|it| it.add(&now, None));
+        assert_eq!(both[0].seen, both[1].seen);
+        kernel.step(&now, &mut next);
+        std::mem::swap(&mut now, &mut next);
+    }
 }

@@ -19,11 +19,12 @@ use crate::{Engine, LimitExceeded};
 pub(super) const LAST_GENERATION_REACHED: &str =
     "it has not settled within the generations allowed";
 const FIRST_STAGE: u64 = 256;
-/// Cells are compared only when populations are equal, and even that is costly. So a stage stops
+/// Cells are compared only when the last few populations are equal, and even that is costly. So a stage stops
 /// comparing after this many mismatches, plus one for every [`GENERATIONS_PER_MISMATCH`].
 /// Decomposition into parts finds any repeat that this misses.
 const MAX_MISMATCHES: u64 = 48;
 const GENERATIONS_PER_MISMATCH: u64 = 16;
+const MIN_WORK_PER_SAMPLE: u64 = 16;
 const MAX_JUMPS: usize = 4096;
 /// No methuselah of a few cells comes near this population.
 const LARGE_POPULATION: u128 = 20_000;
@@ -60,12 +61,45 @@ impl From<LimitExceeded> for Unproved {
     }
 }
 
+/// The low bits of the last few populations in a row, after a leading 1 while they are fewer.
+#[derive(Clone, Copy)]
+struct Trace(u128);
+
+impl Default for Trace {
+    fn default() -> Self {
+        Self(1)
+    }
+}
+
+impl Trace {
+    const FULL: u128 = 1 << 120;
+
+    fn then(self, population: u128) -> Self {
+        Self((self.0 << 6 | population & 63) & (2 * Self::FULL - 1) | self.0 & Self::FULL)
+    }
+
+    fn may_repeat(self, other: Self) -> bool {
+        self.0 == other.0 || self.0.min(other.0) < Self::FULL
+    }
+}
+
+/// A generation that later ones are compared with.
+#[derive(Clone, Default)]
+struct Reference {
+    time: u64,
+    trace: Trace,
+    snapshot: Snapshot,
+}
+
 pub(super) struct Search<'a> {
     timeline: &'a mut Timeline,
     limits: &'a Limits,
     budget: Budget,
     orbits: OrbitCache,
     now: u64,
+    trace: Trace,
+    /// The first generation since the last jump, or once that is past, the end of its first stage.
+    early: Reference,
     /// The generation at the end of the last jump.
     last_jump_end: u64,
     /// The generation and population, at least each time that the generation has doubled.
@@ -84,6 +118,8 @@ impl<'a> Search<'a> {
             limits,
             budget: limits.budget(limits.max_work),
             now: 0,
+            trace: Trace::default(),
+            early: Reference::default(),
             last_jump_end: 0,
             history: Vec::new(),
             jump_ends: Vec::new(),
@@ -156,20 +192,22 @@ impl<'a> Search<'a> {
     }
 
     /// Steps towards `end` within a share of the budget, and records the population of every other
-    /// generation. Each of those is compared with two references: the first generation since the
-    /// last jump, and one that is renewed whenever the time since then has doubled, as in Brent's
-    /// method.
+    /// generation. Each of those is compared with two references: an early one since the last jump,
+    /// and one that is renewed whenever the time since then has doubled, as in Brent's method.
     fn detect_cycle(
         &mut self,
         end: u64,
         populations: &mut Vec<u128>,
     ) -> Result<Option<Proof>, LimitExceeded> {
-        let mut reference = |time| {
-            self.timeline
-                .at(time, &self.budget)
-                .map(|snapshot| (time, snapshot.population(), snapshot))
+        let latest = Reference {
+            time: self.now,
+            trace: self.trace,
+            snapshot: self.timeline.at(self.now, &self.budget)?,
         };
-        let mut references = [reference(self.now)?, reference(self.last_jump_end)?];
+        if self.now - self.last_jump_end <= FIRST_STAGE {
+            self.early = latest.clone();
+        }
+        let mut references = [latest, self.early.clone()].map(|it| (it.snapshot.population(), it));
         // Faster than linear growth has no periodic population gain to find, and soon fits only in
         // a quadtree.
         let is_superlinear = self.recorded(self.now).1 > LARGE_POPULATION && self.has_grown(2, 2.5);
@@ -189,17 +227,21 @@ impl<'a> Search<'a> {
             .saturating_sub(self.limits.max_work / share);
         let universe = self.timeline.run_to(self.now, &self.budget)?;
         let (mut time, mut mismatches) = (self.now, 0);
-        while time + 2 <= end
-            && self.budget.left() > reserve
-            && populations.len() < growth::MAX_SAMPLES
-        {
+        // Past its samples, a pattern that is cheap to run is better served by the other proofs.
+        let worth = self.budget.left().saturating_sub(MIN_WORK_PER_SAMPLE * growth::MAX_SAMPLES as u64);
+        while time + 2 <= end && self.budget.left() > reserve {
+            if populations.len() == growth::MAX_SAMPLES && (share > 8 || self.budget.left() > worth) {
+                break;
+            }
             universe.advance_within(2, &self.budget)?;
-            time += 2;
-            populations.push(universe.population());
-            let has_same_population =
-                |reference: &(u64, u128, Snapshot)| reference.1 == universe.population();
+            let population = universe.population();
+            (time, self.trace) = (time + 2, self.trace.then(population));
+            if populations.len() < growth::MAX_SAMPLES {
+                populations.push(population);
+            }
+            let may_repeat = |it: &&(u128, Reference)| it.0 == population && self.trace.may_repeat(it.1.trace);
             let allowed = MAX_MISMATCHES + (time - self.now) / GENERATIONS_PER_MISMATCH;
-            let must_compare = mismatches < allowed && references.iter().any(has_same_population);
+            let must_compare = mismatches < allowed && references.iter().any(|it| may_repeat(&it));
             let must_renew =
                 time - self.last_jump_end >= 8 && (time - self.last_jump_end).is_power_of_two();
             if !must_compare && !must_renew {
@@ -207,23 +249,24 @@ impl<'a> Search<'a> {
             }
             let snapshot = universe.snapshot();
             self.budget.spend(snapshot.size())?;
-            for (from, _, earlier) in references
-                .iter()
-                .rev()
-                .filter(|reference| has_same_population(reference))
-            {
-                if earlier.shift_to(&snapshot)?.is_some() {
+            for (_, earlier) in references.iter().rev().filter(may_repeat) {
+                if earlier.snapshot.shift_to(&snapshot)?.is_some() {
                     return Ok(Some(Proof::Repeat {
-                        from: *from,
-                        lag: time - from,
+                        from: earlier.time,
+                        lag: time - earlier.time,
                     }));
                 }
             }
             mismatches += u64::from(must_compare);
             if must_renew {
-                self.history.push((time, universe.population()));
-                references[0] = (time, universe.population(), snapshot);
+                self.history.push((time, population));
+                // A trace from before the pattern settled would put off finding a short period.
+                let trace = if time - self.last_jump_end < FIRST_STAGE { Trace::default() } else { self.trace };
+                references[0] = (population, Reference { time, trace, snapshot });
             }
+        }
+        if time < end {
+            self.trace = Trace::default();
         }
         Ok(None)
     }
@@ -242,8 +285,7 @@ impl<'a> Search<'a> {
         } else {
             (age / 2).min(512).max(age / 8)
         };
-        let allowed = work
-            .saturating_mul(16)
+        let allowed = (work.saturating_mul(16).min(work.saturating_add(1 << 23)))
             .max(snapshot.size() * 64)
             .max(1 << 16);
         let mut best = None;
@@ -289,7 +331,7 @@ impl<'a> Search<'a> {
                 }));
             }
         }
-        (self.now, self.last_jump_end) = (generation, generation);
+        (self.now, self.last_jump_end, self.trace) = (generation, generation, Trace::default());
         self.history.push((generation, snapshot.population()));
         self.jump_ends.push((generation, snapshot));
         Ok(None)

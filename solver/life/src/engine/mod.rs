@@ -1,45 +1,41 @@
-//! Running patterns: the tile engine, HashLife, and the automatic choice between them.
-//!
-//! A run starts on tiles. While much of it is left, HashLife gets a trial that costs a small share
-//! of the remaining work, and keeps the pattern for as long as it is the cheaper. The thresholds
+//! Running patterns on the tile engine or by HashLife, as [`choice`] finds cheaper. The thresholds
 //! here were chosen by hand; they affect speed and never a result.
 
 mod budget;
+mod choice;
 mod dense;
-mod escapees;
 mod grid;
 pub(crate) mod hashlife;
 mod kernel;
+pub(crate) mod ships;
 mod tiles;
 
 use std::fmt;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::str::FromStr;
 
 pub(crate) use budget::Budget;
 pub use budget::{LimitExceeded, StopFlag};
-pub(crate) use escapees::{Escapees, INTERVAL};
 pub(crate) use grid::{CycleFinder, Grid};
 pub(crate) use kernel::Kernel;
 pub(crate) use tiles::Tiles;
 
 use crate::snapshot::{MAX_LISTED, Snapshot};
 use crate::{Pattern, Rule, UnknownName, names};
+use choice::{Choice, Outlook};
 use hashlife::{BYTES_PER_NODE, Quadtree};
+use ships::Ships;
 use tiles::BYTES_PER_TILE;
 
 pub(crate) const DEFAULT_MEMORY: usize = 1 << 30;
 const MAX_GENERATION: u128 = 1 << 120;
 /// HashLife gains nothing on a shorter run, unless the pattern is large and already a tree.
-const SHORT_RUN: u128 = 1024;
+const SHORT_RUN: u128 = 256;
 const SMALL_POPULATION: u128 = 1 << 16;
 /// HashLife starts with steps of 2^6 generations, and doubles them.
 const FIRST_STEP_LOG2: u8 = 6;
 /// The work that the tile engine does before the choice of engine is reviewed.
 const TILE_SLICE: u64 = 1 << 12;
-/// Escaping spaceships are taken off the tiles in runs of these lengths. Longer runs are left to
-/// HashLife.
-const ESCAPE_RUNS: Range<u128> = 8 * INTERVAL as u128..1 << 20;
 
 /// How a [`Universe`] is run. Results never depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -48,7 +44,7 @@ pub enum Engine {
     /// Whichever is cheaper, judged again as the pattern changes.
     #[default]
     Auto,
-    /// Bit-parallel tiles, best for chaos.
+    /// Bit-parallel tiles, best for chaos and for streams of gliders.
     Tiles,
     /// HashLife, best for regular patterns and long runs.
     HashLife,
@@ -104,28 +100,15 @@ pub struct Universe {
     grid: Option<Grid>,
     /// Holds the pattern if it is there. Otherwise the tree does.
     tiles: Option<Tiles>,
-    /// Spaceships that are off the tiles. There are none between runs.
-    escapees: Escapees,
+    /// Spaceships that are off the tiles.
+    ships: Ships,
     /// Kept while the tiles run, so that its memoised successors can be used again.
     tree: Option<Quadtree>,
-    costs: EngineCosts,
-}
-
-/// What is known of the two engines' costs on this pattern.
-#[derive(Clone, Default)]
-struct EngineCosts {
-    /// The work that the tiles do before HashLife's next trial.
-    work_before_trial: u64,
-    /// The work that the tiles have done in all.
-    tile_work: u64,
-    /// Live cells per active tile when the tiles last ran, to estimate what they would cost now.
-    cells_per_tile: u128,
-    /// The work that HashLife may do before it must be the cheaper.
-    trial_work: u64,
-    /// The work that HashLife has done in this trial.
-    tree_work: u64,
     /// HashLife's next step is of 2^`step_log2` generations.
     step_log2: u8,
+    choice: Choice,
+    /// Not once the pattern has outgrown them.
+    may_use_tiles: bool,
 }
 
 impl Universe {
@@ -140,14 +123,11 @@ impl Universe {
             population: 0,
             grid: None,
             tiles: None,
-            escapees: Escapees::default(),
+            ships: Ships::default(),
             tree: None,
-            costs: EngineCosts {
-                cells_per_tile: 32,
-                trial_work: 1 << 16,
-                step_log2: FIRST_STEP_LOG2,
-                ..EngineCosts::default()
-            },
+            step_log2: FIRST_STEP_LOG2,
+            choice: Choice::new(pattern.population() as f64),
+            may_use_tiles: true,
         };
         universe.restore(&pattern.snapshot, 0);
         universe
@@ -238,7 +218,7 @@ impl Universe {
             return grid.shape().into();
         }
         match (&self.tiles, &self.tree) {
-            (Some(tiles), _) => tiles.shape().into(),
+            (Some(tiles), _) => self.ships.shape_with(tiles).into(),
             (None, Some(tree)) => Snapshot::from_tree(tree, self.population),
             (None, None) => Snapshot::default(),
         }
@@ -250,6 +230,8 @@ impl Universe {
             self.grid = Some(Grid::new(board, shape));
             return;
         }
+        self.ships.clear();
+        self.may_use_tiles = true;
         match (snapshot, &mut self.tiles) {
             (Snapshot::Tree(tree, _), _) => {
                 self.tiles = None;
@@ -261,7 +243,7 @@ impl Universe {
             (Snapshot::Listed(shape), _)
                 if Tiles::needed_for(shape) > self.memory / BYTES_PER_TILE =>
             {
-                self.tiles = None;
+                (self.tiles, self.may_use_tiles) = (None, false);
                 self.tree.get_or_insert_with(Quadtree::new).load(shape);
             }
             (Snapshot::Listed(shape), Some(tiles)) => tiles.load(shape),
@@ -294,9 +276,12 @@ impl Universe {
         match self.engine {
             Engine::HashLife => self.move_to_tree(),
             Engine::Tiles => self.move_to_tiles()?,
-            // Cells too far out for the tiles just stay in the tree.
-            Engine::Auto if generations < SHORT_RUN && self.population < SMALL_POPULATION => {
-                _ = self.move_to_tiles()
+            Engine::Auto if self.tiles.is_none() && self.may_use_tiles => {
+                let nodes = self.tree.as_ref().map_or(0, Quadtree::size);
+                let is_short = generations < SHORT_RUN && self.population < SMALL_POPULATION;
+                if is_short || self.choice.starts_on_tiles(self.outlook(target), nodes) {
+                    self.may_use_tiles = self.move_to_tiles().is_ok();
+                }
             }
             Engine::Auto => {}
         }
@@ -312,125 +297,107 @@ impl Universe {
                 None => self.run_hashlife(target, budget, &mut poll)?,
             }
             if !poll(self.generation) {
-                if let Some(tiles) = &mut self.tiles {
-                    self.escapees.restore_all(tiles);
-                    self.population = tiles.population(&self.kernel).into();
-                }
+                self.count_tiles();
                 break;
             }
         }
         Ok(())
     }
 
-    /// Runs the tiles for one slice of work, or hands the pattern to HashLife.
+    /// Brings the population up to date, if the tiles have the pattern.
+    fn count_tiles(&mut self) {
+        if let Some(tiles) = &mut self.tiles {
+            self.population = (tiles.population(&self.kernel) + self.ships.population()).into();
+        }
+    }
+
+    fn outlook(&self, target: u128) -> Outlook {
+        Outlook {
+            population: self.population as f64,
+            left: (target - self.generation) as f64,
+        }
+    }
+
+    /// Runs the tiles for one slice of work, and hands the pattern to HashLife if that may be cheaper.
     fn run_tiles(&mut self, target: u128, budget: &Budget) -> Result<(), LimitExceeded> {
-        let (Some(tiles), costs) = (&mut self.tiles, &mut self.costs) else {
+        let (Some(tiles), ships) = (&mut self.tiles, &mut self.ships) else {
             return Ok(());
         };
         let (left, may_switch) = (target - self.generation, self.engine == Engine::Auto);
-        // A trial may cost a small share of what the tiles would still have to do.
-        let trial_work = (u128::from(tiles.awake()).saturating_mul(left) / 64)
-            .min((costs.tile_work / 4).max(1 << 21).into()) as u64;
-        let starts_trial = may_switch
-            && left >= SHORT_RUN
-            && costs.work_before_trial == 0
-            && trial_work > 8192 + 8 * tiles.count() as u64;
-        let is_full = tiles.count() > self.memory / BYTES_PER_TILE;
-        if is_full || starts_trial {
-            self.escapees.restore_all(tiles);
-            self.population = tiles.population(&self.kernel).into();
-        }
-        if starts_trial || (may_switch && is_full) {
-            costs.cells_per_tile = (self.population / u128::from(tiles.awake().max(1))).max(1);
-            (costs.trial_work, costs.tree_work, costs.step_log2) = (
-                if is_full { u64::MAX } else { trial_work },
-                0,
-                FIRST_STEP_LOG2,
-            );
+        let limit = match ships.time_left() {
+            0 => Some(LimitExceeded::Coordinates),
+            _ if tiles.count() + ships.count() > self.memory / BYTES_PER_TILE => Some(LimitExceeded::Memory),
+            _ => None,
+        };
+        if let Some(limit) = limit {
+            self.count_tiles();
+            may_switch.then_some(()).ok_or(limit)?;
+            self.may_use_tiles = false;
             self.move_to_tree();
             return Ok(());
-        } else if is_full {
-            return Err(LimitExceeded::Memory);
         }
-        let work = if ESCAPE_RUNS.contains(&left) {
-            let (intervals, work) =
-                (self.escapees).run(tiles, &self.kernel, left as u64 / INTERVAL, TILE_SLICE);
-            self.generation += u128::from(intervals * INTERVAL);
-            work
-        } else {
-            self.escapees.restore_all(tiles);
-            let stride = left.min(2);
-            let steps = if stride == 2 {
-                u64::try_from(left / 2).unwrap_or(u64::MAX)
-            } else {
-                1
-            };
-            let (steps, work) = tiles.run(&self.kernel, stride == 2, steps, TILE_SLICE);
-            self.generation += match tiles.is_asleep() && stride == 2 {
-                true => left & !1,
-                false => u128::from(steps) * stride,
-            };
-            work
-        };
-        if self.generation == target || work >= budget.left() {
-            self.escapees.restore_all(tiles);
-            self.population = tiles.population(&self.kernel).into();
+        let most = left.min(ships.time_left().into()) as u64;
+        let (generations, work) = ships.run(tiles, &self.kernel, most, TILE_SLICE);
+        self.generation += u128::from(generations);
+        if tiles.repeats_every_two() && ships.count() == 0 {
+            self.generation = target - (target - self.generation) % 2;
         }
-        costs.work_before_trial = costs.work_before_trial.saturating_sub(work);
-        costs.tile_work += work;
-        budget.spend(work)
+        let size = tiles.count() + ships.count();
+        let is_reviewed = may_switch && target - self.generation >= SHORT_RUN && self.choice.ran_tiles(generations, work);
+        if self.generation == target || is_reviewed {
+            self.count_tiles();
+        }
+        if is_reviewed && self.choice.leaves_tiles(self.outlook(target), size) {
+            self.move_to_tree();
+        }
+        budget.spend(work).inspect_err(|_| self.count_tiles())
     }
 
-    /// Takes one HashLife step, and hands the pattern back to the tiles if they would be cheaper.
+    /// Takes one HashLife step, and hands the pattern to the tiles if they would be cheaper.
     fn run_hashlife(
         &mut self,
         target: u128,
         budget: &Budget,
         go_on: &mut dyn FnMut(u128) -> bool,
     ) -> Result<(), LimitExceeded> {
-        let (tree, costs) = (self.tree.get_or_insert_with(Quadtree::new), &mut self.costs);
-        let step_log2 = costs
-            .step_log2
-            .min((target - self.generation).ilog2() as u8);
+        let outlook = self.outlook(target);
+        let tree = self.tree.get_or_insert_with(Quadtree::new);
+        let step_log2 = (self.step_log2).min((target - self.generation).ilog2() as u8);
         let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 30);
         let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
+        let may_switch = self.engine == Engine::Auto && self.may_use_tiles && self.population <= MAX_LISTED;
+        let limit = match may_switch {
+            true => self.choice.step_limit(outlook, (1u128 << step_log2) as f64),
+            false => u64::MAX,
+        };
         let go_on = &mut || go_on(self.generation);
-        match tree.step(&self.kernel, step_log2, max_nodes, budget, go_on) {
-            Ok(ControlFlow::Continue(())) => {}
-            Ok(ControlFlow::Break(())) => return Ok(()),
-            Err(LimitExceeded::Memory) => {
+        let step = |budget: &Budget| Ok(tree.step(&self.kernel, step_log2, max_nodes, budget, go_on));
+        let generations = match budget.attempt(limit, step)? {
+            Some(Ok(ControlFlow::Continue(()))) => 1 << step_log2,
+            Some(Ok(ControlFlow::Break(()))) => return Ok(()),
+            Some(Err(LimitExceeded::Work)) | None => 0,
+            Some(Err(LimitExceeded::Memory)) => {
                 *tree = tree.compact();
                 // A step that filled most of the memory by itself would do so again, so halve it.
                 if size < max_nodes / 2 {
-                    costs.step_log2 = step_log2.checked_sub(1).ok_or(LimitExceeded::Memory)?;
+                    self.step_log2 = step_log2.checked_sub(1).ok_or(LimitExceeded::Memory)?;
                 }
-                return if tree.size() < max_nodes / 2 {
-                    Ok(())
-                } else {
-                    Err(LimitExceeded::Memory)
-                };
+                return (tree.size() < max_nodes / 2).then_some(()).ok_or(LimitExceeded::Memory);
             }
-            Err(limit) => return Err(limit),
-        }
+            Some(Err(limit)) => return Err(limit),
+        };
         self.population =
             (tree.count_population()).inspect_err(|_| tree.set_root(before.0, before.1))?;
-        self.generation += 1 << step_log2;
+        self.generation += generations;
         // Successors are memoised for one step size at a time. Doubling only when an even number of
         // steps remains avoids a last step of the old size.
         let is_even = (target - self.generation) >> step_log2 & 1 == 0;
-        if step_log2 == costs.step_log2 && is_even && tree.size() - size < max_nodes / 8 {
-            costs.step_log2 += 1;
+        if generations == 1 << self.step_log2 && is_even && tree.size() - size < max_nodes / 8 {
+            self.step_log2 += 1;
         }
-        let work = budget_before - budget.left();
-        costs.tree_work += work;
-        let left = target - self.generation;
-        let by_tree = u128::from(work).saturating_mul(left >> step_log2);
-        let by_tiles = (self.population / costs.cells_per_tile).saturating_mul(left / 2);
-        let is_slower = costs.tree_work > costs.trial_work
-            && by_tree > by_tiles.saturating_add(self.population);
-        if self.engine == Engine::Auto && is_slower {
-            costs.work_before_trial = 8 * costs.tree_work;
-            _ = self.move_to_tiles();
+        let (outlook, work) = (self.outlook(target), budget_before - budget.left());
+        if may_switch && self.choice.ran_tree(outlook, generations as f64, work) {
+            self.may_use_tiles = self.move_to_tiles().is_ok();
         }
         Ok(())
     }
@@ -439,7 +406,9 @@ impl Universe {
         if let Some(tiles) = self.tiles.take() {
             self.tree
                 .get_or_insert_with(Quadtree::new)
-                .load(&tiles.shape());
+                .load(&self.ships.shape_with(&tiles));
+            self.ships.clear();
+            self.step_log2 = FIRST_STEP_LOG2;
         }
     }
 
@@ -448,7 +417,11 @@ impl Universe {
             if self.population > MAX_LISTED {
                 return Err(LimitExceeded::Cells);
             }
-            self.tiles = Some(Tiles::new(&tree.shape()?));
+            let shape = tree.shape()?;
+            if Tiles::needed_for(&shape) > self.memory / BYTES_PER_TILE && self.engine == Engine::Auto {
+                return Err(LimitExceeded::Memory);
+            }
+            self.tiles = Some(Tiles::new(&shape));
         }
         Ok(())
     }

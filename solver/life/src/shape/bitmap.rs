@@ -103,7 +103,10 @@ impl Bitmap {
         let top = words.iter().position(|&word| word != 0)? / stride;
         let bottom = words.iter().rposition(|&word| word != 0)? / stride;
         let used = |word: usize| {
-            let bits = (top..bottom + 1).fold(0, |all, y| all | words[y * stride + word]);
+            let mut bits = 0;
+            for row in words[top * stride..(bottom + 1) * stride].chunks_exact(stride) {
+                bits |= row[word];
+            }
             (bits != 0).then_some((64 * word as i64, bits))
         };
         let first = (0..stride).find_map(used)?;

@@ -8,8 +8,8 @@ use crate::LimitExceeded;
 use crate::engine::{Budget, Kernel};
 
 /// The cost of one successor in tile steps: while the tree has at most [`CACHED_NODES`] and so fits
-/// in the processor's cache, and when it has more. These are estimates, set by hand.
-const WORK_PER_NODE: [u64; 2] = [6, 24];
+/// in the processor's cache, and when it has more. Both were fitted to Golly's patterns.
+const WORK_PER_NODE: [u64; 2] = [6, 14];
 const CACHED_NODES: usize = 1 << 18;
 /// How many successors are computed between two checks for cancellation: milliseconds of work.
 const POLL_INTERVAL: u64 = 1 << 14;

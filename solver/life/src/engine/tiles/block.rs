@@ -4,9 +4,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
 
 use crate::engine::kernel::Rows32;
+use crate::{Bounds, Cell};
 
 /// The side of the part that a tile owns.
-pub(super) const CORE: i64 = 28;
+pub(crate) const CORE: i64 = 28;
 /// The width of the halo, which is read from the neighbouring tiles. It allows two generations.
 const HALO: i64 = 2;
 
@@ -86,6 +87,38 @@ impl Block {
             any: with(!0),
             right: with(RIGHT),
         }
+    }
+
+    /// Clears the cells of `bits` that fit in row `y` of the core.
+    pub fn clear_row(&mut self, y: i64, bits: u64) {
+        let row = (y + HALO) as usize;
+        self.0[row % 4][row / 4] &= !((bits << HALO) as u32);
+    }
+
+    /// The cells that `other` does not have.
+    pub fn without(mut self, other: &Self) -> Self {
+        let rows = self.0.as_flattened_mut().iter_mut();
+        rows.zip(other.0.as_flattened())
+            .for_each(|(row, less)| *row &= !less);
+        self
+    }
+
+    /// The bounding box of the live cells, from the core's corner.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let columns = self.0.as_flattened().iter().fold(0, |all, row| all | row);
+        let right = columns.checked_ilog2()?;
+        let mut lanes = [0; 8];
+        for (group, rows) in self.0.iter().enumerate() {
+            for (lane, (bits, &row)) in lanes.iter_mut().zip(rows).enumerate() {
+                *bits |= u32::from(row != 0).wrapping_neg() & 1 << (4 * lane + group);
+            }
+        }
+        let rows: u32 = lanes.iter().fold(0, |all, bits| all | bits);
+        let cell = |x: u32, y: u32| Cell::new(i64::from(x) - HALO, i64::from(y) - HALO);
+        Some(Bounds {
+            first: cell(columns.trailing_zeros(), rows.trailing_zeros()),
+            last: cell(right, rows.ilog2()),
+        })
     }
 
     pub fn is_empty(&self) -> bool {

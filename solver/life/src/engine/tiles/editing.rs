@@ -2,11 +2,16 @@
 
 use fearless_simd::dispatch;
 
-use super::Tiles;
+use super::{Tiles, tile_of};
 use super::block::{Block, CORE};
 use crate::engine::Kernel;
-use crate::shape::Shape;
+use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell};
+
+/// The largest object that is looked for, which is the heavyweight spaceship, and the free cells that
+/// it needs on every side.
+const MAX_SIDE: i64 = 7;
+const MARGIN: i64 = 7;
 
 /// A handle to a tile, valid until the next step.
 #[derive(Clone, Copy)]
@@ -62,9 +67,93 @@ impl Tiles {
         self.uncounted.insert(index);
     }
 
-    /// Sets the cells of `shape`, and wakes the tiles that they affect.
-    pub fn add(&mut self, shape: &Shape) {
-        self.grid.add(shape, |grid, index| {
+    /// The existing tiles that reach into `bounds`, each with its first cell.
+    fn tiles_in(&self, bounds: Bounds) -> impl Iterator<Item = (usize, Cell)> {
+        let (first, last) = (tile_of(bounds.first), tile_of(bounds.last));
+        let places = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)));
+        places.filter_map(|place| Some((self.grid.find(place)?, place.times(CORE))))
+    }
+
+    /// A lower bound on the Chebyshev distance from `bounds` to a live cell. It looks no further
+    /// than a tile's side.
+    pub fn gap_around(&self, bounds: Bounds) -> i64 {
+        let near = self.tiles_in(bounds.grown(CORE - 1));
+        let boxes = near.filter_map(|(index, at)| Some(self.grid.cells[index].bounds()?.plus(at)));
+        boxes.fold(CORE, |least, other| {
+            let (ahead, behind) = (other.first.minus(bounds.last), bounds.first.minus(other.last));
+            least.min(ahead.x.max(ahead.y).max(behind.x.max(behind.y)))
+        })
+    }
+
+    /// Looks in each tile that has just changed, and has at most `most` cells, for a small object
+    /// with room around it. Passes what it finds to `take`, and removes it if that returns `true`.
+    pub fn take_isolated(&mut self, kernel: &Kernel, most: u32, mut take: impl FnMut(Option<Shape>) -> bool) {
+        self.population(kernel);
+        for index in 0..self.count() {
+            if self.grid.wake_flags[index] == 0 || !(1..=most).contains(&self.populations[index]) {
+                continue;
+            }
+            loop {
+                let born = self.grid.cells[index].without(&self.grid.next_cells[index]);
+                let Some(Bounds { first: Cell { y, .. }, .. }) = born.bounds() else {
+                    break;
+                };
+                let seed = Cell::new(born.row(y).trailing_zeros().into(), y);
+                let found = self.isolated_object(self.grid.places[index].times(CORE).plus(seed));
+                let bounds = found.as_ref().and_then(Shape::bounds);
+                match (take(found), bounds) {
+                    (true, Some(bounds)) => self.clear_box(bounds),
+                    _ => break,
+                }
+            }
+        }
+    }
+
+    /// The cells near the live cell `seed`, if they fit in a small box with a free margin.
+    fn isolated_object(&self, seed: Cell) -> Option<Shape> {
+        const REACH: i64 = MAX_SIDE - 1 + MARGIN;
+        let window = Bounds::of([seed])?.grown(REACH);
+        let mut rows = [0u64; 2 * REACH as usize + 1];
+        for (index, at) in self.tiles_in(window) {
+            let (block, offset) = (&self.grid.cells[index], at.minus(window.first));
+            for y in (-offset.y).max(0)..CORE.min(2 * REACH + 1 - offset.y) {
+                rows[(y + offset.y) as usize] |= block.row(y) << offset.x.max(0) >> (-offset.x).max(0);
+            }
+        }
+        let mut inner = Bounds::of([Cell::new(REACH, REACH)])?;
+        loop {
+            let Bounds { first, last } = inner.grown(MARGIN);
+            let mask = (2 << last.x) - (1 << first.x);
+            let near = (first.y..=last.y).map(|y| (y, rows[y as usize] & mask));
+            let (columns, lines) = near.clone().fold((0u64, 0u64), |all, (y, bits)| (all.0 | bits, all.1 | u64::from(bits != 0) << y));
+            let found = Bounds {
+                first: Cell::new(columns.trailing_zeros().into(), lines.trailing_zeros().into()),
+                last: Cell::new(columns.ilog2().into(), lines.ilog2().into()),
+            };
+            if found == inner {
+                let mut shape = Shape::default();
+                near.for_each(|(y, bits)| shape.push(window.first.y + y, window.first.x, bits));
+                return Some(shape);
+            }
+            inner = Some(found).filter(|it| it.size().iter().all(|&side| side <= MAX_SIDE as u64))?;
+        }
+    }
+
+    /// Clears a box of at most [`MAX_SIDE`] across, and wakes the tiles that this affects.
+    fn clear_box(&mut self, bounds: Bounds) {
+        for (index, at) in Vec::from_iter(self.tiles_in(bounds)) {
+            let Bounds { first, last } = bounds.plus(at.times(-1));
+            self.grid.wake_around(index, self.grid.cells[index].mask());
+            self.uncounted.insert(index);
+            for y in first.y.max(0)..CORE.min(last.y + 1) {
+                self.grid.cells[index].clear_row(y, (2 << last.x) - (1 << first.x.max(0)));
+            }
+        }
+    }
+
+    /// Sets the cells of `words`, and wakes the tiles that they affect.
+    pub fn add(&mut self, words: impl Iterator<Item = Word>) {
+        self.grid.add(words, |grid, index| {
             grid.wake_around(index, grid.cells[index].mask());
             self.uncounted.insert(index);
         });

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::block::{Block, CORE, EdgeMask};
 use crate::Cell;
-use crate::shape::Shape;
+use crate::shape::Word;
 
 /// The index of a sentinel tile that is always empty and stands in for every missing neighbour.
 pub(super) const SENTINEL: usize = 0;
@@ -97,11 +97,16 @@ impl Grid {
             .resize(self.cells.len().next_multiple_of(64), 0);
     }
 
-    /// Sets the cells of `shape`, and calls `changed` with a tile's index after each write to it.
-    pub fn add(&mut self, shape: &Shape, mut changed: impl FnMut(&mut Self, usize)) {
+    /// The index of the tile at `place`, if it exists.
+    pub fn find(&self, place: Cell) -> Option<usize> {
+        self.by_place.get(&place).map(|&index| index as usize)
+    }
+
+    /// Sets the cells of `words`, and calls `changed` with a tile's index after each write to it.
+    pub fn add(&mut self, words: impl Iterator<Item = Word>, mut changed: impl FnMut(&mut Self, usize)) {
         // A small cache, since successive rows fall in the same few tiles.
         let mut recent = [(Cell::default(), SENTINEL); 8];
-        for word in shape.words() {
+        for word in words {
             let (row, y) = (word.y.div_euclid(CORE), word.y.rem_euclid(CORE));
             let mut column = word.x.div_euclid(CORE);
             let mut bits = u128::from(word.bits) << word.x.rem_euclid(CORE);
@@ -110,8 +115,7 @@ impl Grid {
                     let (place, recent) =
                         (Cell::new(column, row), &mut recent[column as usize % 8]);
                     if recent.0 != place || recent.1 == SENTINEL {
-                        let known = self.by_place.get(&place).map(|&index| index as usize);
-                        *recent = (place, known.unwrap_or_else(|| self.insert(place)));
+                        *recent = (place, self.find(place).unwrap_or_else(|| self.insert(place)));
                     }
                     self.cells[recent.1].add_row(y, bits as u64);
                     changed(self, recent.1);

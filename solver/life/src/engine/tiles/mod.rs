@@ -17,7 +17,8 @@ use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded};
-use block::{Block, CORE, EdgeMask};
+pub(crate) use block::CORE;
+use block::{Block, EdgeMask};
 use grid::{Grid, SENTINEL, TileSet};
 
 /// An estimate of the memory for a tile, with its index entry and the spare capacity of the
@@ -30,11 +31,18 @@ const MIN_COLLECTION: usize = 256;
 /// step several times slower than one in the cache.
 const CACHED_TILES: u64 = 1 << 13;
 
+/// The place of the tile that owns `cell`.
+pub(super) fn tile_of(cell: Cell) -> Cell {
+    Cell::new(cell.x.div_euclid(CORE), cell.y.div_euclid(CORE))
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Tiles {
     grid: Grid,
     /// Empty tiles are dropped when there are this many tiles.
     collect_at: usize,
+    /// How often the tiles have been renumbered.
+    numbering: u64,
     /// Whether the last step was of one generation.
     was_single: bool,
     /// The tiles of the last step, and their number.
@@ -82,13 +90,14 @@ impl Tiles {
     /// Replaces the pattern with `shape`.
     pub fn load(&mut self, shape: &Shape) {
         self.grid.reset();
-        self.grid.add(shape, |_, _| ());
+        self.grid.add(shape.words().iter().copied(), |_, _| ());
         self.grid.wake_all();
         self.reset_counts();
     }
 
     /// Resets everything that is indexed by tile, after the tiles have been renumbered.
     fn reset_counts(&mut self) {
+        self.numbering += 1;
         self.collect_at = MIN_COLLECTION + 3 * self.count();
         self.awake = self
             .grid
@@ -134,6 +143,14 @@ impl Tiles {
     fn cache_misses(&self) -> u64 {
         let read = (9 * self.awake).min(self.count() as u64);
         if read > CACHED_TILES { read } else { 0 }
+    }
+
+    /// Drops every tile that has no live cell in its core or halo.
+    pub fn prune(&mut self) {
+        self.grid.wake_flags.fill(0);
+        self.grid.collect_garbage();
+        self.grid.wake_all();
+        self.reset_counts();
     }
 
     #[cold]
@@ -254,6 +271,11 @@ impl Tiles {
         self.grid.cells.len()
     }
 
+    /// Where the tiles are, and a number that stays the same for as long as that list only grows.
+    pub fn places(&self) -> (u64, &[Cell]) {
+        (self.numbering, &self.grid.places[SENTINEL + 1..])
+    }
+
     /// How many tiles the last step took.
     pub fn awake(&self) -> u64 {
         self.awake
@@ -263,6 +285,11 @@ impl Tiles {
     /// nothing.
     pub fn is_asleep(&self) -> bool {
         self.awake == 0
+    }
+
+    /// Whether the last step was of two generations, and changed nothing.
+    pub fn repeats_every_two(&self) -> bool {
+        self.is_asleep() && !self.was_single
     }
 
     pub fn shape(&self) -> Shape {
