@@ -6,7 +6,7 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::tree::{RegretNode, Tree};
+use super::tree::{RegretNode, Strategy, Tree};
 use crate::solve::subgame::{Candidate, Subgame};
 use crate::state::BySeat;
 use crate::{CallSet, Calls, MAX_PLAYERS, RoundPolicy, State};
@@ -20,7 +20,7 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
     let mut trees: Vec<Tree> = subgame
         .cycle
         .iter()
-        .map(|&state| Tree::new(&RoundPolicy::uniform(state)))
+        .map(|&state| Tree::new(&RoundPolicy::uniform(state), false))
         .collect();
     let (mut rng, mut after_draw) = (subgame.rng(), subgame.even_draw_values());
     let (mut best, mut samples) = (None::<Candidate>, 0);
@@ -43,7 +43,7 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
             }
         }
         samples += per_check;
-        let average = subgame.evaluate(trees.iter().map(|tree| tree.export(true)).collect());
+        let average = subgame.evaluate(trees.iter().map(|tree| tree.export(Strategy::Average)).collect());
         after_draw = subgame
             .game
             .draw_values(subgame.cycle, &average.values, subgame.payoffs);
@@ -125,13 +125,12 @@ impl Episode<'_> {
 
     /// Samples another seat's action, and adds its strategy to the average.
     fn sample_action(&mut self, regrets: &mut RegretNode, hand: usize, legal: CallSet) -> u8 {
-        let (hands, arrays) = (regrets.hands, regrets.arrays());
         let (mut left, mut drawn) = (self.rng.random::<f32>(), 0);
         for action in legal.iter() {
-            let index = usize::from(action) * hands + hand;
-            arrays.average[index] += self.weight * arrays.strategy[index];
-            if left >= 0.0 && arrays.strategy[index] > 0.0 {
-                (left, drawn) = (left - arrays.strategy[index], action);
+            let [&mut chance, _, average] = regrets.numbers(action.into(), hand);
+            *average += self.weight * chance;
+            if left >= 0.0 && chance > 0.0 {
+                (left, drawn) = (left - chance, action);
             }
         }
         drawn
@@ -145,25 +144,19 @@ impl Episode<'_> {
         legal: CallSet,
         values: &[f64],
     ) -> f64 {
-        let (hands, arrays) = (regrets.hands, regrets.arrays());
-        let actions = || {
-            legal
-                .iter()
-                .map(usize::from)
-                .map(|action| (action * hands + hand, values[action]))
-        };
+        let actions = || legal.iter().map(usize::from);
         let expected: f64 = actions()
-            .map(|(index, value)| f64::from(arrays.strategy[index]) * value)
+            .map(|action| f64::from(*regrets.numbers(action, hand)[0]) * values[action])
             .sum();
         let mut total = 0.0;
-        for (index, value) in actions() {
-            arrays.regret[index] += self.weight * (value - expected) as f32;
-            total += arrays.regret[index].max(0.0);
+        for action in actions() {
+            let [_, regret, _] = regrets.numbers(action, hand);
+            *regret += self.weight * (values[action] - expected) as f32;
+            total += regret.max(0.0);
         }
-        if total > 0.0 {
-            actions().for_each(|(index, _)| {
-                arrays.strategy[index] = arrays.regret[index].max(0.0) / total
-            });
+        for action in actions().filter(|_| total > 0.0) {
+            let [chance, regret, _] = regrets.numbers(action, hand);
+            *chance = regret.max(0.0) / total;
         }
         expected
     }

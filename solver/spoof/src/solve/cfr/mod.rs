@@ -5,6 +5,8 @@
 //! is measured often, and the least exploitable strategy seen is returned.
 
 mod external_sampling;
+mod lanes;
+mod seat;
 mod traversal;
 mod tree;
 mod update;
@@ -15,7 +17,7 @@ use super::subgame::{Candidate, Subgame};
 use crate::state::BySeat;
 use crate::{CfrVariant, RoundPolicy};
 use traversal::Traversal;
-use tree::Tree;
+use tree::{Strategy, Tree};
 use update::{Parameters, Update};
 
 /// The iterations between measurements of the current strategy, each of which costs a traversal.
@@ -67,25 +69,22 @@ pub(super) fn solve(
                 trainer.traverse(Some(Update { seat, ..update }));
             }
             if is_last || (is_measured && (iteration / MEASURE_EVERY).is_power_of_two()) {
-                let average = subgame.evaluate(trainer.export(true));
+                let average = subgame.evaluate(trainer.export(Strategy::Average));
                 if average.gain < best_gain {
-                    (best_gain, best) = (average.gain, Some(average.rounds));
+                    (best_gain, best) = (average.gain, Some(average));
                 }
             }
         } else {
             trainer.traverse(Some(update));
-            // Copying the strategy costs more than a traversal, so small improvements are skipped.
-            let is_worth_copying =
-                |&gain: &f64| best.is_none() || gain < 0.95 * best_gain || gain <= subgame.target;
-            if let Some(gain) = is_measured
-                .then(|| trainer.traverse(None))
-                .filter(is_worth_copying)
-            {
-                (best_gain, best) = (gain, Some(trainer.export(false)));
+            let gain = is_measured.then(|| trainer.traverse(None));
+            if let Some(gain) = gain.filter(|&gain| gain < best_gain || iteration == MEASURE_EVERY) {
+                best_gain = if gain.is_nan() { f64::MAX } else { gain };
+                trainer.rounds.iter_mut().for_each(|(tree, _)| tree.save());
             }
         }
-        if let Some(best) = best.take_if(|_| is_last || best_gain <= subgame.target) {
-            return (subgame.evaluate(best), iteration);
+        if is_last || best_gain <= subgame.target {
+            let saved = || subgame.evaluate(trainer.export(Strategy::Saved));
+            return (best.unwrap_or_else(saved), iteration);
         }
     }
 }
@@ -103,10 +102,7 @@ struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     fn new(subgame: &'a Subgame<'a>, start: &[&RoundPolicy], is_symmetric: bool) -> Self {
         let prepare = |round: &&RoundPolicy| {
-            let mut tree = Tree::new(round);
-            if is_symmetric {
-                tree.symmetrise();
-            }
+            let tree = Tree::new(round, is_symmetric);
             let traversal = Traversal::new(&tree, subgame.game.rules.calls);
             (tree, traversal)
         };
@@ -146,10 +142,10 @@ impl<'a> Trainer<'a> {
         }
     }
 
-    fn export(&self, averaged: bool) -> Vec<RoundPolicy> {
+    fn export(&self, which: Strategy) -> Vec<RoundPolicy> {
         self.rounds
             .iter()
-            .map(|(tree, _)| tree.export(averaged))
+            .map(|(tree, _)| tree.export(which))
             .collect()
     }
 }

@@ -3,63 +3,66 @@
 //! The traversal carries the reach probability of each sum of the earlier hands down the tree, and
 //! win tables back up. A node is updated on the way up, so when one traversal updates all seats,
 //! each responds to the later seats' newest strategies.
+//!
+//! It is in single precision, four hands at a time. [`crate::evaluate`] is its plain twin.
 
-use super::tree::{RegretNode, Tree};
-use super::update::Update;
+use super::lanes::{LANES, Lanes, load, total};
+use super::seat::Seat;
+use super::tree::{RegretNode, Strategy, Tree};
+use super::update::{Choices, Update};
 use crate::evaluate::win_tables::WinTables;
 use crate::game::ByWinner;
 use crate::solve::initial_policy::likeliest;
 use crate::state::BySeat;
-use crate::sums::{chance_of_total, convolve_into, dot};
 use crate::{CallSet, Calls, MAX_PLAYERS};
+
+/// A public state that is less likely counts as not reached, which keeps clear of subnormal numbers.
+const MIN_REACH: f32 = 1e-12;
 
 /// What a traversal measured.
 pub(super) struct TraversalResult {
     /// Each seat's chance of calling the total.
     pub wins: BySeat,
-    /// The NashConv of this one round. It is exact only for a traversal that updates nothing.
+    /// The NashConv of this one round. It is right only for a traversal that updates nothing.
     pub gain: f64,
 }
 
-/// One seat's scratch buffers, reused from node to node.
-#[derive(Default)]
-struct SeatBuffers {
-    /// The reach probability of each sum of all the other seats' hands.
-    others: Vec<f64>,
-    /// For one call, the probability of holding each hand and making that call.
-    weights: Vec<f64>,
-    next_reach: Vec<f64>,
-    /// The later seats' win table after each call.
-    tables: Vec<f64>,
-    /// The counterfactual value of each call with each hand.
-    values: Vec<f64>,
-    /// The value of hiding each number of tokens, summed over the nodes visited so far.
-    fist_values: Vec<f64>,
-    /// The same when every call is a best response.
-    best_fist_values: Vec<f64>,
+pub(super) struct Traversal {
+    seats: Vec<Seat>,
+    walk: Walk,
 }
 
-pub(super) struct Traversal {
-    win_tables: WinTables,
+/// What the seats share during a traversal.
+struct Walk {
+    /// For the tables of uniform play under the rule `possible`.
+    uniform: WinTables,
     scratch: Vec<f64>,
-    /// Each seat's payoff for each winner, relative to a draw.
-    gains: ByWinner,
-    /// The largest absolute gain of each seat, which is the unit of the update's parameters.
-    scales: BySeat,
     calls: [u8; MAX_PLAYERS],
     update: Option<Update>,
 }
 
+/// A public state that the strategy reaches. Its reach by sum is in its seat's buffer.
+#[derive(Clone, Copy)]
+struct Place {
+    taken: CallSet,
+    /// The sum of that reach.
+    mass: f32,
+    /// Whether it is its own mirror image, in a symmetric tree.
+    is_symmetric: bool,
+}
+
 impl Traversal {
     pub fn new(tree: &Tree, rule: Calls) -> Self {
-        let win_tables = WinTables::new(tree.state, rule, tree.fist_chances(false));
+        let uniform = WinTables::new(tree.state, rule, tree.fist_chances(Strategy::Current));
+        let seats = (0..tree.state.players()).map(|seat| Seat::new(tree.state, rule, seat));
         Self {
-            scratch: win_tables.scratch(),
-            win_tables,
-            gains: ByWinner::default(),
-            scales: BySeat::default(),
-            calls: [0; MAX_PLAYERS],
-            update: None,
+            seats: seats.collect(),
+            walk: Walk {
+                scratch: uniform.scratch(),
+                uniform,
+                calls: [0; MAX_PLAYERS],
+                update: None,
+            },
         }
     }
 
@@ -71,57 +74,50 @@ impl Traversal {
         after_draw: &BySeat,
         update: Option<Update>,
     ) -> TraversalResult {
-        let (state, players) = (tree.state, tree.state.players());
-        self.update = update;
-        self.win_tables
-            .set_fists(tree.fist_chances(false), update.is_none());
-        for seat in 0..players {
-            self.gains[seat] = payoffs[seat].map(|payoff| payoff - after_draw[seat]);
-            self.scales[seat] = self.gains[seat][..players]
-                .iter()
-                .fold(0.0, |most, gain| gain.abs().max(most));
+        let Self { seats, walk } = self;
+        walk.update = update;
+        (walk.uniform).set_fists(tree.fist_chances(Strategy::Current), update.is_none());
+        for (index, seat) in seats.iter_mut().enumerate() {
+            let gains = payoffs[index].map(|payoff| payoff - after_draw[index]);
+            seat.begin(&walk.uniform.fists[index], &walk.uniform.later[index], gains);
         }
-        let totals = usize::from(state.total()) + 1;
-        let buffers = |seat| SeatBuffers {
-            tables: vec![0.0; totals * self.win_tables.size(seat + 1)],
-            values: vec![0.0; totals * state.hands(seat)],
-            fist_values: vec![0.0; state.hands(seat)],
-            best_fist_values: vec![0.0; state.hands(seat)],
-            ..SeatBuffers::default()
+        let (stride, mut table) = (seats[0].stride, vec![0.0; seats.len() * seats[0].stride]);
+        let root = Place {
+            taken: CallSet::default(),
+            mass: 1.0,
+            is_symmetric: tree.is_symmetric,
         };
-        let mut buffers_by_seat: Vec<SeatBuffers> = (0..players).map(buffers).collect();
+        walk.visit::<false>(&mut tree.opening, root, &mut table, seats);
         let mut result = TraversalResult {
-            wins: BySeat::default(),
+            wins: std::array::from_fn(|seat| table.get(seat * stride).map_or(0.0, |&it| it.into())),
             gain: 0.0,
         };
-        self.visit(
-            &mut tree.opening,
-            CallSet::default(),
-            &[1.0],
-            &mut result.wins[..players],
-            &mut buffers_by_seat,
-            tree.is_symmetric,
-        );
-        for buffers in buffers_by_seat.iter_mut().filter(|_| tree.is_symmetric) {
-            add_mirror_image(&mut buffers.fist_values);
-            add_mirror_image(&mut buffers.best_fist_values);
-        }
-        for (seat, (buffers, fist)) in buffers_by_seat.iter().zip(&mut tree.fists).enumerate() {
-            let hands = state.legal_fists(seat);
-            let best = hands
-                .iter()
-                .map(|hand| buffers.best_fist_values[usize::from(hand)]);
-            let best = best.fold(f64::MIN, f64::max);
-            result.gain += best - dot(&buffers.fist_values, &self.win_tables.fists[seat]);
-            if let Some(update) = update.filter(|update| update.includes(seat)) {
-                update.apply(
-                    fist,
-                    0,
-                    1.0,
-                    hands,
-                    &buffers.fist_values,
-                    update.parameters.fist_damping * self.scales[seat],
-                );
+        for (index, (seat, fist)) in seats.iter().zip(&mut tree.fists).enumerate() {
+            let hands = tree.state.legal_fists(index);
+            let of = |values: &[Lanes], hand: u8| {
+                let at = |hand: usize| values[hand / LANES].as_array()[hand % LANES];
+                let image = tree.is_symmetric.then(|| at(seat.hands - 1 - usize::from(hand)));
+                at(hand.into()) + image.unwrap_or(0.0)
+            };
+            let Some(update) = update else {
+                let best = hands.iter().map(|hand| of(&seat.best_fist_values, hand));
+                let chances = (0..).zip(&walk.uniform.fists[index]);
+                let own = chances.map(|(hand, chance)| chance * f64::from(of(&seat.fist_values, hand)));
+                result.gain += f64::from(best.fold(f32::MIN, f32::max)) - own.sum::<f64>();
+                continue;
+            };
+            if update.includes(index) {
+                let first = |value| Lanes::from_array([value, 0.0, 0.0, 0.0]);
+                let values = (0..seat.hands as u8).map(|hand| first(of(&seat.fist_values, hand)));
+                let choices = Choices {
+                    actions: hands,
+                    legal: &vec![first(1.0).simd_gt(0.0); seat.hands],
+                    values: &Vec::from_iter(values),
+                    held: Lanes::ONE,
+                    scale: update.parameters.fist_damping * seat.scale,
+                };
+                let updated = update.apply(fist.group(0), choices, &mut [Lanes::ZERO; 64]);
+                (fist.support, fist.active) = (updated.support, updated.active);
                 if tree.is_symmetric {
                     fist.symmetrise();
                 }
@@ -129,189 +125,163 @@ impl Traversal {
         }
         result
     }
+}
 
-    /// Visits a public state that the strategy reaches, and sets `table` to its win table.
-    /// `is_symmetric` is for a state that is its own mirror image in a symmetric tree.
-    fn visit(
-        &mut self,
-        slot: &mut Option<Box<RegretNode>>,
-        taken: CallSet,
-        reach: &[f64],
-        table: &mut [f64],
-        buffers_by_seat: &mut [SeatBuffers],
-        is_symmetric: bool,
-    ) {
-        let (state, rule, seat) = (self.win_tables.state, self.win_tables.rule, taken.len());
-        let (buffers, deeper) = buffers_by_seat
-            .split_first_mut()
-            .expect("each seat has buffers");
-        let (hands, size, gains) = (
-            state.hands(seat),
-            self.win_tables.size(seat + 1),
-            self.gains[seat],
-        );
-        let legal = |hand: usize| rule.legal(state, seat, hand as u8, taken);
-        convolve_into(&mut buffers.others, reach, &self.win_tables.later[seat]);
-        let regrets = slot.get_or_insert_with(|| {
-            // A new node starts by calling the likeliest total, which keeps the tree narrow.
-            let mut regrets = RegretNode::of_call(state, seat);
-            for hand in 0..hands {
-                regrets.set(likeliest(legal(hand), &buffers.others, hand), hand, 1.0);
-            }
-            if is_symmetric {
-                regrets.symmetrise();
-            }
-            Box::new(regrets)
-        });
-        let visited = CallSet::between(0, state.total() >> u8::from(is_symmetric));
-        let pruned = match self.update {
-            Some(update) if !update.is_unpruned() => CallSet(!regrets.active.0),
-            _ => CallSet::default(),
-        };
-        let legal = |hand: usize| legal(hand).without(pruned);
-        for call in visited.without(taken).without(pruned).iter() {
-            let is_middle = is_symmetric && call == state.total() - call;
-            let after = &mut buffers.tables[usize::from(call) * size..][..size];
-            if !deeper.is_empty() {
-                buffers.weights.clear();
-                buffers.weights.extend(
-                    regrets
-                        .chances(call)
-                        .zip(&self.win_tables.fists[seat])
-                        .map(|(a, b)| a * b),
-                );
-                // The average strategy must be updated even where the others do not reach.
-                let is_averaged =
-                    self.update.is_some_and(Update::averages) && regrets.reply(call).is_some();
-                if is_averaged || buffers.weights.iter().any(|&weight| weight > 0.0) {
-                    convolve_into(&mut buffers.next_reach, reach, &buffers.weights);
-                    self.calls[seat] = call;
-                    self.visit(
-                        &mut regrets.next[usize::from(call)],
-                        taken.with(call),
-                        &buffers.next_reach,
-                        after,
-                        deeper,
-                        is_middle,
-                    );
-                } else {
-                    fill_off_path(
-                        &mut self.win_tables,
-                        regrets.reply(call),
-                        taken.with(call),
-                        after,
-                        &mut self.scratch,
-                        is_middle,
-                    );
-                }
-            }
-            for (hand, value) in buffers.values[usize::from(call) * hands..][..hands]
-                .iter_mut()
-                .enumerate()
-            {
-                let later = self
-                    .win_tables
-                    .later_wins(seat, hand, reach, after)
-                    .zip(&gains[seat + 1..]);
-                let own = gains[seat] * chance_of_total(&buffers.others, call, hand);
-                *value = later.fold(own, |sum, (chance, gain)| sum + chance * gain);
-            }
+impl Walk {
+    /// A new node starts by calling the likeliest total, which keeps the tree narrow.
+    #[cold]
+    fn new_node(&self, place: Place, others: &[f32]) -> Box<RegretNode> {
+        let (state, rule, seat) = (self.uniform.state, self.uniform.rule, place.taken.len());
+        let others = Vec::from_iter(others[..=state.total().into()].iter().map(|&it| f64::from(it)));
+        let mut regrets = RegretNode::of_call(state, seat);
+        for hand in 0..state.hands(seat) {
+            let legal = rule.legal(state, seat, hand as u8, place.taken);
+            regrets.set(likeliest(legal, &others, hand), hand, 1.0);
         }
-        if is_symmetric {
-            let size = buffers.values.len();
-            (0..size / 2).for_each(|low| buffers.values[size - 1 - low] = buffers.values[low]);
-        }
-        // The fists' values are added to their mirror image, which would count this state twice.
-        let share = if is_symmetric { 0.5 } else { 1.0 };
-        let scale = self.scales[seat] * reach.iter().sum::<f64>();
-        let update = self.update.filter(|update| update.includes(seat));
-        if update.is_some() {
-            (regrets.support, regrets.active) = Default::default();
-        }
-        for hand in 0..hands {
-            let value = |call: u8| buffers.values[usize::from(call) * hands + hand];
-            let earlier = self.calls[..seat].iter().zip(gains);
-            let earlier: f64 = earlier
-                .map(|(&call, gain)| gain * chance_of_total(&buffers.others, call, hand))
-                .sum();
-            match update {
-                Some(update) => update.apply(
-                    regrets,
-                    hand,
-                    self.win_tables.fists[seat][hand],
-                    legal(hand),
-                    &buffers.values,
-                    scale,
-                ),
-                None => {
-                    let best = legal(hand).iter().map(value).fold(f64::MIN, f64::max);
-                    buffers.best_fist_values[hand] += share * (earlier + best);
-                }
-            }
-            let (support, strategy) = (regrets.support, regrets.arrays().strategy);
-            let played = support
-                .iter()
-                .map(|call| f64::from(strategy[usize::from(call) * hands + hand]) * value(call));
-            buffers.fist_values[hand] += share * (earlier + played.sum::<f64>());
-        }
-        if is_symmetric {
+        if place.is_symmetric {
             regrets.symmetrise();
         }
-        table.fill(0.0);
-        for call in CallSet(regrets.support.0 & visited.0).iter() {
-            let after = &buffers.tables[usize::from(call) * size..][..size];
-            let is_middle = is_symmetric && call == state.total() - call;
-            let share = if is_middle { 0.5 } else { 1.0 };
-            let chances = regrets.chances(call).map(|chance| share * chance);
-            (self.win_tables).add_branch(table, seat, call, chances, after);
-        }
-        if is_symmetric {
-            let width = table.len() / (state.players() - seat);
-            table.chunks_exact_mut(width).for_each(add_mirror_image);
-        }
+        Box::new(regrets)
     }
-}
 
-fn add_mirror_image(row: &mut [f64]) {
-    for low in 0..row.len().div_ceil(2) {
-        let high = row.len() - 1 - low;
-        let sum = row[low] + row[high];
-        (row[low], row[high]) = (sum, sum);
-    }
-}
-
-/// Sets the win table of a public state that only a deviation reaches. Nothing is updated there.
-fn fill_off_path(
-    win_tables: &mut WinTables,
-    regrets: Option<&RegretNode>,
-    taken: CallSet,
-    table: &mut [f64],
-    scratch: &mut [f64],
-    is_symmetric: bool,
-) {
-    let Some(regrets) = regrets else {
-        return win_tables.fill_uniform(table, taken);
-    };
-    let seat = taken.len();
-    let (after, scratch) = scratch.split_at_mut(win_tables.size(seat + 1));
-    table.fill(0.0);
-    let state = win_tables.state;
-    let highest = state.total() >> u8::from(is_symmetric);
-    for call in regrets.support.iter().take_while(|&call| call <= highest) {
-        if !after.is_empty() {
-            fill_off_path(
-                win_tables,
-                regrets.reply(call),
-                taken.with(call),
-                after,
-                scratch,
-                false,
-            );
+    /// Visits a public state of the first of `seats`, and sets `table` to its win table.
+    fn visit<const IS_LAST: bool>(
+        &mut self,
+        slot: &mut Option<Box<RegretNode>>,
+        place: Place,
+        table: &mut [f32],
+        seats: &mut [Seat],
+    ) {
+        let (seat, deeper) = seats.split_first_mut().expect("each seat has buffers");
+        let top = self.uniform.state.total();
+        if !IS_LAST {
+            seat.find_others();
         }
-        win_tables.add_branch(table, seat, call, regrets.chances(call), after);
+        let node = slot.get_or_insert_with(|| self.new_node(place, seat.others::<IS_LAST>().weights()));
+        let mut calls = CallSet::between(0, top).without(place.taken);
+        if self.update.is_some_and(|it| !it.is_unpruned()) {
+            calls.0 &= node.active.0;
+        }
+        let visited = CallSet(calls.0 & CallSet::between(0, top >> u8::from(place.is_symmetric)).0);
+        for group in 0..seat.groups {
+            seat.start_values::<IS_LAST>(group, visited);
+        }
+        if !IS_LAST {
+            self.visit_replies(node, place, visited, seat, deeper);
+        }
+        if place.is_symmetric {
+            seat.mirror_values();
+        }
+        // The fists' values are added to their mirror image, which would count this state twice.
+        let share = if place.is_symmetric { 0.5 } else { 1.0 };
+        let update = self.update.filter(|update| update.includes(seat.index));
+        let (mut support, mut active) = (CallSet::default(), CallSet::default());
+        for group in 0..seat.groups {
+            let mut earlier = Lanes::ZERO;
+            for (&call, gain) in self.calls[..seat.index].iter().zip(seat.gains) {
+                earlier += seat.others::<IS_LAST>().completing(call.into(), LANES * group) * gain;
+            }
+            let range = group * seat.totals..(group + 1) * seat.totals;
+            let choices = Choices {
+                actions: calls,
+                legal: &seat.legal[range.clone()],
+                values: &seat.values[range],
+                held: load(&seat.fist, LANES * group),
+                scale: seat.scale * place.mass,
+            };
+            let played = match &update {
+                Some(update) => {
+                    let updated = update.apply(node.group(group), choices, &mut seat.scratch);
+                    (support.0, active.0) = (support.0 | updated.support.0, active.0 | updated.active.0);
+                    updated.value
+                }
+                None => {
+                    let [played, best] = choices.played_and_best(node.group(group));
+                    seat.best_fist_values[group] += (earlier + best) * share;
+                    played
+                }
+            };
+            seat.fist_values[group] += (earlier + played) * share;
+        }
+        if update.is_some() {
+            (node.support, node.active) = (support, active);
+        }
+        if place.is_symmetric {
+            node.symmetrise();
+        }
+        seat.fill_table::<IS_LAST>(table, node, place.is_symmetric);
     }
-    if is_symmetric {
-        let width = table.len() / (state.players() - seat);
-        table.chunks_exact_mut(width).for_each(add_mirror_image);
+
+    /// Finds the win table after each of the calls `visited`, and adds its worth to that call's values.
+    #[inline(always)]
+    fn visit_replies(&mut self, node: &mut RegretNode, place: Place, visited: CallSet, seat: &mut Seat, deeper: &mut [Seat]) {
+        let (top, mut unanswered) = (self.uniform.state.total(), CallSet::default());
+        for call in visited.iter() {
+            let mut weight = 0.0;
+            for group in 0..seat.groups {
+                let weights = node.chances(call, group) * load(&seat.fist, LANES * group);
+                seat.weights[LANES * group..][..LANES].copy_from_slice(weights.as_array());
+                weight += total(weights);
+            }
+            let next = Place {
+                taken: place.taken.with(call),
+                mass: place.mass * weight,
+                is_symmetric: place.is_symmetric && call == top - call,
+            };
+            let reply = &mut node.next[usize::from(call)];
+            let after = &mut seat.tables[usize::from(call) * seat.after..][..seat.after];
+            // The average strategy must be updated even where the others do not reach.
+            if next.mass > MIN_REACH || (reply.is_some() && self.update.is_some_and(|it| it.averages())) {
+                let sums = deeper[0].sums;
+                deeper[0].reach.convolve(sums, &seat.reach, &seat.weights[..seat.hands]);
+                self.calls[seat.index] = call;
+                match deeper.len() {
+                    1 => self.visit::<true>(reply, next, after, deeper),
+                    _ => self.visit::<false>(reply, next, after, deeper),
+                }
+            } else if reply.is_none() && self.uniform.rule == Calls::Any {
+                unanswered = unanswered.with(call);
+                continue;
+            } else {
+                self.fill_off_path(reply.as_deref(), next.taken, after, deeper, next.is_symmetric);
+            }
+            seat.add_later_wins(call);
+        }
+        if !unanswered.is_empty() {
+            seat.add_uniform_wins(unanswered, place.taken, place.mass);
+        }
+        seat.unanswered = unanswered;
+        seat.taken = place.taken;
+    }
+
+    /// Sets the win table of a public state that only a deviation reaches. Nothing is updated there.
+    fn fill_off_path(
+        &mut self,
+        node: Option<&RegretNode>,
+        taken: CallSet,
+        table: &mut [f32],
+        seats: &mut [Seat],
+        is_symmetric: bool,
+    ) {
+        let (seat, deeper) = seats.split_first_mut().expect("each seat has buffers");
+        let Some(node) = node else {
+            let exact = &mut self.scratch[..self.uniform.size(seat.index)];
+            self.uniform.fill_uniform(exact, taken);
+            for (row, exact) in table.chunks_mut(seat.stride).zip(exact.chunks(seat.sums)) {
+                row.iter_mut().zip(exact).for_each(|(it, &exact)| *it = exact as f32);
+            }
+            return;
+        };
+        if deeper.is_empty() {
+            return seat.fill_table::<true>(table, node, is_symmetric);
+        }
+        let top = self.uniform.state.total();
+        for call in node.support.iter().take_while(|&call| call <= top >> u8::from(is_symmetric)) {
+            let after = &mut seat.tables[usize::from(call) * seat.after..][..seat.after];
+            let is_middle = is_symmetric && call == top - call;
+            self.fill_off_path(node.reply(call), taken.with(call), after, deeper, is_middle);
+        }
+        seat.unanswered = CallSet::default();
+        seat.fill_table::<false>(table, node, is_symmetric);
     }
 }

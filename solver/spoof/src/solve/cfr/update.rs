@@ -1,4 +1,4 @@
-//! The regret update of one information set, in three variants.
+//! The regret update of an information set, in three variants.
 //!
 //! - CFR+ (Tammelin, 2014, "Solving Large Imperfect Information Games Using CFR+").
 //! - Discounted CFR with α = 1.5, β = 0 and γ = 2 (Brown and Sandholm, 2019, "Solving
@@ -12,7 +12,8 @@
 //! reward transformation of Perolat and others (2021, "From Poincaré Recurrence to Convergence in
 //! Imperfect Information Games: Finding Equilibrium via Regularization").
 
-use super::tree::{Arrays, RegretNode};
+use super::lanes::Lanes;
+use super::tree::Action;
 use crate::{CallSet, CfrVariant};
 
 /// The predictive variant evaluates its pruned actions in one iteration of this many.
@@ -23,16 +24,16 @@ const UNPRUNED_EVERY: u64 = 4;
 #[derive(Clone, Copy)]
 pub(super) struct Parameters {
     /// The weight of the penalty on the distance from the reference strategy.
-    regularisation: f64,
+    regularisation: f32,
     /// The step by which the reference strategy moves towards the current one in each iteration.
     reference_rate: f32,
     /// The regret that a new information set starts with, shared out by its initial strategy. This
     /// warm start keeps the first update from discarding that strategy.
-    initial_regret: f64,
+    initial_regret: f32,
     /// The weight of the prediction, which is the latest instantaneous regret.
-    prediction_weight: f64,
+    prediction_weight: f32,
     /// Multiplies `regularisation` and `initial_regret` for fists, which cycle more than calls do.
-    pub fist_damping: f64,
+    pub fist_damping: f32,
 }
 
 impl Parameters {
@@ -94,32 +95,9 @@ impl Update {
         self.averages() || self.iteration % UNPRUNED_EVERY == 1
     }
 
-    /// Updates the information set of one `hand`, and adds its actions to the node's `support` and
-    /// `active` sets.
-    ///
-    /// `held` is the seat's own probability of that hand, which weights the average strategy.
-    /// `values` has the counterfactual values, indexed like the node's arrays. `scale` is the
-    /// seat's largest gain times the others' reach probability.
-    pub fn apply(
-        self,
-        regrets: &mut RegretNode,
-        hand: usize,
-        held: f64,
-        legal: CallSet,
-        values: &[f64],
-        scale: f64,
-    ) {
-        let hands = regrets.hands;
-        let Arrays {
-            strategy,
-            regret,
-            average,
-        } = regrets.arrays();
-        let indices = || {
-            legal
-                .iter()
-                .map(|action| usize::from(action) * hands + hand)
-        };
+    /// Updates the information sets of four hands. `scratch` has room for every action.
+    #[inline(always)]
+    pub fn apply(&self, node: &mut [Action], choices: Choices, scratch: &mut [Lanes; 64]) -> Updated {
         let Parameters {
             regularisation,
             reference_rate,
@@ -127,64 +105,88 @@ impl Update {
             prediction_weight,
             ..
         } = self.parameters;
-        let time = self.iteration as f64;
-        let regularisation = if self.variant == CfrVariant::Predictive {
-            regularisation * scale
-        } else {
-            0.0
-        };
-        let regularised = |index: usize, strategy: f32, average: f32| {
-            values[index] + regularisation * f64::from(average - strategy)
-        };
-        let (mut expected, mut is_new) = (0.0, true);
-        for index in indices() {
-            expected +=
-                f64::from(strategy[index]) * regularised(index, strategy[index], average[index]);
-            is_new &= regret[index] == 0.0;
+        let (legal, values) = (&choices.legal[..node.len()], &choices.values[..node.len()]);
+        let actions = || choices.actions.iter().map(usize::from);
+        let regularisation = if self.averages() { 0.0 } else { regularisation * choices.scale };
+        let (mut expected, mut regrets) = (Lanes::ZERO, Lanes::ZERO);
+        for index in actions() {
+            let it = &node[index];
+            scratch[index] = values[index] + (it.average - it.strategy) * regularisation;
+            expected += it.strategy * scratch[index];
+            regrets |= it.regret;
         }
-        let (mut weights, mut total) = ([0.0f32; 64], 0.0);
-        for (index, weight) in indices().zip(&mut weights) {
-            let instant = regularised(index, strategy[index], average[index]) - expected;
-            let sum = instant
-                + if is_new {
-                    initial_regret * scale * f64::from(strategy[index])
-                } else {
-                    regret[index].into()
-                };
+        let warm_start = regrets.simd_eq(0.0) & Lanes::splat(initial_regret * choices.scale);
+        let (time, mut total) = (self.iteration as f32, Lanes::ZERO);
+        for index in actions() {
+            let (it, instant) = (&mut node[index], (scratch[index] - expected) & legal[index]);
+            let sum = instant + it.regret + warm_start * it.strategy;
+            let positive = sum.fast_max(Lanes::ZERO);
             // The regret to store, and the regret that the next strategy is proportional to.
-            let (kept, next) = match self.variant {
-                CfrVariant::Predictive => {
-                    (sum.max(0.0), sum.max(0.0) + prediction_weight * instant)
-                }
-                CfrVariant::Plus => (sum.max(0.0), sum),
-                CfrVariant::Discounted if sum > 0.0 => {
-                    (sum / (1.0 + 1.0 / (time * time.sqrt())), sum)
-                }
-                CfrVariant::Discounted => (sum / 2.0, sum),
-            };
-            (regret[index], *weight) = (kept as f32, next.max(0.0) as f32);
-            total += *weight;
-        }
-        let (mut support, mut active) = (CallSet::default(), CallSet::default());
-        for ((action, index), weight) in legal.iter().zip(indices()).zip(weights) {
-            if total > 1e-30 {
-                strategy[index] = weight / total;
-            }
-            support.0 |= u64::from(strategy[index] > 0.0) << action;
-            active.0 |= u64::from(regret[index] > 0.0) << action;
-            average[index] = match self.variant {
-                // Cut off the decay before it reaches subnormal numbers, which are slow.
-                CfrVariant::Predictive if average[index] < 1e-9 => reference_rate * strategy[index],
-                CfrVariant::Predictive => {
-                    average[index] + reference_rate * (strategy[index] - average[index])
-                }
-                CfrVariant::Plus => average[index] + (time * held) as f32 * strategy[index],
+            (it.regret, scratch[index]) = match self.variant {
+                CfrVariant::Predictive => (positive, (positive + instant * prediction_weight).fast_max(Lanes::ZERO)),
+                CfrVariant::Plus => (positive, positive),
                 CfrVariant::Discounted => {
-                    average[index] + (time * time * held) as f32 * strategy[index]
+                    let discount = 1.0 / (1.0 + 1.0 / (time * time.sqrt()));
+                    (positive * discount + (sum - positive) * 0.5, positive)
                 }
             };
+            total += scratch[index];
         }
-        regrets.support.0 |= support.0;
-        regrets.active.0 |= support.0 | active.0;
+        // Where no action has any weight, the strategy stays.
+        let has_weight = total.simd_gt(1e-30);
+        let scale = has_weight & (Lanes::ONE / total);
+        let mut updated = Updated::default();
+        for index in actions() {
+            let it = &mut node[index];
+            it.strategy = scratch[index] * scale + (!has_weight & it.strategy);
+            updated.support.0 |= u64::from(it.strategy.simd_gt(0.0).any()) << index;
+            updated.active.0 |= u64::from(it.regret.simd_gt(0.0).any()) << index;
+            updated.value += it.strategy * values[index];
+            it.average = match self.variant {
+                CfrVariant::Predictive => {
+                    // Cut off the decay before it reaches subnormal numbers, which are slow.
+                    let kept = it.average.simd_gt(1e-9) & it.average;
+                    kept + (it.strategy - kept) * reference_rate
+                }
+                CfrVariant::Plus => it.average + choices.held * it.strategy * time,
+                CfrVariant::Discounted => it.average + choices.held * it.strategy * (time * time),
+            };
+        }
+        updated.active.0 |= updated.support.0;
+        updated
     }
+}
+
+/// What four hands can do in one public state.
+#[derive(Clone, Copy)]
+pub(super) struct Choices<'a> {
+    pub actions: CallSet,
+    /// For each action, a mask of the hands that may take it, and its counterfactual values.
+    pub legal: &'a [Lanes],
+    pub values: &'a [Lanes],
+    /// The seat's own probability of each hand, which weights the average strategy.
+    pub held: Lanes,
+    /// The seat's largest gain times the others' reach probability.
+    pub scale: f32,
+}
+
+impl Choices<'_> {
+    /// The value of the current strategy, and of the best action.
+    #[inline(always)]
+    pub fn played_and_best(self, node: &[Action]) -> [Lanes; 2] {
+        let (mut played, mut best) = (Lanes::ZERO, Lanes::splat(-1e9));
+        for index in self.actions.iter().map(usize::from) {
+            played += node[index].strategy * self.values[index];
+            best = best.fast_max(self.legal[index].select(self.values[index], best));
+        }
+        [played, best]
+    }
+}
+
+/// The new strategy's value, and the sets that [`RegretNode`](super::tree::RegretNode) keeps.
+#[derive(Default)]
+pub(super) struct Updated {
+    pub value: Lanes,
+    pub support: CallSet,
+    pub active: CallSet,
 }
