@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use parlor_spoof::{CallSet, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve};
+use parlor_spoof::{CallSet, OnHit, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve};
 use rustc_hash::FxHashMap;
 
 use super::add_uniform;
 
-/// The solver's sweeps for 2 to 6 players, which take at most about ten seconds with three tokens
-/// each. The limit is on work and not on time, so that tournaments are reproducible.
-const SWEEPS: [u32; 5] = [1, 4, 4, 2, 1];
+/// For 2 to 6 players, the NashConv to aim at if it is not the solver's own, and the most sweeps. The
+/// limit is on work and not on time, so that tournaments are reproducible.
+const EFFORTS: [(Option<f64>, u32); 5] = [(None, 1), (None, 4), (Some(0.005), 6), (None, 4), (None, 3)];
 
 pub(crate) struct Equilibrium {
     pub policy: Arc<Policy>,
@@ -36,7 +36,11 @@ impl Equilibrium {
 
     fn solve(rules: &Rules) -> Result<Self, SolveError> {
         let mut options = SolveOptions::default();
-        options.max_sweeps = SWEEPS.get(rules.start.players() - 2).copied();
+        if let Some(&(target, sweeps)) = EFFORTS.get(rules.start.players() - 2) {
+            // Where a right call puts a player out, the solver's own target is the closer.
+            options.target = target.filter(|_| rules.on_hit == OnHit::Shed);
+            options.max_sweeps = Some(sweeps);
+        }
         let solution = solve(rules, &options)?;
         let states = solution.evaluation.states.into_iter();
         Ok(Self {

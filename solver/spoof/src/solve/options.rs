@@ -49,10 +49,10 @@ pub struct SolveOptions {
     pub target: Option<f64>,
     /// When to stop improving. The exact evaluation of what there is by then comes on top.
     pub time_limit: Option<Duration>,
-    /// The sweeps after which to stop short of the target; at least one is made. By default 8
-    /// (6 for CFR alone), or with a time limit as many as fit.
+    /// The sweeps after which to stop short of the target; at least one is made. By default 10
+    /// (8 for path following, and 6 for CFR alone), or with a time limit as many as fit.
     pub max_sweeps: Option<u32>,
-    /// The seed of the path's barrier weights and of Monte-Carlo samples.
+    /// The seed of the path's barrier weights, of late CFR settings and of Monte-Carlo samples.
     pub seed: u64,
     /// For two players, give up at most this much of the game's value, so that no opponent can stall.
     /// See [`Evaluation::guaranteed_values`](crate::Evaluation::guaranteed_values).
@@ -76,7 +76,8 @@ impl SolveOptions {
         self.max_sweeps
             .unwrap_or(match (self.time_limit, self.method) {
                 (Some(_), _) => u32::MAX,
-                (None, Method::Auto | Method::Path) => 8,
+                (None, Method::Auto) => 10,
+                (None, Method::Path) => 8,
                 (None, _) => 6,
             })
     }

@@ -16,14 +16,14 @@ use crate::game::{GameGraph, ValueTable, call_probabilities};
 use crate::state::BySeat;
 use crate::{Evaluation, Policy, RoundPolicy, Rules};
 
-/// `auto` always uses path following in rounds of up to this many call probabilities, which
+/// `auto` soon turns to path following in rounds of up to this many call probabilities, which
 /// includes three players with three tokens each.
 const QUICK_PATH_SIZE: f64 = 4_000.0;
 /// Up to this size, which includes four players, it uses path following where CFR stalls. In larger
 /// rounds a Newton step costs too much and the path is too long.
 const PATH_SIZE: f64 = 80_000.0;
 /// CFR seldom gets a round's NashConv below this.
-const CFR_FLOOR: f64 = 4e-4;
+const CFR_FLOOR: f64 = 1e-5;
 /// A NashConv that CFR mostly reaches in a few hundred iterations. With four or more players,
 /// `auto` first aims at it, for up to `ROUGH_SWEEPS` sweeps.
 const ROUGH_TARGET: f64 = 1e-2;
@@ -285,14 +285,17 @@ impl Solver {
             .map(call_probabilities)
             .fold(0.0, f64::max);
         // CFR is far quicker to a rough answer, and then stalls.
-        let needs_path = subgame.sweep >= 6 || (subgame.sweep >= 2 && subgame.target < CFR_FLOOR);
+        let path_from = match size <= QUICK_PATH_SIZE || subgame.target < CFR_FLOOR {
+            true => 4,
+            false => 8,
+        };
+        let players = subgame.cycle[0].players();
         match self.options.method {
-            Method::Auto if subgame.cycle[0].players() == 2 => vec![Method::Lp],
+            Method::Auto if players == 2 => vec![Method::Lp],
             // This gives a usable policy within milliseconds, in case the solve is stopped.
             Method::Auto if subgame.sweep == 0 => vec![Method::Cfr],
-            Method::Auto if size <= QUICK_PATH_SIZE || (size <= PATH_SIZE && needs_path) => {
-                vec![Method::Path, Method::Cfr]
-            }
+            Method::Auto if players == 3 && size <= QUICK_PATH_SIZE => vec![Method::Path, Method::Cfr],
+            Method::Auto if size <= PATH_SIZE && subgame.sweep >= path_from => vec![Method::Cfr, Method::Path],
             Method::Auto => vec![Method::Cfr],
             method => vec![method],
         }

@@ -22,10 +22,10 @@ use update::{Parameters, Update};
 
 /// The iterations between measurements of the current strategy, each of which costs a traversal.
 const MEASURE_EVERY: u64 = 10;
-/// The iterations of a [`Run::Rough`]. Tuned with `Parameters::LIGHT`.
+/// The iterations of a [`Run::Rough`].
 const ROUGH_ITERATIONS: u64 = 400;
 
-/// What a run is for, which decides its length and its regularisation.
+/// What a run is for, which decides its length.
 #[derive(Clone, Copy)]
 pub(super) enum Run {
     /// One of a series that get longer and closer with each sweep.
@@ -41,13 +41,11 @@ pub(super) fn solve(
     run: Run,
     start: &[&RoundPolicy],
 ) -> (Candidate, u64) {
-    let (budget, parameters) = match (run, variant) {
-        (Run::Rough, CfrVariant::Predictive) => (ROUGH_ITERATIONS, Parameters::LIGHT),
-        _ => (
-            subgame.iteration_budget(20),
-            Parameters::for_sweep(subgame.sweep),
-        ),
+    let budget = match (run, variant) {
+        (Run::Rough, CfrVariant::Predictive) => ROUGH_ITERATIONS,
+        _ => subgame.iteration_budget(20),
     };
+    let parameters = Parameters::for_sweep(subgame.sweep, &mut subgame.rng());
     // Symmetry halves the work, and leaves the iterates fewer ways to cycle.
     let mut trainer = Trainer::new(subgame, start, variant == CfrVariant::Predictive);
     trainer.traverse(None);
@@ -156,35 +154,43 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::evaluate::round::RoundEvaluator;
+    use crate::game::ByWinner;
     use crate::solve::initial_policy;
+    use crate::sums::dot;
     use crate::{Calls, State};
 
     #[test]
-    fn half_of_a_symmetric_tree_measures_what_the_whole_tree_does() {
+    fn a_traversal_measures_what_the_exact_evaluator_does() {
         let mut rng = ChaCha8Rng::seed_from_u64(5);
-        for case in 0..40 {
-            let tokens = Vec::from_iter((0..2 + case % 3).map(|_| rng.random_range(1..=3)));
-            let rule = [Calls::Any, Calls::Possible][case % 2];
-            let payoffs = std::array::from_fn(|_| std::array::from_fn(|_| rng.random()));
-            let traverse = |tree: &mut Tree, update| {
-                Traversal::new(tree, rule).traverse(tree, &payoffs, &BySeat::default(), update)
-            };
-            let mut half = Tree::new(&initial_policy::round(State::new(&tokens).unwrap(), rule));
-            half.symmetrise();
+        for case in 0..120 {
+            let (players, rule) = (2 + case % 3, [Calls::Any, Calls::Possible][case % 2]);
+            let most = if case % 5 == 0 { [20, 9, 5][players - 2] } else { 3 };
+            let tokens = Vec::from_iter((0..players).map(|_| rng.random_range(1..=most)));
+            let state = State::new(&tokens).unwrap().starred(case % 11 == 0);
+            let payoffs: ByWinner = std::array::from_fn(|_| std::array::from_fn(|_| rng.random()));
+            let mut tree = Tree::new(&initial_policy::round(state, rule), case % 7 > 1);
+            let mut traversal = Traversal::new(&tree, rule);
+            let mut traverse = |tree: &mut Tree, update| traversal.traverse(tree, &payoffs, &BySeat::default(), update);
             for iteration in 1..=rng.random_range(1..30) {
                 let update = Update {
                     variant: CfrVariant::Predictive,
                     iteration,
-                    parameters: Parameters::LIGHT,
+                    parameters: Parameters::for_sweep(0, &mut rng),
                     seat: None,
                 };
-                traverse(&mut half, Some(update));
+                traverse(&mut tree, Some(update));
             }
-            let found = traverse(&mut half, None);
-            let expected = traverse(&mut Tree::new(&half.export(false)), None);
-            assert!((found.gain - expected.gain).abs() < 1e-5, "{tokens:?}");
-            for (found, expected) in found.wins.iter().zip(expected.wins) {
-                assert!((found - expected).abs() < 1e-6, "{tokens:?}");
+            let found = traverse(&mut tree, None);
+            tree.save();
+            let round = tree.export(Strategy::Saved);
+            assert!(round == tree.export(Strategy::Current) && round.obeys(rule));
+            let mut exact = RoundEvaluator::new(&round, rule);
+            let wins = exact.win_chances();
+            let gain = |seat: usize| exact.best_response(seat, &payoffs[seat], 0.0).payoff - dot(&wins, &payoffs[seat]);
+            assert!((found.gain - (0..players).map(gain).sum::<f64>()).abs() < 1e-5, "{state}");
+            for (found, expected) in found.wins.iter().zip(wins) {
+                assert!((found - expected).abs() < 1e-6, "{state}");
             }
         }
     }

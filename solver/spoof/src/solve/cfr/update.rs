@@ -12,6 +12,8 @@
 //! reward transformation of Perolat and others (2021, "From Poincaré Recurrence to Convergence in
 //! Imperfect Information Games: Finding Equilibrium via Regularization").
 
+use rand::{Rng, RngExt};
+
 use super::lanes::Lanes;
 use super::tree::Action;
 use crate::{CallSet, CfrVariant};
@@ -37,33 +39,27 @@ pub(super) struct Parameters {
 }
 
 impl Parameters {
-    /// Far from an equilibrium the iterates cycle little, so for a loose target only the fists need
-    /// damping. Tuned on three-player rounds of 6 to 9 tokens, under both rules for calls.
-    pub const LIGHT: Self = Self {
-        regularisation: 0.036,
-        reference_rate: 0.07,
-        initial_regret: 0.5,
-        prediction_weight: 0.7,
-        fist_damping: 3.5,
-    };
-
-    /// Strong regularisation converges quickly, and weak regularisation with a slow reference gets
-    /// closer. Late sweeps alternate between two settings, since a state that cycles under one
-    /// often converges under the other. All three columns were tuned on games of four and five
-    /// players.
-    pub fn for_sweep(sweep: u32) -> Self {
-        let (regularisation, reference_rate, initial_regret) = match sweep {
-            0 | 1 => (0.25, 0.04, 1.0),
-            2 | 3 => (0.12, 0.03, 1.5),
-            _ if sweep.is_multiple_of(2) => (0.12, 0.01, 2.0),
-            _ => (0.15, 0.02, 1.0),
+    /// Far from an equilibrium the iterates cycle little, so at first only the fists need damping.
+    /// Later sweeps get closer with a slower reference. A state that cycles under one setting often
+    /// converges under another, so they alternate between two, and in the end are varied at random.
+    /// All were tuned on games of three to five players, under several rules.
+    pub fn for_sweep(sweep: u32, rng: &mut impl Rng) -> Self {
+        let mut settings = match sweep {
+            0..=2 => [0.036, 0.07, 0.5, 0.7, 3.5],
+            3 => [0.045, 0.025, 0.5, 0.8, 3.5],
+            _ if sweep.is_multiple_of(2) => [0.03, 0.005, 0.6, 1.0, 3.0],
+            _ => [0.06, 0.01, 0.6, 1.0, 1.5],
         };
+        if sweep > 5 {
+            (settings.iter_mut()).for_each(|it| *it *= rng.random_range(0.6..1.5));
+        }
+        let [regularisation, reference_rate, initial_regret, prediction_weight, fist_damping] = settings;
         Self {
             regularisation,
             reference_rate,
             initial_regret,
-            prediction_weight: 2.0,
-            fist_damping: 1.5,
+            prediction_weight,
+            fist_damping,
         }
     }
 }
