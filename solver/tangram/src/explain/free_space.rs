@@ -8,8 +8,8 @@
 use std::cell::Cell;
 use std::f64::consts::{PI, SQRT_2};
 
-use crate::geometry::bounds;
-use crate::pieces::Tile;
+use crate::geometry::{Segment, bounds, sides};
+use crate::pieces::{Side, Tile};
 use crate::search::tolerant::{SIMPLIFY_ERROR, Target};
 use crate::{Point, Reason};
 
@@ -25,6 +25,8 @@ const MAX_WORK: usize = 2_000_000;
 const STRIDE: f64 = 0.125;
 /// The most steps along one edge.
 const MAX_STRIDES: u32 = 100;
+/// The most edges across from which a narrow figure's widest place is looked for.
+const MAX_PROBES: usize = 32;
 
 /// A proof that the largest piece fits nowhere, or that two of them do not fit at once.
 pub(crate) fn no_room(target: &Target) -> Option<Reason> {
@@ -33,6 +35,33 @@ pub(crate) fn no_room(target: &Target) -> Option<Reason> {
         true => None,
         false => space.prove_no_room(),
     }
+}
+
+/// A quick proof of the same: the whole figure lies in a band that is narrower than the piece.
+pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
+    let (points, tile) = (target.rings.iter().flatten(), &target.set.poses()[0]);
+    let edges = || target.rings.iter().flat_map(|ring| sides(ring));
+    let length = |edge: &Segment| edge.step().squared_length();
+    let longest = edges().max_by(|a, b| length(a).total_cmp(&length(b)))?;
+    let along = longest.step().unit();
+    let [low, high] = bounds(points.map(|at| at.rotated_back(along)));
+    let height = |side: &Side| tile.vertices().map(|at| side.local_coordinates(at).y).fold(0.0, f64::max);
+    // The verifier lets a piece's lengths be a thousandth off.
+    let width = tile.sides().iter().map(height).fold(f64::MAX, f64::min) - 0.005;
+    (high.y - low.y + 2.0 * target.tolerance < width).then_some(())?;
+    // The widest place that is across from the middle of an edge.
+    let reach = (high.y - low.y) / 2.0;
+    let probes = edges().take(MAX_PROBES).map(|it| it.at(0.5) + it.step().unit().left() * reach);
+    let depth = |&at: &Point| match target.simplified().locate(at) {
+        (true, gap) => gap.length(),
+        (false, gap) => -gap.length(),
+    };
+    let at = probes.max_by(|a, b| depth(a).total_cmp(&depth(b)))?;
+    Some(Reason::NoRoom {
+        piece: target.set.kind(0).clone(),
+        fitting: 0,
+        at: target.frame.to_input(target.simplified().nearest(at)),
+    })
 }
 
 /// The search for room in one figure.

@@ -3,7 +3,7 @@
 mod free_space;
 mod parts;
 
-pub(crate) use free_space::no_room;
+pub(crate) use free_space::{no_room, too_narrow};
 pub(crate) use parts::widest_gap;
 
 use crate::Reason;
@@ -51,6 +51,7 @@ pub(crate) fn infeasibility_reason(target: &Target, placements: u64) -> Reason {
         return Reason::Exhausted { placements };
     }
     let corner = || tolerant::unfillable_corner(target);
+    let no_room = |target| too_narrow(target).or_else(|| no_room(target));
     match parts::unassignable_part(target).or_else(corner) {
         // A figure that is too thin also has tight corners, but thinness is the better explanation.
         Some(tight @ Reason::CornerTooTight { .. }) => no_room(target).unwrap_or(tight),

@@ -196,6 +196,8 @@ impl<'a> Solver<'a> {
             return Verdict::Infeasible(reason);
         } else if self.is_blurred() {
             return Verdict::Undecided(Reason::TooFar);
+        } else if !target.is_detailed() && !target.is_too_coarse() && explain::too_narrow(target).is_some() {
+            return Verdict::Infeasible(explain::infeasibility_reason(target, self.budget.spent()));
         }
         let (mut found, mut candidates) = (None, Candidates::new(target));
         let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {

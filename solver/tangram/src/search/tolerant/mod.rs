@@ -21,6 +21,7 @@ mod frontier;
 mod normal_equations;
 mod relax;
 mod repair;
+mod room;
 mod simd_outline;
 mod target;
 
@@ -37,6 +38,7 @@ use crate::{Point, Reason};
 use backtrack::Backtracker;
 use corner::{Corner, Corners};
 use frontier::Frontier;
+use room::Room;
 
 /// A looser tolerance is searched with the slacks of this one.
 pub(crate) const MAX_TOLERANCE: f64 = 0.125;
@@ -80,6 +82,7 @@ pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> Cont
     };
     let (drawn, area) = (&target.rings, target.set.area());
     let mut tight = slacks(tolerance).filter(|&slack| slack <= tolerance);
+    passes.backtracker.room = Room::new(drawn, target.set, target.tolerance);
     while passes.budget.spent() <= QUICK_PLACEMENTS
         && let Some(slack) = tight.next()
     {
