@@ -5,9 +5,9 @@
 //! piece is outside the silhouette by more than it can move within the box. The limits are
 //! heuristic: they decide how often a proof is found, never whether it is right.
 
-use std::cell::Cell;
 use std::f64::consts::{PI, SQRT_2};
 
+use super::samples::{Samples, Sides};
 use crate::geometry::{Segment, bounds, sides};
 use crate::pieces::{Side, Tile};
 use crate::search::tolerant::{SIMPLIFY_ERROR, Target};
@@ -64,9 +64,19 @@ pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
     })
 }
 
+/// Where the piece is tried, in turn.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Flush,
+    Slid,
+    /// Slid, and as far out over the edge as it may be.
+    Sunk,
+}
+
 /// The search for room in one figure.
 struct FreeSpace<'a> {
     target: &'a Target<'a>,
+    outline: Sides,
     tolerance: f64,
     max_tries: usize,
 }
@@ -74,22 +84,17 @@ struct FreeSpace<'a> {
 /// The largest piece with its pivot at the origin, and the points of it that are tested.
 struct SampledPiece {
     tile: Tile,
-    /// The vertices, points along each side, and the centre, each with its distance from the pivot.
-    samples: Vec<(Point, f64)>,
-    /// The sample that was last found outside, which is likely to be so at the next pose too.
-    last_outside: Cell<usize>,
+    /// The vertices, the centre and points along each side.
+    samples: Vec<Samples>,
 }
 
 impl SampledPiece {
     fn new(tile: Tile) -> Self {
         let along = |share: f64| (tile.sides().iter()).map(move |it| it.at(share * it.length));
-        let samples = [0.0, 0.5, 0.25, 0.75].into_iter().flat_map(along);
-        let samples = samples.chain([tile.centre()]).map(|at| (at, at.length()));
-        Self {
-            tile,
-            samples: samples.collect(),
-            last_outside: Cell::new(0),
-        }
+        let inner = [0.5, 0.25, 0.75].into_iter().flat_map(along);
+        let all = Vec::from_iter(tile.vertices().chain([tile.centre()]).chain(inner));
+        let samples = all.chunks(8).map(Samples::new).collect();
+        Self { tile, samples }
     }
 }
 
@@ -107,39 +112,16 @@ impl<'a> FreeSpace<'a> {
     fn new(target: &'a Target<'a>) -> Self {
         Self {
             target,
+            outline: Sides::new(target.simplified().sides()),
             tolerance: target.tolerance * (1.0 + SIMPLIFY_ERROR),
             max_tries: MAX_BOXES.min(MAX_WORK / target.simplified().sides().len().max(1)),
         }
     }
 
-    /// Whether no sample is further outside than the tolerance plus `displacement`, which is a
-    /// function of its distance from the pivot.
-    fn may_fit(
-        &self,
-        piece: &SampledPiece,
-        heading: Point,
-        to: Point,
-        displacement: impl Fn(f64) -> f64,
-    ) -> bool {
-        let (simplified, last_outside) = (self.target.simplified(), piece.last_outside.get());
-        let mut index = last_outside;
-        loop {
-            let (sample, radius) = piece.samples[index];
-            let (is_inside, gap) = simplified.locate(sample.rotated(heading) + to);
-            if !is_inside & (gap.squared_length() > (self.tolerance + displacement(radius)).powi(2))
-            {
-                piece.last_outside.set(index);
-                return false;
-            }
-            index = if index + 1 == piece.samples.len() {
-                0
-            } else {
-                index + 1
-            };
-            if index == last_outside {
-                return true;
-            }
-        }
+    /// Whether no sample is further outside than the tolerance, plus `shift`, plus `turn` times its
+    /// distance from the pivot.
+    fn may_fit(&self, piece: &SampledPiece, heading: Point, to: Point, [shift, turn]: [f64; 2]) -> bool {
+        (self.outline).may_hold(&piece.samples, heading, to, [self.tolerance + shift, turn])
     }
 
     /// Whether all the largest pieces may fit: `tile` if there is only one, or else `tile` and one
@@ -158,20 +140,23 @@ impl<'a> FreeSpace<'a> {
     fn finds_room_along_edges(&self) -> bool {
         let poses = self.target.set.poses().iter().filter(|pose| pose.kind == 0);
         let pieces: Vec<SampledPiece> = poses.copied().map(SampledPiece::new).collect();
-        let edges = self.target.simplified().sides().iter();
-        let edges = edges.filter(|edge| edge.step().length() > STRIDE);
-        let pairs = edges.flat_map(|edge| pieces.iter().map(move |piece| (edge, piece)));
-        let (mut found, mut tries) = (Vec::new(), 0..self.max_tries);
-        for is_flush in [true, false] {
-            for (edge, piece) in pairs.clone() {
+        let edges = self.target.simplified().sides().iter().copied();
+        let edges = Vec::from_iter(edges.filter(|edge| edge.step().length() > STRIDE));
+        let (mut found, mut tries) = (Vec::<Tile>::new(), 0..self.max_tries);
+        for stage in [Stage::Flush, Stage::Sunk, Stage::Slid] {
+            let (depth, slack) = match stage {
+                Stage::Sunk => (self.tolerance + 0.29 * RESOLUTION, 0.3 * RESOLUTION),
+                _ => (0.0, 0.5 * RESOLUTION),
+            };
+            for (edge, piece) in edges.iter().flat_map(|edge| pieces.iter().map(move |piece| (edge, piece))) {
                 let (heading, length) = (edge.step().unit(), edge.step().length());
                 let side = piece.tile.sides()[0].length;
-                let flush = [0.0, length - side].into_iter().filter(|_| is_flush);
+                let flush = [0.0, length - side].into_iter().filter(|_| stage == Stage::Flush);
                 let slid = (1..MAX_STRIDES).map(|strides| f64::from(strides) * STRIDE - side);
-                let slid = slid.take_while(|&start| !is_flush && start < length);
+                let slid = slid.take_while(|&start| stage != Stage::Flush && start < length);
                 for (start, _) in flush.chain(slid).zip(&mut tries) {
-                    let to = edge.from + heading * start;
-                    if self.may_fit(piece, heading, to, |_| RESOLUTION / 2.0) {
+                    let to = edge.from + heading * start - heading.left() * depth;
+                    if self.may_fit(piece, heading, to, [slack, 0.0]) {
                         let tile = piece.tile.moved(Point::default(), heading, to);
                         if self.completes_placement(&tile, &found) {
                             return true;
@@ -190,7 +175,7 @@ impl<'a> FreeSpace<'a> {
     /// The branch and bound. `None` if there may be room, or a limit is reached.
     fn prove_no_room(&self) -> Option<Reason> {
         let (target, faces) = (self.target, self.faces());
-        let radius = faces[0].samples.iter().map(|it| it.1).fold(0.0, f64::max);
+        let radius = faces[0].tile.vertices().map(Point::length).fold(0.0, f64::max);
         let [low, high] = bounds(target.rings.iter().flatten().copied());
         let whole = |face| PoseBox {
             face,
@@ -212,9 +197,7 @@ impl<'a> FreeSpace<'a> {
                 });
             };
             let face = &faces[poses.face];
-            if !self.may_fit(face, poses.heading, poses.centre, |it| {
-                poses.displacement(it)
-            }) {
+            if !self.may_fit(face, poses.heading, poses.centre, [poses.shift * SQRT_2, poses.turn]) {
                 if possible.is_empty()
                     && let (true, gap) = target.simplified().locate(poses.centre)
                     && gap.length() > widest.0

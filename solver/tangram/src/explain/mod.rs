@@ -2,6 +2,7 @@
 
 mod free_space;
 mod parts;
+mod samples;
 
 pub(crate) use free_space::{no_room, too_narrow};
 pub(crate) use parts::widest_gap;

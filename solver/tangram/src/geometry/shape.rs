@@ -67,7 +67,7 @@ pub(crate) fn strips(own: &[Segment], others: &[Segment], max_width: f64) -> Vec
         let direction = side.step() * (1.0 / length);
         for other in others {
             let run = other.step().rotated_back(direction);
-            if !(run.x < 0.0 && run.x * run.x > FACING_COSINE.powi(2) * run.squared_length()) {
+            if !((run.x < 0.0) & (run.x * run.x > FACING_COSINE.powi(2) * run.squared_length())) {
                 continue;
             }
             let end = (other.to - side.from).rotated_back(direction);

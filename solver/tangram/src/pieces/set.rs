@@ -1,12 +1,13 @@
 //! Sets of pieces, with the poses and orientations of each computed once.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{EIGHTHS, MAX_SIDES, Piece, Placed, Tile, nearest_eighth};
 use crate::geometry::simplify::simplify;
 use crate::geometry::{perimeter, sides};
 use crate::search::exact::{Step, Surd};
 use crate::search::lattice::{self, Orientation};
+use crate::search::octilinear::Poses;
 use crate::{Point, Silhouette};
 
 pub(crate) const MAX_PIECES: usize = 16;
@@ -51,6 +52,7 @@ struct Prepared {
     poses: Vec<Tile>,
     exact_poses: Vec<(usize, Vec<Step>)>,
     lattice_orientations: Option<Vec<Orientation>>,
+    octilinear_poses: OnceLock<Option<Poses>>,
 }
 
 /// Why some shapes are not a set of pieces.
@@ -198,6 +200,7 @@ impl PieceSet {
             }
         }
         Self(Arc::new(Prepared {
+            octilinear_poses: OnceLock::new(),
             lattice_orientations: exact_area.known().and(lattice::orientations(&exact_poses)),
             counts: kinds.iter().map(|kind| kind.count).collect(),
             kinds,
@@ -249,6 +252,11 @@ impl PieceSet {
     /// axis, and likewise its mirror image if that is allowed.
     pub(crate) fn poses(&self) -> &[Tile] {
         &self.0.poses
+    }
+
+    /// The poses for the octilinear search, if it can take them.
+    pub(crate) fn octilinear_poses(&self) -> Option<&Poses> {
+        (self.0.octilinear_poses.get_or_init(|| Poses::new(self.poses()))).as_ref()
     }
 
     /// The poses in exact numbers. The list is complete only if the exact area is known.

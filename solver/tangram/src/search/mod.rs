@@ -1,7 +1,8 @@
-//! The three searches for layouts, and the budget that they share.
+//! The searches for layouts, and the budget that they share.
 
 pub(crate) mod exact;
 pub(crate) mod lattice;
+pub(crate) mod octilinear;
 pub(crate) mod tolerant;
 
 use std::ops::ControlFlow;

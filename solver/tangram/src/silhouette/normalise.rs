@@ -255,12 +255,19 @@ fn is_valid_boundary(rings: &[Ring]) -> bool {
     let separates = |&side: &Segment| {
         [1.0, -1.0].map(|sign| winding(all.iter().copied(), beside(side, sign))) == [1, 0]
     };
-    all.len() <= QUICK_CHECK_SIDES
-        && all.iter().all(separates)
-        && intersections::find(&all, |_, contact, _| {
-            (contact > Contact::Touch).then_some(())
-        })
-        .is_none()
+    let mut contacts = 0;
+    let mut is_too_close = |_, contact, _| {
+        contacts += 1;
+        (contact > Contact::Touch).then_some(())
+    };
+    if all.len() > QUICK_CHECK_SIDES || intersections::find(&all, &mut is_too_close).is_some() {
+        return false;
+    }
+    // If each side meets only its two neighbours, all the sides of a ring separate alike.
+    match contacts == all.len() {
+        true => rings.iter().filter_map(|ring| sides(ring).next()).all(|it| separates(&it)),
+        false => all.iter().all(separates),
+    }
 }
 
 /// The error for a ring that crosses itself, with the place if that can be found.

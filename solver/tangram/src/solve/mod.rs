@@ -14,9 +14,10 @@ pub use options::{Options, OptionsError, Search};
 pub(crate) use verdict::rounded_up;
 pub use verdict::{Answer, Reason, Verdict};
 
+use crate::pieces::Tile;
 use crate::search::exact::{self, ExactFigure, ExactOutline};
 use crate::search::tolerant::{self, Candidates, MARGIN, Target};
-use crate::search::{Budget, Halt};
+use crate::search::{Budget, Halt, octilinear};
 use crate::{Placed, Silhouette, explain, verify};
 
 /// Above this tolerance, finding nothing does not show that a figure is infeasible: sides of 1.5
@@ -200,13 +201,17 @@ impl<'a> Solver<'a> {
             return Verdict::Infeasible(explain::infeasibility_reason(target, self.budget.spent()));
         }
         let (mut found, mut candidates) = (None, Candidates::new(target));
-        let outcome = tolerant::search(target, &mut self.budget, &mut |tiles| {
+        let mut relax = |tiles: &[Tile]| {
             found = candidates.relax(tiles);
             match found {
                 Some(_) => ControlFlow::Break(Halt::Done),
                 None => ControlFlow::Continue(()),
             }
-        });
+        };
+        let outcome = match octilinear::search(target, &mut self.budget, &mut relax) {
+            ControlFlow::Continue(false) => tolerant::search(target, &mut self.budget, &mut relax),
+            settled => settled.map_continue(drop),
+        };
         let (found, is_close) = (
             found.or_else(|| candidates.retry_perturbed()),
             candidates.is_close,

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 
 use super::corner::{Corner, Corners};
 use super::frontier::Frontier;
-use super::room::{Room, Row};
 use super::{TIGHT_SLACK, Visit};
 use crate::PieceSet;
 use crate::pieces::Tile;
@@ -39,10 +38,8 @@ pub(super) struct Backtracker<'a> {
     corners: Corners,
     /// One tile for each depth.
     laid: Vec<Tile>,
-    /// For each depth but the last, the frontier and the room that is left.
-    frontiers: Vec<(Frontier, Vec<Row>)>,
-    /// With this, a branch ends once it leaves no room for the largest pieces.
-    pub room: Option<Room>,
+    /// One frontier for each depth but the last.
+    frontiers: Vec<Frontier>,
 }
 
 impl<'a> Backtracker<'a> {
@@ -53,8 +50,7 @@ impl<'a> Backtracker<'a> {
             counts: set.counts(),
             corners: Corners::default(),
             laid: vec![set.poses()[0]; pieces],
-            frontiers: (1..pieces).map(|_| (Frontier::empty(), Vec::new())).collect(),
-            room: None,
+            frontiers: (1..pieces).map(|_| Frontier::empty()).collect(),
         }
     }
 
@@ -70,12 +66,10 @@ impl<'a> Backtracker<'a> {
             unused: self.counts.to_vec(),
             corners: &mut self.corners,
             laid: &mut self.laid,
-            room: self.room.as_ref(),
             budget,
             visit,
         };
-        let places = self.room.as_ref().map_or(&[][..], |it| &it.rows);
-        recursion.fill(outline, places, &mut self.frontiers)
+        recursion.fill(outline, &mut self.frontiers)
     }
 }
 
@@ -85,14 +79,13 @@ struct Recursion<'a> {
     unused: Vec<u8>,
     corners: &'a mut Corners,
     laid: &'a mut [Tile],
-    room: Option<&'a Room>,
     budget: &'a mut Budget,
     visit: Visit<'a>,
 }
 
 impl Recursion<'_> {
     /// Tries every piece in the best corner. `deeper` holds the buffers for the following depths.
-    fn fill(&mut self, frontier: &Frontier, places: &[Row], deeper: &mut [(Frontier, Vec<Row>)]) -> ControlFlow<Halt> {
+    fn fill(&mut self, frontier: &Frontier, deeper: &mut [Frontier]) -> ControlFlow<Halt> {
         let Some(corner) = self.corners.choose(frontier) else {
             return ControlFlow::Continue(());
         };
@@ -109,20 +102,15 @@ impl Recursion<'_> {
                     continue;
                 }
                 self.budget.spend(work)?;
-                let Some(((next, left), deeper)) = deeper.split_first_mut() else {
-                    (self.visit)(self.laid)?;
-                    continue;
-                };
-                self.unused[pose.kind] -= 1;
-                let has_room = self.room.filter(|_| self.unused[0] > 0).is_none_or(|room| {
-                    room.strike(places, &self.laid[depth], left);
-                    room.holds(left, self.unused[0])
-                });
-                if has_room {
-                    next.set_remainder(frontier, &self.laid[depth]);
-                    self.fill(next, left, deeper)?;
+                match deeper.split_first_mut() {
+                    None => (self.visit)(self.laid)?,
+                    Some((next, deeper)) => {
+                        next.set_remainder(frontier, &self.laid[depth]);
+                        self.unused[pose.kind] -= 1;
+                        self.fill(next, deeper)?;
+                        self.unused[pose.kind] += 1;
+                    }
                 }
-                self.unused[pose.kind] += 1;
             }
         }
         ControlFlow::Continue(())

@@ -15,24 +15,20 @@ const SHARP_COSINE: f64 = 0.766;
 /// Whether `rings` need no repair and lose nothing at `slack`: they have long edges, corners that
 /// are multiples of 45°, the pieces' `area`, and no cracks or spikes.
 pub(super) fn is_clean(rings: &[Vec<Point>], area: f64, tolerance: f64, slack: f64) -> bool {
-    let edges: Vec<Edge> = rings
-        .iter()
-        .flat_map(|it| sides(it))
-        .map(Edge::new)
-        .collect();
+    let mut edges = rings.iter().flat_map(|it| sides(it));
     let has_true_corners = |outline| Corners::default().choose(&outline).is_some();
-    edges.len() <= MAX_EDGES
-        && edges
-            .iter()
-            .all(|edge| edge.length > MIN_EDGE.max(RELIABLE_LENGTH * slack))
-        && repair::has_area(rings, area, tolerance)
+    rings.iter().map(Vec::len).sum::<usize>() <= MAX_EDGES
+        && edges.all(|edge| edge.step().length() > MIN_EDGE.max(RELIABLE_LENGTH * slack))
         && Frontier::from_outline(rings, TIGHT_SLACK.min(0.4 * tolerance))
             .is_some_and(has_true_corners)
-        && !(edges.iter()).any(|own| {
-            edges
-                .iter()
-                .any(|it| is_narrowly_opposed(own, it, 2.5 * tolerance))
-        })
+        && !needs_repair(rings, area, tolerance)
+}
+
+/// Whether `rings` have cracks or spikes, or not the pieces' `area`.
+pub(in crate::search) fn needs_repair(rings: &[Vec<Point>], area: f64, tolerance: f64) -> bool {
+    let edges = Vec::from_iter(rings.iter().flat_map(|it| sides(it)).map(Edge::new));
+    let is_opposed = |own| edges.iter().any(|it| is_narrowly_opposed(own, it, 2.5 * tolerance));
+    !repair::has_area(rings, area, tolerance) || edges.iter().any(is_opposed)
 }
 
 /// Whether two edges run opposite ways, and for some stretch within `gap` of each other.

@@ -21,7 +21,6 @@ mod frontier;
 mod normal_equations;
 mod relax;
 mod repair;
-mod room;
 mod simd_outline;
 mod target;
 
@@ -29,6 +28,7 @@ use std::ops::ControlFlow;
 
 pub(crate) use beam::best_partial_placement;
 pub(crate) use candidates::{Candidates, MARGIN};
+pub(super) use clean::needs_repair;
 pub(crate) use relax::Relaxation;
 pub(crate) use target::{SIMPLIFY_ERROR, Target};
 
@@ -38,7 +38,6 @@ use crate::{Point, Reason};
 use backtrack::Backtracker;
 use corner::{Corner, Corners};
 use frontier::Frontier;
-use room::Room;
 
 /// A looser tolerance is searched with the slacks of this one.
 pub(crate) const MAX_TOLERANCE: f64 = 0.125;
@@ -50,7 +49,7 @@ const MAX_SLACK: f64 = 0.19;
 /// pays to check whether the outline has any layout at all.
 const QUICK_PLACEMENTS: u64 = 30;
 
-type Visit<'a> = &'a mut dyn FnMut(&[Tile]) -> ControlFlow<Halt>;
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&[Tile]) -> ControlFlow<Halt>;
 
 /// The slacks to search at for a tolerance, tightest first. A larger slack does not always find
 /// more, because edges shorter than it are dropped.
@@ -82,7 +81,6 @@ pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> Cont
     };
     let (drawn, area) = (&target.rings, target.set.area());
     let mut tight = slacks(tolerance).filter(|&slack| slack <= tolerance);
-    passes.backtracker.room = Room::new(drawn, target.set, target.tolerance);
     while passes.budget.spent() <= QUICK_PLACEMENTS
         && let Some(slack) = tight.next()
     {
