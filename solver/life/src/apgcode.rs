@@ -36,7 +36,8 @@ fn gap_length(columns: usize) -> usize {
         let (mut lengths, mut columns) = ([0; MAX_SIDE as usize], 0);
         while columns < lengths.len() {
             let rest = columns % LONGEST_GAP;
-            lengths[columns] = (columns / LONGEST_GAP * 2) as u8 + (rest > 0) as u8 + (rest > 3) as u8;
+            lengths[columns] =
+                (columns / LONGEST_GAP * 2) as u8 + (rest > 0) as u8 + (rest > 3) as u8;
             columns += 1;
         }
         lengths
@@ -233,12 +234,19 @@ impl Encoder {
             self.draft.clear();
             let (mut strip, mut done) = (0, 0);
             for column in self.strips.chunk_by(|a, b| a >> 8 == b >> 8) {
-                let (own, x) = ((column[0] >> 24) as usize, usize::from((column[0] >> 8) as u16));
+                let (own, x) = (
+                    (column[0] >> 24) as usize,
+                    usize::from((column[0] >> 8) as u16),
+                );
                 if own > strip {
                     self.draft.resize(self.draft.len() + own - strip, b'z');
                     (strip, done) = (own, 0);
                 }
-                push_column(&mut self.draft, x - done, column.iter().fold(0, |all, it| all | it & 31));
+                push_column(
+                    &mut self.draft,
+                    x - done,
+                    column.iter().fold(0, |all, it| all | it & 31),
+                );
                 done = x + 1;
             }
             let is_better = |best: &Vec<u8>| (self.draft.len(), &self.draft) < (best.len(), best);
@@ -369,10 +377,14 @@ fn bitmaps_and_lists_of_cells_give_one_code() {
     for case in 0..300 {
         let (mut dense, mut sparse) = (Encoder::default(), Encoder::default());
         for _ in 0..3 {
-            let mut cell = |_| Cell::new(rng.random_range(0..=case), rng.random_range(-9..case / 2));
+            let mut cell =
+                |_| Cell::new(rng.random_range(0..=case), rng.random_range(-9..case / 2));
             let shape: Shape = (0..=case % 50).map(&mut cell).collect();
             let bounds = shape.bounds().unwrap();
-            dense.add_bitmaps(&Bitmap::pair(&shape, bounds), bounds.plus(bounds.first.times(-1)));
+            dense.add_bitmaps(
+                &Bitmap::pair(&shape, bounds),
+                bounds.plus(bounds.first.times(-1)),
+            );
             sparse.add_cells(&shape, bounds);
         }
         assert_eq!(dense.finish("x"), sparse.finish("x"));

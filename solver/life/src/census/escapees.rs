@@ -116,7 +116,8 @@ impl Escapees {
     fn extract_ships(&mut self, tiles: &mut Tiles, kernel: &Kernel) {
         let now = self.interval;
         for tile in tiles.isolated_tiles(kernel, MAX_POPULATION) {
-            let Some((trajectory, place)) = self.trajectories.find(tiles.shape_of(tile), kernel) else {
+            let Some((trajectory, place)) = self.trajectories.find(tiles.shape_of(tile), kernel)
+            else {
                 continue;
             };
             let ship = Ship {

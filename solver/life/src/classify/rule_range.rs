@@ -52,7 +52,11 @@ impl Blocks {
         self.before.resize(words.len(), 0);
         self.changed.clear();
         self.changed.resize(words.len() + 2 * stride + 2, 0);
-        for ((changed, old), &word) in self.changed[stride + 1..].iter_mut().zip(&mut self.before).zip(words) {
+        for ((changed, old), &word) in self.changed[stride + 1..]
+            .iter_mut()
+            .zip(&mut self.before)
+            .zip(words)
+        {
             *changed = word ^ std::mem::replace(old, word);
         }
         let row = |row: usize| self.changed[row * stride..].iter();
@@ -72,7 +76,11 @@ impl Blocks {
                 let rows = indices.map(at);
                 let known = &mut self.cache[FxBuildHasher.hash_one(rows) as usize % CACHE_SIZE];
                 // The first and last blocks reach into other words.
-                cells &= if std::mem::replace(known, rows) == rows { 1 | 1 << 63 } else { !0 };
+                cells &= if std::mem::replace(known, rows) == rows {
+                    1 | 1 << 63
+                } else {
+                    !0
+                };
             }
             if cells == 0 {
                 continue;

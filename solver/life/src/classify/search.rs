@@ -228,9 +228,13 @@ impl<'a> Search<'a> {
         let universe = self.timeline.run_to(self.now, &self.budget)?;
         let (mut time, mut mismatches) = (self.now, 0);
         // Past its samples, a pattern that is cheap to run is better served by the other proofs.
-        let worth = self.budget.left().saturating_sub(MIN_WORK_PER_SAMPLE * growth::MAX_SAMPLES as u64);
+        let worth = self
+            .budget
+            .left()
+            .saturating_sub(MIN_WORK_PER_SAMPLE * growth::MAX_SAMPLES as u64);
         while time + 2 <= end && self.budget.left() > reserve {
-            if populations.len() == growth::MAX_SAMPLES && (share > 8 || self.budget.left() > worth) {
+            if populations.len() == growth::MAX_SAMPLES && (share > 8 || self.budget.left() > worth)
+            {
                 break;
             }
             universe.advance_within(2, &self.budget)?;
@@ -239,7 +243,8 @@ impl<'a> Search<'a> {
             if populations.len() < growth::MAX_SAMPLES {
                 populations.push(population);
             }
-            let may_repeat = |it: &&(u128, Reference)| it.0 == population && self.trace.may_repeat(it.1.trace);
+            let may_repeat =
+                |it: &&(u128, Reference)| it.0 == population && self.trace.may_repeat(it.1.trace);
             let allowed = MAX_MISMATCHES + (time - self.now) / GENERATIONS_PER_MISMATCH;
             let must_compare = mismatches < allowed && references.iter().any(|it| may_repeat(&it));
             let must_renew =
@@ -261,8 +266,19 @@ impl<'a> Search<'a> {
             if must_renew {
                 self.history.push((time, population));
                 // A trace from before the pattern settled would put off finding a short period.
-                let trace = if time - self.last_jump_end < FIRST_STAGE { Trace::default() } else { self.trace };
-                references[0] = (population, Reference { time, trace, snapshot });
+                let trace = if time - self.last_jump_end < FIRST_STAGE {
+                    Trace::default()
+                } else {
+                    self.trace
+                };
+                references[0] = (
+                    population,
+                    Reference {
+                        time,
+                        trace,
+                        snapshot,
+                    },
+                );
             }
         }
         if time < end {

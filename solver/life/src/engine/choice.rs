@@ -61,7 +61,8 @@ impl Choice {
     /// Whether a pattern that comes as a tree of so many `nodes` should start on the tiles.
     pub fn starts_on_tiles(&self, outlook: Outlook, nodes: usize) -> bool {
         let steps = f64::from((outlook.left as u128 / 64).max(1).ilog2());
-        self.tile_rate.is_none() && NODE_WORK * nodes as f64 * steps > CELL_WORK * outlook.population
+        self.tile_rate.is_none()
+            && NODE_WORK * nodes as f64 * steps > CELL_WORK * outlook.population
     }
 
     /// Takes a slice of the tiles' work. Returns whether it is time to ask
@@ -89,7 +90,11 @@ impl Choice {
         };
         let credit = spare.min(CREDIT_SHARE * rate * outlook.left);
         // With so little, HashLife can win only by the pattern's repeats in space.
-        if credit < LEARNING[0] * rate { credit / 2.0 } else { credit }
+        if credit < LEARNING[0] * rate {
+            credit / 2.0
+        } else {
+            credit
+        }
     }
 
     /// Whether HashLife should have a trial, when there are so many tiles and ships.
@@ -107,9 +112,11 @@ impl Choice {
 
     /// The work after which a step of HashLife is given up.
     pub fn step_limit(&self, outlook: Outlook, generations: f64) -> u64 {
-        let limit = |rate| (self.credit(outlook, rate) - self.loss).max(0.0) + 3.0 * rate * generations;
+        let limit =
+            |rate| (self.credit(outlook, rate) - self.loss).max(0.0) + 3.0 * rate * generations;
         let moving = self.cell_work * outlook.population;
-        self.tile_rate(outlook).map_or(u64::MAX, |it| (limit(it) + moving + MIN_CREDIT) as u64)
+        self.tile_rate(outlook)
+            .map_or(u64::MAX, |it| (limit(it) + moving + MIN_CREDIT) as u64)
     }
 
     /// Takes a step of HashLife, which went no generation if it was given up. Returns whether the
@@ -127,7 +134,8 @@ impl Choice {
         self.loss = (self.loss + work - rate * generations).max(0.0);
         let is_spent = self.loss > self.credit(outlook, rate);
         // At this pace it is ahead within a step or two.
-        let is_catching_up = is_learning && self.tree_rate < 3.0 * rate && outlook.left > 8.0 * generations;
+        let is_catching_up =
+            is_learning && self.tree_rate < 3.0 * rate && outlook.left > 8.0 * generations;
         let leaves = is_spent && !is_catching_up && (self.tree_rate - rate) * outlook.left > moving;
         if leaves {
             self.wait = self.loss / CREDIT_SHARE;

@@ -326,7 +326,9 @@ impl Universe {
         let (left, may_switch) = (target - self.generation, self.engine == Engine::Auto);
         let limit = match ships.time_left() {
             0 => Some(LimitExceeded::Coordinates),
-            _ if tiles.count() + ships.count() > self.memory / BYTES_PER_TILE => Some(LimitExceeded::Memory),
+            _ if tiles.count() + ships.count() > self.memory / BYTES_PER_TILE => {
+                Some(LimitExceeded::Memory)
+            }
             _ => None,
         };
         if let Some(limit) = limit {
@@ -343,7 +345,9 @@ impl Universe {
             self.generation = target - (target - self.generation) % 2;
         }
         let size = tiles.count() + ships.count();
-        let is_reviewed = may_switch && target - self.generation >= SHORT_RUN && self.choice.ran_tiles(generations, work);
+        let is_reviewed = may_switch
+            && target - self.generation >= SHORT_RUN
+            && self.choice.ran_tiles(generations, work);
         if self.generation == target || is_reviewed {
             self.count_tiles();
         }
@@ -365,13 +369,15 @@ impl Universe {
         let step_log2 = (self.step_log2).min((target - self.generation).ilog2() as u8);
         let max_nodes = (self.memory / BYTES_PER_NODE).min(1 << 30);
         let (before, size, budget_before) = (tree.root(), tree.size(), budget.left());
-        let may_switch = self.engine == Engine::Auto && self.may_use_tiles && self.population <= MAX_LISTED;
+        let may_switch =
+            self.engine == Engine::Auto && self.may_use_tiles && self.population <= MAX_LISTED;
         let limit = match may_switch {
             true => self.choice.step_limit(outlook, (1u128 << step_log2) as f64),
             false => u64::MAX,
         };
         let go_on = &mut || go_on(self.generation);
-        let step = |budget: &Budget| Ok(tree.step(&self.kernel, step_log2, max_nodes, budget, go_on));
+        let step =
+            |budget: &Budget| Ok(tree.step(&self.kernel, step_log2, max_nodes, budget, go_on));
         let generations = match budget.attempt(limit, step)? {
             Some(Ok(ControlFlow::Continue(()))) => 1 << step_log2,
             Some(Ok(ControlFlow::Break(()))) => return Ok(()),
@@ -382,7 +388,9 @@ impl Universe {
                 if size < max_nodes / 2 {
                     self.step_log2 = step_log2.checked_sub(1).ok_or(LimitExceeded::Memory)?;
                 }
-                return (tree.size() < max_nodes / 2).then_some(()).ok_or(LimitExceeded::Memory);
+                return (tree.size() < max_nodes / 2)
+                    .then_some(())
+                    .ok_or(LimitExceeded::Memory);
             }
             Some(Err(limit)) => return Err(limit),
         };
@@ -418,7 +426,9 @@ impl Universe {
                 return Err(LimitExceeded::Cells);
             }
             let shape = tree.shape()?;
-            if Tiles::needed_for(&shape) > self.memory / BYTES_PER_TILE && self.engine == Engine::Auto {
+            if Tiles::needed_for(&shape) > self.memory / BYTES_PER_TILE
+                && self.engine == Engine::Auto
+            {
                 return Err(LimitExceeded::Memory);
             }
             self.tiles = Some(Tiles::new(&shape));

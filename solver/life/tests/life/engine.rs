@@ -168,6 +168,55 @@ fn ships_that_leave_the_tiles_still_meet_whatever_is_in_their_way() {
 }
 
 #[test]
+fn streams_that_cross_pass_and_collide_are_as_hashlife_finds_them() {
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
+    let ships = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3b2o$bo4bo$o$o5bo$6o!"].map(parse);
+    for case in 0..80 {
+        let mut cells = Vec::new();
+        for _ in 0..rng.random_range(2..6) {
+            let ship = plain::cells(&ships[rng.random_range(0..2 + case % 3)]);
+            let ship = plain::orientations(&ship)
+                .nth(rng.random_range(0..8))
+                .unwrap();
+            let alone = Pattern::new(ship, Rule::LIFE).unwrap();
+            let (mut universe, mut time) = (Universe::new(&alone).with_engine(Engine::HashLife), 0);
+            let shift = crate::fate(&alone).shift.unwrap();
+            // Each stream passes near the origin, far from every cell that is on the tiles.
+            let [x, y] = [shift.x, shift.y].map(|it| rng.random_range(-14..14) - it * 1200);
+            while time < 3000 {
+                cells.extend(plain::moved(&plain::cells(&universe.to_pattern()), x, y));
+                let wait = rng.random_range(40..900);
+                (universe, time) = (after(universe, wait), time + wait);
+            }
+        }
+        let start = Universe::new(&Pattern::new(cells, Rule::LIFE).unwrap());
+        let mut all =
+            [Engine::HashLife, Engine::Tiles, Engine::Auto].map(|it| start.clone().with_engine(it));
+        while all[0].generation() < 6000 {
+            let stride = [1, 2, 3, 701, 1500][rng.random_range(0..5)];
+            all.iter_mut().for_each(|it| it.advance(stride).unwrap());
+            let state = |it: &Universe| (it.population(), it.to_pattern().cells());
+            assert!(
+                all.iter().all(|it| state(it) == state(&all[0])),
+                "case {case}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_tiles_fly_a_glider_as_far_as_a_coordinate_goes() {
+    let mut glider = after(
+        Universe::new(&parse(GLIDER)).with_engine(Engine::Tiles),
+        4 << 50,
+    );
+    let corner = glider.to_pattern().bounds().unwrap().unwrap().first;
+    assert_eq!(corner, Cell::new(1 << 50, 1 << 50));
+    assert_eq!(glider.advance(1 << 70), Err(LimitExceeded::Coordinates));
+    assert_eq!(glider.population(), 5);
+}
+
+#[test]
 fn a_cancelled_run_stands_at_a_true_generation_and_can_go_on() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     let state = |universe: &Universe| (universe.population(), universe.to_pattern().cells());

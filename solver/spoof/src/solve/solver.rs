@@ -294,8 +294,12 @@ impl Solver {
             Method::Auto if players == 2 => vec![Method::Lp],
             // This gives a usable policy within milliseconds, in case the solve is stopped.
             Method::Auto if subgame.sweep == 0 => vec![Method::Cfr],
-            Method::Auto if players == 3 && size <= QUICK_PATH_SIZE => vec![Method::Path, Method::Cfr],
-            Method::Auto if size <= PATH_SIZE && subgame.sweep >= path_from => vec![Method::Cfr, Method::Path],
+            Method::Auto if players == 3 && size <= QUICK_PATH_SIZE => {
+                vec![Method::Path, Method::Cfr]
+            }
+            Method::Auto if size <= PATH_SIZE && subgame.sweep >= path_from => {
+                vec![Method::Cfr, Method::Path]
+            }
             Method::Auto => vec![Method::Cfr],
             method => vec![method],
         }

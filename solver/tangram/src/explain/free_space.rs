@@ -45,13 +45,19 @@ pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
     let longest = edges().max_by(|a, b| length(a).total_cmp(&length(b)))?;
     let along = longest.step().unit();
     let [low, high] = bounds(points.map(|at| at.rotated_back(along)));
-    let height = |side: &Side| tile.vertices().map(|at| side.local_coordinates(at).y).fold(0.0, f64::max);
+    let height = |side: &Side| {
+        tile.vertices()
+            .map(|at| side.local_coordinates(at).y)
+            .fold(0.0, f64::max)
+    };
     // The verifier lets a piece's lengths be a thousandth off.
     let width = tile.sides().iter().map(height).fold(f64::MAX, f64::min) - 0.005;
     (high.y - low.y + 2.0 * target.tolerance < width).then_some(())?;
     // The widest place that is across from the middle of an edge.
     let reach = (high.y - low.y) / 2.0;
-    let probes = edges().take(MAX_PROBES).map(|it| it.at(0.5) + it.step().unit().left() * reach);
+    let probes = edges()
+        .take(MAX_PROBES)
+        .map(|it| it.at(0.5) + it.step().unit().left() * reach);
     let depth = |&at: &Point| match target.simplified().locate(at) {
         (true, gap) => gap.length(),
         (false, gap) => -gap.length(),
@@ -62,15 +68,6 @@ pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
         fitting: 0,
         at: target.frame.to_input(target.simplified().nearest(at)),
     })
-}
-
-/// Where the piece is tried, in turn.
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Flush,
-    Slid,
-    /// Slid, and as far out over the edge as it may be.
-    Sunk,
 }
 
 /// The search for room in one figure.
@@ -120,7 +117,13 @@ impl<'a> FreeSpace<'a> {
 
     /// Whether no sample is further outside than the tolerance, plus `shift`, plus `turn` times its
     /// distance from the pivot.
-    fn may_fit(&self, piece: &SampledPiece, heading: Point, to: Point, [shift, turn]: [f64; 2]) -> bool {
+    fn may_fit(
+        &self,
+        piece: &SampledPiece,
+        heading: Point,
+        to: Point,
+        [shift, turn]: [f64; 2],
+    ) -> bool {
         (self.outline).may_hold(&piece.samples, heading, to, [self.tolerance + shift, turn])
     }
 
@@ -140,23 +143,20 @@ impl<'a> FreeSpace<'a> {
     fn finds_room_along_edges(&self) -> bool {
         let poses = self.target.set.poses().iter().filter(|pose| pose.kind == 0);
         let pieces: Vec<SampledPiece> = poses.copied().map(SampledPiece::new).collect();
-        let edges = self.target.simplified().sides().iter().copied();
-        let edges = Vec::from_iter(edges.filter(|edge| edge.step().length() > STRIDE));
-        let (mut found, mut tries) = (Vec::<Tile>::new(), 0..self.max_tries);
-        for stage in [Stage::Flush, Stage::Sunk, Stage::Slid] {
-            let (depth, slack) = match stage {
-                Stage::Sunk => (self.tolerance + 0.29 * RESOLUTION, 0.3 * RESOLUTION),
-                _ => (0.0, 0.5 * RESOLUTION),
-            };
-            for (edge, piece) in edges.iter().flat_map(|edge| pieces.iter().map(move |piece| (edge, piece))) {
+        let edges = self.target.simplified().sides().iter();
+        let edges = edges.filter(|edge| edge.step().length() > STRIDE);
+        let pairs = edges.flat_map(|edge| pieces.iter().map(move |piece| (edge, piece)));
+        let (mut found, mut tries) = (Vec::new(), 0..self.max_tries);
+        for is_flush in [true, false] {
+            for (edge, piece) in pairs.clone() {
                 let (heading, length) = (edge.step().unit(), edge.step().length());
                 let side = piece.tile.sides()[0].length;
-                let flush = [0.0, length - side].into_iter().filter(|_| stage == Stage::Flush);
+                let flush = [0.0, length - side].into_iter().filter(|_| is_flush);
                 let slid = (1..MAX_STRIDES).map(|strides| f64::from(strides) * STRIDE - side);
-                let slid = slid.take_while(|&start| stage != Stage::Flush && start < length);
+                let slid = slid.take_while(|&start| !is_flush && start < length);
                 for (start, _) in flush.chain(slid).zip(&mut tries) {
-                    let to = edge.from + heading * start - heading.left() * depth;
-                    if self.may_fit(piece, heading, to, [slack, 0.0]) {
+                    let to = edge.from + heading * start;
+                    if self.may_fit(piece, heading, to, [RESOLUTION / 2.0, 0.0]) {
                         let tile = piece.tile.moved(Point::default(), heading, to);
                         if self.completes_placement(&tile, &found) {
                             return true;
@@ -175,7 +175,11 @@ impl<'a> FreeSpace<'a> {
     /// The branch and bound. `None` if there may be room, or a limit is reached.
     fn prove_no_room(&self) -> Option<Reason> {
         let (target, faces) = (self.target, self.faces());
-        let radius = faces[0].tile.vertices().map(Point::length).fold(0.0, f64::max);
+        let radius = faces[0]
+            .tile
+            .vertices()
+            .map(Point::length)
+            .fold(0.0, f64::max);
         let [low, high] = bounds(target.rings.iter().flatten().copied());
         let whole = |face| PoseBox {
             face,
@@ -197,7 +201,12 @@ impl<'a> FreeSpace<'a> {
                 });
             };
             let face = &faces[poses.face];
-            if !self.may_fit(face, poses.heading, poses.centre, [poses.shift * SQRT_2, poses.turn]) {
+            if !self.may_fit(
+                face,
+                poses.heading,
+                poses.centre,
+                [poses.shift * SQRT_2, poses.turn],
+            ) {
                 if possible.is_empty()
                     && let (true, gap) = target.simplified().locate(poses.centre)
                     && gap.length() > widest.0

@@ -18,7 +18,9 @@ pub(super) struct Samples([[f32; 8]; 3]);
 impl Samples {
     /// Fewer than eight `points` are repeated.
     pub fn new(points: &[Point]) -> Self {
-        let column = |value: fn(Point) -> f64| std::array::from_fn(|at| value(points[at % points.len()]) as f32);
+        let column = |value: fn(Point) -> f64| {
+            std::array::from_fn(|at| value(points[at % points.len()]) as f32)
+        };
         Self([column(|it| it.x), column(|it| it.y), column(Point::length)])
     }
 }
@@ -48,13 +50,31 @@ impl Sides {
 
     /// Whether all the `samples`, turned to `heading` and moved `to` a point, may be inside or near.
     /// Each may be outside by `reach[0]`, plus `reach[1]` times its distance from the pivot.
-    pub fn may_hold(&self, samples: &[Samples], heading: Point, to: Point, reach: [f64; 2]) -> bool {
-        let numbers = [heading.x, heading.y, to.x, to.y, reach[0] + self.margin, reach[1]];
+    pub fn may_hold(
+        &self,
+        samples: &[Samples],
+        heading: Point,
+        to: Point,
+        reach: [f64; 2],
+    ) -> bool {
+        let numbers = [
+            heading.x,
+            heading.y,
+            to.x,
+            to.y,
+            reach[0] + self.margin,
+            reach[1],
+        ];
         dispatch!(self.level, simd => self.may_hold_with(simd, samples, numbers.map(|it| it as f32)))
     }
 
     #[inline(always)]
-    fn may_hold_with<S: Simd>(&self, simd: S, samples: &[Samples], [cosine, sine, across, up, base, slope]: [f32; 6]) -> bool {
+    fn may_hold_with<S: Simd>(
+        &self,
+        simd: S,
+        samples: &[Samples],
+        [cosine, sine, across, up, base, slope]: [f32; 6],
+    ) -> bool {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         for Samples([x, y, radius]) in samples {
             let (x, y) = (f32x8::from_slice(simd, x), f32x8::from_slice(simd, y));
@@ -89,13 +109,16 @@ fn eight_points_at_once_are_judged_as_one_at_a_time() {
         let all = Vec::from_iter(figure.rings().iter().flat_map(|it| sides(it)));
         let mut outline = Sides::new(&all);
         for turn in 0..200 {
-            let mut point = |most: f64| Point::from([(); 2].map(|()| rng.random_range(-most..most)));
+            let mut point =
+                |most: f64| Point::from([(); 2].map(|()| rng.random_range(-most..most)));
             let (points, heading) = ([(); 5].map(|()| point(0.4)), point(1.0).unit());
             let to = all[turn % all.len()].from + point(0.5);
             let excess = |it: &Point| {
                 let at = it.rotated(heading) + to;
                 let is_outside = all.iter().map(|side| side.winding(at)).sum::<i32>() == 0;
-                f64::from(is_outside) * (nearest_on(all.iter().copied(), at) - at).length() - 0.1 - 0.2 * it.length()
+                f64::from(is_outside) * (nearest_on(all.iter().copied(), at) - at).length()
+                    - 0.1
+                    - 0.2 * it.length()
             };
             let worst = points.iter().map(excess).fold(f64::MIN, f64::max);
             for level in [Level::new(), Level::baseline()] {

@@ -256,7 +256,11 @@ impl PieceSet {
 
     /// The poses for the octilinear search, if it can take them.
     pub(crate) fn octilinear_poses(&self) -> Option<&Poses> {
-        (self.0.octilinear_poses.get_or_init(|| Poses::new(self.poses()))).as_ref()
+        (self
+            .0
+            .octilinear_poses
+            .get_or_init(|| Poses::new(self.poses())))
+        .as_ref()
     }
 
     /// The poses in exact numbers. The list is complete only if the exact area is known.

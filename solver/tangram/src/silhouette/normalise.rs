@@ -265,7 +265,10 @@ fn is_valid_boundary(rings: &[Ring]) -> bool {
     }
     // If each side meets only its two neighbours, all the sides of a ring separate alike.
     match contacts == all.len() {
-        true => rings.iter().filter_map(|ring| sides(ring).next()).all(|it| separates(&it)),
+        true => rings
+            .iter()
+            .filter_map(|ring| sides(ring).next())
+            .all(|it| separates(&it)),
         false => all.iter().all(separates),
     }
 }

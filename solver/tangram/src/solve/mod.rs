@@ -197,19 +197,29 @@ impl<'a> Solver<'a> {
             return Verdict::Infeasible(reason);
         } else if self.is_blurred() {
             return Verdict::Undecided(Reason::TooFar);
-        } else if !target.is_detailed() && !target.is_too_coarse() && explain::too_narrow(target).is_some() {
+        } else if !target.is_detailed()
+            && !target.is_too_coarse()
+            && explain::too_narrow(target).is_some()
+        {
             return Verdict::Infeasible(explain::infeasibility_reason(target, self.budget.spent()));
         }
         let (mut found, mut candidates) = (None, Candidates::new(target));
-        let mut relax = |tiles: &[Tile]| {
+        let mut relax = |candidates: &mut Candidates, tiles: &[Tile]| {
             found = candidates.relax(tiles);
             match found {
                 Some(_) => ControlFlow::Break(Halt::Done),
                 None => ControlFlow::Continue(()),
             }
         };
-        let outcome = match octilinear::search(target, &mut self.budget, &mut relax) {
-            ControlFlow::Continue(false) => tolerant::search(target, &mut self.budget, &mut relax),
+        let quick = octilinear::search(target, &mut self.budget, &mut |it| {
+            relax(&mut candidates, it)
+        });
+        let outcome = match quick {
+            ControlFlow::Continue(is_all) if !is_all || candidates.is_close => {
+                tolerant::search(target, &mut self.budget, &mut |it| {
+                    relax(&mut candidates, it)
+                })
+            }
             settled => settled.map_continue(drop),
         };
         let (found, is_close) = (

@@ -25,9 +25,15 @@ impl Snapped {
     /// The vertices that pass `test`, as bits. It is given their steps from `origin`, four at a time.
     #[inline(always)]
     fn select(&self, origin: Point, test: impl Fn(f64x4, f64x4) -> f64x4) -> u64 {
-        let [xs, ys] = self.coordinates.each_ref().map(|it| &it.as_chunks::<4>().0[..self.count.div_ceil(4)]);
+        let [xs, ys] = self
+            .coordinates
+            .each_ref()
+            .map(|it| &it.as_chunks::<4>().0[..self.count.div_ceil(4)]);
         let passing = xs.iter().zip(ys).rfold(0, |bits, (&x, &y)| {
-            let passes = test(f64x4::from_array(x) - origin.x, f64x4::from_array(y) - origin.y);
+            let passes = test(
+                f64x4::from_array(x) - origin.x,
+                f64x4::from_array(y) - origin.y,
+            );
             bits << 4 | u64::from(passes.to_bitmask())
         });
         passing & !u64::MAX.unbounded_shl(self.count as u32)
@@ -36,7 +42,8 @@ impl Snapped {
     /// The index of the vertex that stands for `at`, which is added if there is none.
     fn snap(&mut self, at: Point) -> Option<usize> {
         let near = self.select(at, |x, y| (x * x + y * y).simd_le(self.reach * self.reach));
-        let index = Some(self.count.min(near.trailing_zeros() as usize)).filter(|&it| it < MAX_VERTICES)?;
+        let index =
+            Some(self.count.min(near.trailing_zeros() as usize)).filter(|&it| it < MAX_VERTICES)?;
         if near == 0 {
             (self.coordinates[0][index], self.coordinates[1][index]) = (at.x, at.y);
             self.count += 1;
@@ -49,12 +56,16 @@ impl Snapped {
     fn walk(&self, side: Segment, ends: [usize; 2], mut visit: impl FnMut(usize, usize)) {
         let (step, length) = (side.step(), side.step().squared_length());
         let widest = self.reach * length.sqrt();
-        let mut near = self.select(side.from, |x, y| (y * step.x - x * step.y).abs().simd_le(widest));
+        let mut near = self.select(side.from, |x, y| {
+            (y * step.x - x * step.y).abs().simd_le(widest)
+        });
         near &= !(1 << ends[0] | 1 << ends[1]);
         let mut inner = SmallVec::<[(f64, usize); 4]>::new();
         while near != 0 {
             let index = near.trailing_zeros() as usize;
-            let along = step.dot(Point::new(self.coordinates[0][index], self.coordinates[1][index]) - side.from);
+            let along = step.dot(
+                Point::new(self.coordinates[0][index], self.coordinates[1][index]) - side.from,
+            );
             if along > 0.0 && along < length {
                 inner.push((along, index));
             }
@@ -80,8 +91,17 @@ pub(super) fn is_covered(outline: &[Segment], pieces: &[Cell], tolerance: f64) -
     };
     let mut all = SmallVec::<[(Segment, [usize; 2]); MAX_VERTICES]>::new();
     for side in (pieces.iter().flat_map(|it| sides(it))).chain(outline.iter().copied()) {
-        let known = all.last().filter(|last| last.0.to == side.from).map(|last| last.1[1]);
-        all.push((side, [known.or_else(|| snapped.snap(side.from))?, snapped.snap(side.to)?]));
+        let known = all
+            .last()
+            .filter(|last| last.0.to == side.from)
+            .map(|last| last.1[1]);
+        all.push((
+            side,
+            [
+                known.or_else(|| snapped.snap(side.from))?,
+                snapped.snap(side.to)?,
+            ],
+        ));
     }
     let (of_pieces, of_outline) = all.split_at(all.len() - outline.len());
     // For each vertex, those that a piece's side steps to, and those that no step has come back from.

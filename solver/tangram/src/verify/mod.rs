@@ -145,7 +145,11 @@ pub(crate) fn verify_within(
     };
     verifier.no_overlap()?;
     let outcome = verifier.nothing_outside().and_then(|()| {
-        let proof = chain::is_covered(verifier.outline.sides(), &verifier.pieces, verifier.tolerance);
+        let proof = chain::is_covered(
+            verifier.outline.sides(),
+            &verifier.pieces,
+            verifier.tolerance,
+        );
         proof.map_or_else(|| verifier.all_covered(), Ok)
     });
     // A check that runs out of work finds nothing, which must not count as passing it.
@@ -302,25 +306,45 @@ impl Verifier<'_> {
 #[test]
 fn the_quick_proof_of_cover_accepts_nothing_that_the_full_check_refuses() {
     use rand::{RngExt, SeedableRng};
-    let (mut rng, work, mut proved) = (rand_chacha::ChaCha8Rng::seed_from_u64(1), Work::default(), 0);
+    let (mut rng, work, mut proved) = (
+        rand_chacha::ChaCha8Rng::seed_from_u64(1),
+        Work::default(),
+        0,
+    );
     for number in 0..600 {
         let figure = crate::Generator::new(4).figure(number).unwrap();
         let noise = 0.0003 * (number % 40) as f64;
-        let mut shake = |at: Point| at + Point::from([(); 2].map(|()| rng.random_range(-noise..=noise)));
+        let mut shake =
+            |at: Point| at + Point::from([(); 2].map(|()| rng.random_range(-noise..=noise)));
         let shaken = |it: &Placed| Cell::from_iter(it.vertices.iter().map(|&at| shake(at)));
         let mut pieces = Vec::from_iter(figure.pieces.iter().map(shaken));
-        pieces.iter_mut().filter(|it| signed_area(it) < 0.0).for_each(|it| it.reverse());
+        pieces
+            .iter_mut()
+            .filter(|it| signed_area(it) < 0.0)
+            .for_each(|it| it.reverse());
         let mut rings = figure.silhouette.rings().to_vec();
         let (start, end) = (rings[0][0], rings[0][1]);
         let (middle, out) = ((start + end) * 0.5, -(end - start).unit().left());
         match number % 5 {
             0 => _ = pieces.swap_remove(number as usize % 7),
-            1 => _ = rings[0].splice(1..1, [middle, middle + out * 0.3, middle + (end - start) * 1e-3]),
-            2 => rings.push([[9.0, 9.0], [9.001, 9.0], [9.0, 9.001]].map(Point::from).into()),
+            1 => {
+                _ = rings[0].splice(
+                    1..1,
+                    [middle, middle + out * 0.3, middle + (end - start) * 1e-3],
+                )
+            }
+            2 => rings.push(
+                [[9.0, 9.0], [9.001, 9.0], [9.0, 9.001]]
+                    .map(Point::from)
+                    .into(),
+            ),
             _ => {}
         }
         let verifier = Verifier {
-            frame: Frame { origin: Point::default(), unit: 1.0 },
+            frame: Frame {
+                origin: Point::default(),
+                unit: 1.0,
+            },
             outline: Outline::new(rings.into_iter(), &work),
             work: &work,
             pieces,

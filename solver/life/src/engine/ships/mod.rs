@@ -105,7 +105,10 @@ impl Ships {
             return rest;
         }
         let ships = self.ships.iter().flatten();
-        Shape::union(rest.drain().chain(ships.flat_map(|it| it.words(self.clock))))
+        Shape::union(
+            rest.drain()
+                .chain(ships.flat_map(|it| it.words(self.clock))),
+        )
     }
 
     /// Forgets every ship.
@@ -224,7 +227,8 @@ impl Ships {
             *sum += phase.population();
         }
         let id = self.free.pop().unwrap_or(self.ships.len() as u32);
-        self.ships.resize(self.ships.len().max(id as usize + 1), None);
+        self.ships
+            .resize(self.ships.len().max(id as usize + 1), None);
         self.ships[id as usize] = Some(ship);
         self.lanes.insert(id, course);
         self.due.push(Reverse((period, id)));

@@ -53,7 +53,11 @@ impl Occupancy {
         };
         let first = guess.max(1).ilog2() as usize;
         // A ship is checked again before it has gone far, so from a guess one step up is enough.
-        let last = if guess == 0 { LEVELS } else { LEVELS.min(first + 2) };
+        let last = if guess == 0 {
+            LEVELS
+        } else {
+            LEVELS.min(first + 2)
+        };
         let above = (first..last).take_while(is_clear).last();
         let level = above.or_else(|| (0..first).rfind(is_clear));
         level.map_or(0, |level| 1 << level)

@@ -2,8 +2,8 @@
 
 use fearless_simd::dispatch;
 
-use super::{Tiles, tile_of};
 use super::block::{Block, CORE};
+use super::{Tiles, tile_of};
 use crate::engine::Kernel;
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell};
@@ -70,7 +70,8 @@ impl Tiles {
     /// The existing tiles that reach into `bounds`, each with its first cell.
     fn tiles_in(&self, bounds: Bounds) -> impl Iterator<Item = (usize, Cell)> {
         let (first, last) = (tile_of(bounds.first), tile_of(bounds.last));
-        let places = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)));
+        let places =
+            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)));
         places.filter_map(|place| Some((self.grid.find(place)?, place.times(CORE))))
     }
 
@@ -80,14 +81,22 @@ impl Tiles {
         let near = self.tiles_in(bounds.grown(CORE - 1));
         let boxes = near.filter_map(|(index, at)| Some(self.grid.cells[index].bounds()?.plus(at)));
         boxes.fold(CORE, |least, other| {
-            let (ahead, behind) = (other.first.minus(bounds.last), bounds.first.minus(other.last));
+            let (ahead, behind) = (
+                other.first.minus(bounds.last),
+                bounds.first.minus(other.last),
+            );
             least.min(ahead.x.max(ahead.y).max(behind.x.max(behind.y)))
         })
     }
 
     /// Looks in each tile that has just changed, and has at most `most` cells, for a small object
     /// with room around it. Passes what it finds to `take`, and removes it if that returns `true`.
-    pub fn take_isolated(&mut self, kernel: &Kernel, most: u32, mut take: impl FnMut(Option<Shape>) -> bool) {
+    pub fn take_isolated(
+        &mut self,
+        kernel: &Kernel,
+        most: u32,
+        mut take: impl FnMut(Option<Shape>) -> bool,
+    ) {
         self.population(kernel);
         for index in 0..self.count() {
             if self.grid.wake_flags[index] == 0 || !(1..=most).contains(&self.populations[index]) {
@@ -95,7 +104,11 @@ impl Tiles {
             }
             loop {
                 let born = self.grid.cells[index].without(&self.grid.next_cells[index]);
-                let Some(Bounds { first: Cell { y, .. }, .. }) = born.bounds() else {
+                let Some(Bounds {
+                    first: Cell { y, .. },
+                    ..
+                }) = born.bounds()
+                else {
                     break;
                 };
                 let seed = Cell::new(born.row(y).trailing_zeros().into(), y);
@@ -117,7 +130,8 @@ impl Tiles {
         for (index, at) in self.tiles_in(window) {
             let (block, offset) = (&self.grid.cells[index], at.minus(window.first));
             for y in (-offset.y).max(0)..CORE.min(2 * REACH + 1 - offset.y) {
-                rows[(y + offset.y) as usize] |= block.row(y) << offset.x.max(0) >> (-offset.x).max(0);
+                rows[(y + offset.y) as usize] |=
+                    block.row(y) << offset.x.max(0) >> (-offset.x).max(0);
             }
         }
         let mut inner = Bounds::of([Cell::new(REACH, REACH)])?;
@@ -125,9 +139,14 @@ impl Tiles {
             let Bounds { first, last } = inner.grown(MARGIN);
             let mask = (2 << last.x) - (1 << first.x);
             let near = (first.y..=last.y).map(|y| (y, rows[y as usize] & mask));
-            let (columns, lines) = near.clone().fold((0u64, 0u64), |all, (y, bits)| (all.0 | bits, all.1 | u64::from(bits != 0) << y));
+            let (columns, lines) = near.clone().fold((0u64, 0u64), |all, (y, bits)| {
+                (all.0 | bits, all.1 | u64::from(bits != 0) << y)
+            });
             let found = Bounds {
-                first: Cell::new(columns.trailing_zeros().into(), lines.trailing_zeros().into()),
+                first: Cell::new(
+                    columns.trailing_zeros().into(),
+                    lines.trailing_zeros().into(),
+                ),
                 last: Cell::new(columns.ilog2().into(), lines.ilog2().into()),
             };
             if found == inner {
@@ -135,7 +154,8 @@ impl Tiles {
                 near.for_each(|(y, bits)| shape.push(window.first.y + y, window.first.x, bits));
                 return Some(shape);
             }
-            inner = Some(found).filter(|it| it.size().iter().all(|&side| side <= MAX_SIDE as u64))?;
+            inner =
+                Some(found).filter(|it| it.size().iter().all(|&side| side <= MAX_SIDE as u64))?;
         }
     }
 

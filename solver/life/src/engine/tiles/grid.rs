@@ -103,7 +103,11 @@ impl Grid {
     }
 
     /// Sets the cells of `words`, and calls `changed` with a tile's index after each write to it.
-    pub fn add(&mut self, words: impl Iterator<Item = Word>, mut changed: impl FnMut(&mut Self, usize)) {
+    pub fn add(
+        &mut self,
+        words: impl Iterator<Item = Word>,
+        mut changed: impl FnMut(&mut Self, usize),
+    ) {
         // A small cache, since successive rows fall in the same few tiles.
         let mut recent = [(Cell::default(), SENTINEL); 8];
         for word in words {
@@ -115,7 +119,10 @@ impl Grid {
                     let (place, recent) =
                         (Cell::new(column, row), &mut recent[column as usize % 8]);
                     if recent.0 != place || recent.1 == SENTINEL {
-                        *recent = (place, self.find(place).unwrap_or_else(|| self.insert(place)));
+                        *recent = (
+                            place,
+                            self.find(place).unwrap_or_else(|| self.insert(place)),
+                        );
                     }
                     self.cells[recent.1].add_row(y, bits as u64);
                     changed(self, recent.1);

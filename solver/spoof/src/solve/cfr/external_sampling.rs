@@ -43,7 +43,12 @@ pub(in crate::solve) fn solve(subgame: &Subgame) -> (Candidate, u64) {
             }
         }
         samples += per_check;
-        let average = subgame.evaluate(trees.iter().map(|tree| tree.export(Strategy::Average)).collect());
+        let average = subgame.evaluate(
+            trees
+                .iter()
+                .map(|tree| tree.export(Strategy::Average))
+                .collect(),
+        );
         after_draw = subgame
             .game
             .draw_values(subgame.cycle, &average.values, subgame.payoffs);

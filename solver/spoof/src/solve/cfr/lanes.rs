@@ -13,7 +13,11 @@ const PADDING: usize = (MAX_TOKENS as usize + 1).next_multiple_of(LANES) + LANES
 
 #[inline(always)]
 pub(super) fn load(values: &[f32], start: usize) -> Lanes {
-    Lanes::from_array(values[start..start + LANES].try_into().expect("it has the length"))
+    Lanes::from_array(
+        values[start..start + LANES]
+            .try_into()
+            .expect("it has the length"),
+    )
 }
 
 #[inline(always)]

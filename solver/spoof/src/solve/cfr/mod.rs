@@ -75,7 +75,8 @@ pub(super) fn solve(
         } else {
             trainer.traverse(Some(update));
             let gain = is_measured.then(|| trainer.traverse(None));
-            if let Some(gain) = gain.filter(|&gain| gain < best_gain || iteration == MEASURE_EVERY) {
+            if let Some(gain) = gain.filter(|&gain| gain < best_gain || iteration == MEASURE_EVERY)
+            {
                 best_gain = if gain.is_nan() { f64::MAX } else { gain };
                 trainer.rounds.iter_mut().for_each(|(tree, _)| tree.save());
             }
@@ -165,13 +166,19 @@ mod tests {
         let mut rng = ChaCha8Rng::seed_from_u64(5);
         for case in 0..120 {
             let (players, rule) = (2 + case % 3, [Calls::Any, Calls::Possible][case % 2]);
-            let most = if case % 5 == 0 { [20, 9, 5][players - 2] } else { 3 };
+            let most = if case % 5 == 0 {
+                [20, 9, 5][players - 2]
+            } else {
+                3
+            };
             let tokens = Vec::from_iter((0..players).map(|_| rng.random_range(1..=most)));
             let state = State::new(&tokens).unwrap().starred(case % 11 == 0);
             let payoffs: ByWinner = std::array::from_fn(|_| std::array::from_fn(|_| rng.random()));
             let mut tree = Tree::new(&initial_policy::round(state, rule), case % 7 > 1);
             let mut traversal = Traversal::new(&tree, rule);
-            let mut traverse = |tree: &mut Tree, update| traversal.traverse(tree, &payoffs, &BySeat::default(), update);
+            let mut traverse = |tree: &mut Tree, update| {
+                traversal.traverse(tree, &payoffs, &BySeat::default(), update)
+            };
             for iteration in 1..=rng.random_range(1..30) {
                 let update = Update {
                     variant: CfrVariant::Predictive,
@@ -187,8 +194,13 @@ mod tests {
             assert!(round == tree.export(Strategy::Current) && round.obeys(rule));
             let mut exact = RoundEvaluator::new(&round, rule);
             let wins = exact.win_chances();
-            let gain = |seat: usize| exact.best_response(seat, &payoffs[seat], 0.0).payoff - dot(&wins, &payoffs[seat]);
-            assert!((found.gain - (0..players).map(gain).sum::<f64>()).abs() < 1e-5, "{state}");
+            let gain = |seat: usize| {
+                exact.best_response(seat, &payoffs[seat], 0.0).payoff - dot(&wins, &payoffs[seat])
+            };
+            assert!(
+                (found.gain - (0..players).map(gain).sum::<f64>()).abs() < 1e-5,
+                "{state}"
+            );
             for (found, expected) in found.wins.iter().zip(wins) {
                 assert!((found - expected).abs() < 1e-6, "{state}");
             }

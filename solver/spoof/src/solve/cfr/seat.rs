@@ -51,10 +51,21 @@ pub(super) struct Seat {
 impl Seat {
     pub fn new(state: State, rule: Calls, index: usize) -> Self {
         let (hands, totals) = (state.hands(index), usize::from(state.total()) + 1);
-        let (groups, stride) = (hands.div_ceil(LANES), totals.next_multiple_of(LANES) + 2 * LANES);
+        let (groups, stride) = (
+            hands.div_ceil(LANES),
+            totals.next_multiple_of(LANES) + 2 * LANES,
+        );
         let legal = (0..groups * totals).map(|at| {
-            let calls = |lane| rule.legal(state, index, (at / totals * LANES + lane) as u8, CallSet::default());
-            let flags = std::array::from_fn(|lane| f32::from(calls(lane).contains((at % totals) as u8)));
+            let calls = |lane| {
+                rule.legal(
+                    state,
+                    index,
+                    (at / totals * LANES + lane) as u8,
+                    CallSet::default(),
+                )
+            };
+            let flags =
+                std::array::from_fn(|lane| f32::from(calls(lane).contains((at % totals) as u8)));
             Lanes::from_array(flags).simd_gt(0.0)
         });
         let (mut reach, after) = (Sums::default(), (state.players() - index - 1) * stride);
@@ -112,7 +123,10 @@ impl Seat {
     #[inline(always)]
     pub fn start_values<const IS_LAST: bool>(&mut self, group: usize, calls: CallSet) {
         let others = if IS_LAST { &self.reach } else { &self.others };
-        let (values, gain) = (&mut self.values[group * self.totals..], self.gains[self.index]);
+        let (values, gain) = (
+            &mut self.values[group * self.totals..],
+            self.gains[self.index],
+        );
         for call in calls.iter().map(usize::from) {
             values[call] = others.completing(call, LANES * group) * gain;
         }
@@ -142,9 +156,12 @@ impl Seat {
         let gain = later.iter().sum::<f32>() / (self.totals - self.index - 1) as f32;
         for group in 0..self.groups {
             let is_total = |call: u8| self.others.completing(call.into(), LANES * group);
-            let free = taken.iter().fold(Lanes::splat(mass), |free, call| free - is_total(call));
+            let free = taken
+                .iter()
+                .fold(Lanes::splat(mass), |free, call| free - is_total(call));
             for call in calls.iter() {
-                self.values[group * self.totals + usize::from(call)] += (free - is_total(call)) * gain;
+                self.values[group * self.totals + usize::from(call)] +=
+                    (free - is_total(call)) * gain;
             }
         }
     }
@@ -157,7 +174,10 @@ impl Seat {
         for sum in 0..self.sums + self.hands - 1 {
             let chance = |total: u8| self.later.get(usize::from(total).wrapping_sub(sum));
             let win = share * (1.0 - self.taken.with(call).iter().filter_map(chance).sum::<f32>());
-            table[sum..].iter_mut().step_by(self.stride).for_each(|it| *it = win);
+            table[sum..]
+                .iter_mut()
+                .step_by(self.stride)
+                .for_each(|it| *it = win);
         }
     }
 
@@ -166,7 +186,10 @@ impl Seat {
         let place = |call: usize, hand: usize| (hand / LANES * self.totals + call, hand % LANES);
         for call in 0..self.totals / 2 {
             for hand in 0..self.hands {
-                let (from, to) = (place(call, hand), place(self.totals - 1 - call, self.hands - 1 - hand));
+                let (from, to) = (
+                    place(call, hand),
+                    place(self.totals - 1 - call, self.hands - 1 - hand),
+                );
                 self.values[to.0].as_mut_array()[to.1] = self.values[from.0].as_array()[from.1];
             }
         }
@@ -174,7 +197,12 @@ impl Seat {
 
     /// Sets `table` for play by `node`, from the tables after its calls.
     #[inline(always)]
-    pub fn fill_table<const IS_LAST: bool>(&mut self, table: &mut [f32], node: &RegretNode, is_symmetric: bool) {
+    pub fn fill_table<const IS_LAST: bool>(
+        &mut self,
+        table: &mut [f32],
+        node: &RegretNode,
+        is_symmetric: bool,
+    ) {
         let (top, width) = (self.totals as u8 - 1, self.sums.next_multiple_of(LANES));
         let calls = CallSet(node.support.0 & CallSet::between(0, top >> u8::from(is_symmetric)).0);
         for start in (0..self.totals).step_by(LANES) {
@@ -188,19 +216,26 @@ impl Seat {
             if !IS_LAST && self.unanswered.contains(call) {
                 self.fill_uniform(call);
             }
-            let share = if is_symmetric && call == top - call { 0.5 } else { 1.0 };
+            let share = if is_symmetric && call == top - call {
+                0.5
+            } else {
+                1.0
+            };
             for group in 0..self.groups {
                 let weights = node.chances(call, group) * load(&self.fist, LANES * group) * share;
-                self.hits.add_completing(call.into(), LANES * group, weights);
+                self.hits
+                    .add_completing(call.into(), LANES * group, weights);
                 if IS_LAST {
                     continue;
                 }
                 let [a, b, c, d] = weights.to_array();
-                let after = self.tables[usize::from(call) * self.after..][..self.after].chunks_exact(self.stride);
+                let after = self.tables[usize::from(call) * self.after..][..self.after]
+                    .chunks_exact(self.stride);
                 for (row, after) in rest.chunks_exact_mut(self.stride).zip(after) {
                     for start in (0..width).step_by(LANES) {
                         let after = &after[LANES * group + start..][..2 * LANES - 1];
-                        let wins = (load(after, 0) * a + load(after, 1) * b) + (load(after, 2) * c + load(after, 3) * d);
+                        let wins = (load(after, 0) * a + load(after, 1) * b)
+                            + (load(after, 2) * c + load(after, 3) * d);
                         store(row, start, load(row, start) + wins);
                     }
                 }
@@ -210,11 +245,17 @@ impl Seat {
             let hits = &self.hits.weights()[start..];
             let wins = match IS_LAST {
                 true => load(hits, 0),
-                false => (hits.array_windows().zip(&self.later)).fold(Lanes::ZERO, |all, (it, &chance)| all + Lanes::from_array(*it) * chance),
+                false => (hits.array_windows().zip(&self.later))
+                    .fold(Lanes::ZERO, |all, (it, &chance)| {
+                        all + Lanes::from_array(*it) * chance
+                    }),
             };
             store(own, start, wins);
         }
-        for row in table.chunks_exact_mut(self.stride).take_while(|_| is_symmetric) {
+        for row in table
+            .chunks_exact_mut(self.stride)
+            .take_while(|_| is_symmetric)
+        {
             for low in 0..self.sums.div_ceil(2) {
                 let high = self.sums - 1 - low;
                 let sum = row[low] + row[high];

@@ -79,7 +79,11 @@ impl Traversal {
         (walk.uniform).set_fists(tree.fist_chances(Strategy::Current), update.is_none());
         for (index, seat) in seats.iter_mut().enumerate() {
             let gains = payoffs[index].map(|payoff| payoff - after_draw[index]);
-            seat.begin(&walk.uniform.fists[index], &walk.uniform.later[index], gains);
+            seat.begin(
+                &walk.uniform.fists[index],
+                &walk.uniform.later[index],
+                gains,
+            );
         }
         let (stride, mut table) = (seats[0].stride, vec![0.0; seats.len() * seats[0].stride]);
         let root = Place {
@@ -96,13 +100,16 @@ impl Traversal {
             let hands = tree.state.legal_fists(index);
             let of = |values: &[Lanes], hand: u8| {
                 let at = |hand: usize| values[hand / LANES].as_array()[hand % LANES];
-                let image = tree.is_symmetric.then(|| at(seat.hands - 1 - usize::from(hand)));
+                let image = tree
+                    .is_symmetric
+                    .then(|| at(seat.hands - 1 - usize::from(hand)));
                 at(hand.into()) + image.unwrap_or(0.0)
             };
             let Some(update) = update else {
                 let best = hands.iter().map(|hand| of(&seat.best_fist_values, hand));
                 let chances = (0..).zip(&walk.uniform.fists[index]);
-                let own = chances.map(|(hand, chance)| chance * f64::from(of(&seat.fist_values, hand)));
+                let own =
+                    chances.map(|(hand, chance)| chance * f64::from(of(&seat.fist_values, hand)));
                 result.gain += f64::from(best.fold(f32::MIN, f32::max)) - own.sum::<f64>();
                 continue;
             };
@@ -132,7 +139,11 @@ impl Walk {
     #[cold]
     fn new_node(&self, place: Place, others: &[f32]) -> Box<RegretNode> {
         let (state, rule, seat) = (self.uniform.state, self.uniform.rule, place.taken.len());
-        let others = Vec::from_iter(others[..=state.total().into()].iter().map(|&it| f64::from(it)));
+        let others = Vec::from_iter(
+            others[..=state.total().into()]
+                .iter()
+                .map(|&it| f64::from(it)),
+        );
         let mut regrets = RegretNode::of_call(state, seat);
         for hand in 0..state.hands(seat) {
             let legal = rule.legal(state, seat, hand as u8, place.taken);
@@ -157,7 +168,8 @@ impl Walk {
         if !IS_LAST {
             seat.find_others();
         }
-        let node = slot.get_or_insert_with(|| self.new_node(place, seat.others::<IS_LAST>().weights()));
+        let node =
+            slot.get_or_insert_with(|| self.new_node(place, seat.others::<IS_LAST>().weights()));
         let mut calls = CallSet::between(0, top).without(place.taken);
         if self.update.is_some_and(|it| !it.is_unpruned()) {
             calls.0 &= node.active.0;
@@ -179,7 +191,10 @@ impl Walk {
         for group in 0..seat.groups {
             let mut earlier = Lanes::ZERO;
             for (&call, gain) in self.calls[..seat.index].iter().zip(seat.gains) {
-                earlier += seat.others::<IS_LAST>().completing(call.into(), LANES * group) * gain;
+                earlier += seat
+                    .others::<IS_LAST>()
+                    .completing(call.into(), LANES * group)
+                    * gain;
             }
             let range = group * seat.totals..(group + 1) * seat.totals;
             let choices = Choices {
@@ -192,7 +207,8 @@ impl Walk {
             let played = match &update {
                 Some(update) => {
                     let updated = update.apply(node.group(group), choices, &mut seat.scratch);
-                    (support.0, active.0) = (support.0 | updated.support.0, active.0 | updated.active.0);
+                    (support.0, active.0) =
+                        (support.0 | updated.support.0, active.0 | updated.active.0);
                     updated.value
                 }
                 None => {
@@ -214,7 +230,14 @@ impl Walk {
 
     /// Finds the win table after each of the calls `visited`, and adds its worth to that call's values.
     #[inline(always)]
-    fn visit_replies(&mut self, node: &mut RegretNode, place: Place, visited: CallSet, seat: &mut Seat, deeper: &mut [Seat]) {
+    fn visit_replies(
+        &mut self,
+        node: &mut RegretNode,
+        place: Place,
+        visited: CallSet,
+        seat: &mut Seat,
+        deeper: &mut [Seat],
+    ) {
         let (top, mut unanswered) = (self.uniform.state.total(), CallSet::default());
         for call in visited.iter() {
             let mut weight = 0.0;
@@ -231,9 +254,13 @@ impl Walk {
             let reply = &mut node.next[usize::from(call)];
             let after = &mut seat.tables[usize::from(call) * seat.after..][..seat.after];
             // The average strategy must be updated even where the others do not reach.
-            if next.mass > MIN_REACH || (reply.is_some() && self.update.is_some_and(|it| it.averages())) {
+            if next.mass > MIN_REACH
+                || (reply.is_some() && self.update.is_some_and(|it| it.averages()))
+            {
                 let sums = deeper[0].sums;
-                deeper[0].reach.convolve(sums, &seat.reach, &seat.weights[..seat.hands]);
+                deeper[0]
+                    .reach
+                    .convolve(sums, &seat.reach, &seat.weights[..seat.hands]);
                 self.calls[seat.index] = call;
                 match deeper.len() {
                     1 => self.visit::<true>(reply, next, after, deeper),
@@ -243,7 +270,13 @@ impl Walk {
                 unanswered = unanswered.with(call);
                 continue;
             } else {
-                self.fill_off_path(reply.as_deref(), next.taken, after, deeper, next.is_symmetric);
+                self.fill_off_path(
+                    reply.as_deref(),
+                    next.taken,
+                    after,
+                    deeper,
+                    next.is_symmetric,
+                );
             }
             seat.add_later_wins(call);
         }
@@ -268,7 +301,9 @@ impl Walk {
             let exact = &mut self.scratch[..self.uniform.size(seat.index)];
             self.uniform.fill_uniform(exact, taken);
             for (row, exact) in table.chunks_mut(seat.stride).zip(exact.chunks(seat.sums)) {
-                row.iter_mut().zip(exact).for_each(|(it, &exact)| *it = exact as f32);
+                row.iter_mut()
+                    .zip(exact)
+                    .for_each(|(it, &exact)| *it = exact as f32);
             }
             return;
         };
@@ -276,7 +311,11 @@ impl Walk {
             return seat.fill_table::<true>(table, node, is_symmetric);
         }
         let top = self.uniform.state.total();
-        for call in node.support.iter().take_while(|&call| call <= top >> u8::from(is_symmetric)) {
+        for call in node
+            .support
+            .iter()
+            .take_while(|&call| call <= top >> u8::from(is_symmetric))
+        {
             let after = &mut seat.tables[usize::from(call) * seat.after..][..seat.after];
             let is_middle = is_symmetric && call == top - call;
             self.fill_off_path(node.reply(call), taken.with(call), after, deeper, is_middle);

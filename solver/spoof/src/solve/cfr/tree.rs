@@ -91,7 +91,8 @@ impl RegretNode {
     /// The chance, the regret and the average of one action with one hand.
     pub fn numbers(&mut self, action: usize, hand: usize) -> [&mut f32; 3] {
         let it = &mut self.group(hand / LANES)[action];
-        [&mut it.strategy, &mut it.regret, &mut it.average].map(|it| &mut it.as_mut_array()[hand % LANES])
+        [&mut it.strategy, &mut it.regret, &mut it.average]
+            .map(|it| &mut it.as_mut_array()[hand % LANES])
     }
 
     /// Sets an action's probability in both the current and the average strategy.
@@ -112,7 +113,9 @@ impl RegretNode {
     /// Makes a node that is its own mirror image play symmetrically, and drops its high replies.
     pub fn symmetrise(&mut self) {
         let (actions, hands) = (self.actions, self.hands);
-        for (action, hand) in (0..actions.div_ceil(2)).flat_map(|it| (0..hands).map(move |hand| (it, hand))) {
+        for (action, hand) in
+            (0..actions.div_ceil(2)).flat_map(|it| (0..hands).map(move |hand| (it, hand)))
+        {
             let image = (actions - 1 - action, hands - 1 - hand);
             let mut means = self.numbers(action, hand).map(|it| *it);
             for (mean, other) in means.iter_mut().zip(self.numbers(image.0, image.1)) {
@@ -149,7 +152,9 @@ impl RegretNode {
 
     fn save(&mut self) {
         for action in CallSet(self.support.0 | self.saved.0).iter() {
-            let groups = self.data[usize::from(action)..].iter_mut().step_by(self.actions);
+            let groups = self.data[usize::from(action)..]
+                .iter_mut()
+                .step_by(self.actions);
             groups.for_each(|it| it.saved = it.strategy);
         }
         self.saved = self.support;
@@ -211,7 +216,9 @@ impl RegretNode {
         }
         let mut replies = replies.into_iter();
         let branches = (0..).zip(chances.chunks(self.hands));
-        Some(Node::new(branches.map(|(call, by_hand)| (call, by_hand, replies.next().flatten()))))
+        Some(Node::new(branches.map(|(call, by_hand)| {
+            (call, by_hand, replies.next().flatten())
+        })))
     }
 }
 
@@ -249,7 +256,8 @@ impl Tree {
 
     pub fn fist_chances(&self, which: Strategy) -> Vec<Vec<f64>> {
         let mut all = vec![Vec::new(); self.fists.len()];
-        (self.fists.iter().zip(&mut all)).for_each(|(fist, chances)| fist.normalised(which, chances));
+        (self.fists.iter().zip(&mut all))
+            .for_each(|(fist, chances)| fist.normalised(which, chances));
         all
     }
 

@@ -53,7 +53,13 @@ impl Parameters {
         if sweep > 5 {
             (settings.iter_mut()).for_each(|it| *it *= rng.random_range(0.6..1.5));
         }
-        let [regularisation, reference_rate, initial_regret, prediction_weight, fist_damping] = settings;
+        let [
+            regularisation,
+            reference_rate,
+            initial_regret,
+            prediction_weight,
+            fist_damping,
+        ] = settings;
         Self {
             regularisation,
             reference_rate,
@@ -93,7 +99,12 @@ impl Update {
 
     /// Updates the information sets of four hands. `scratch` has room for every action.
     #[inline(always)]
-    pub fn apply(&self, node: &mut [Action], choices: Choices, scratch: &mut [Lanes; 64]) -> Updated {
+    pub fn apply(
+        &self,
+        node: &mut [Action],
+        choices: Choices,
+        scratch: &mut [Lanes; 64],
+    ) -> Updated {
         let Parameters {
             regularisation,
             reference_rate,
@@ -103,7 +114,11 @@ impl Update {
         } = self.parameters;
         let (legal, values) = (&choices.legal[..node.len()], &choices.values[..node.len()]);
         let actions = || choices.actions.iter().map(usize::from);
-        let regularisation = if self.averages() { 0.0 } else { regularisation * choices.scale };
+        let regularisation = if self.averages() {
+            0.0
+        } else {
+            regularisation * choices.scale
+        };
         let (mut expected, mut regrets) = (Lanes::ZERO, Lanes::ZERO);
         for index in actions() {
             let it = &node[index];
@@ -119,7 +134,10 @@ impl Update {
             let positive = sum.fast_max(Lanes::ZERO);
             // The regret to store, and the regret that the next strategy is proportional to.
             (it.regret, scratch[index]) = match self.variant {
-                CfrVariant::Predictive => (positive, (positive + instant * prediction_weight).fast_max(Lanes::ZERO)),
+                CfrVariant::Predictive => (
+                    positive,
+                    (positive + instant * prediction_weight).fast_max(Lanes::ZERO),
+                ),
                 CfrVariant::Plus => (positive, positive),
                 CfrVariant::Discounted => {
                     let discount = 1.0 / (1.0 + 1.0 / (time * time.sqrt()));

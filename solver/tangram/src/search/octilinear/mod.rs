@@ -32,11 +32,16 @@ const LOOSE_SLACK: f64 = 0.28;
 /// Above this, pieces nearly fit where they miss by more than that.
 const MAX_TOLERANCE: f64 = 0.05;
 
-/// Passes layouts to `visit`. Continues with `true` if the figure has none even loosely, and with
+/// Passes layouts to `visit`. Continues with `true` if those were all that the figure has, and with
 /// `false` if the general search may find more.
-pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> ControlFlow<Halt, bool> {
+pub(crate) fn search(
+    target: &Target,
+    budget: &mut Budget,
+    visit: Visit,
+) -> ControlFlow<Halt, bool> {
     let tight = TIGHT_SLACK.max(0.4 * target.tolerance.min(MAX_TOLERANCE));
-    let (Some(poses), Some(outline)) = (target.set.octilinear_poses(), Outline::new(target, tight)) else {
+    let (Some(poses), Some(outline)) = (target.set.octilinear_poses(), Outline::new(target, tight))
+    else {
         return ControlFlow::Continue(false);
     };
     let mut pass = Pass {
@@ -50,7 +55,7 @@ pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> Cont
         parts: Default::default(),
         unused: target.set.counts().to_vec(),
         laid: Vec::with_capacity(target.set.pieces().count()),
-        is_refuted: true,
+        is_complete: true,
         budget,
         visit,
     };
@@ -60,9 +65,9 @@ pub(crate) fn search(target: &Target, budget: &mut Budget, visit: Visit) -> Cont
     if !may_refuse || needs_repair(&target.rings, target.set.area(), target.tolerance) {
         return ControlFlow::Continue(false);
     }
-    (pass.slack, pass.wedges, pass.is_refuted) = (LOOSE_SLACK as f32, corners, true);
+    (pass.slack, pass.wedges, pass.is_complete) = (LOOSE_SLACK as f32, corners, true);
     pass.fill(0, u32::MAX)?;
-    ControlFlow::Continue(pass.is_refuted)
+    ControlFlow::Continue(pass.is_complete)
 }
 
 struct Pass<'a> {
@@ -81,8 +86,8 @@ struct Pass<'a> {
     unused: Vec<u8>,
     /// Each pose, with its spot and turn.
     laid: Vec<(usize, Spot, u8)>,
-    /// Whether every branch so far has ended at a corner that no piece fits.
-    is_refuted: bool,
+    /// Whether there has always been a corner to branch on.
+    is_complete: bool,
     budget: &'a mut Budget,
     visit: Visit<'a>,
 }
@@ -91,7 +96,7 @@ impl Pass<'_> {
     /// Tries each of the poses `left` in the best corner among the wedges from `start` on.
     fn fill(&mut self, start: usize, left: u32) -> ControlFlow<Halt> {
         let Some((corner, mut open)) = self.choose(start, left) else {
-            self.is_refuted = false;
+            self.is_complete = false;
             return ControlFlow::Continue(());
         };
         let end = self.wedges.len();
@@ -122,14 +127,19 @@ impl Pass<'_> {
         let mut best: Option<(Wedge, u32)> = None;
         // What is known already may make the rest needless.
         for is_known in [true, false] {
-            for wedge in self.wedges[start..].iter_mut().filter(|it| it.width < 4 && it.poses.is_some() == is_known) {
+            for wedge in self.wedges[start..]
+                .iter_mut()
+                .filter(|it| it.width < 4 && it.poses.is_some() == is_known)
+            {
                 if best.is_some_and(|best| best.1.count_ones() <= u32::from(!is_known)) {
                     return best;
                 }
                 let fitting = || {
                     let probe = Poses::probe(wedge.at, self.slack);
-                    let blocked = |all, shape| all | self.poses.overlapping(probe, wedge.first, shape);
-                    self.poses.by_width[usize::from(wedge.width)] & !self.shapes.iter().fold(0, blocked)
+                    let blocked =
+                        |all, shape| all | self.poses.overlapping(probe, wedge.first, shape);
+                    self.poses.by_width[usize::from(wedge.width)]
+                        & !self.shapes.iter().fold(0, blocked)
                 };
                 let open = left & wedge.poses.unwrap_or_else(fitting);
                 wedge.poses = Some(open);
@@ -143,20 +153,34 @@ impl Pass<'_> {
 
     /// Adds the wedges that are left of those `before` when the pose `index` is laid in `corner`, and
     /// returns its shape. `None` if none of the poses `left` then fits one of the corners.
-    fn lay(&mut self, before: std::ops::Range<usize>, index: usize, corner: Wedge, left: u32) -> Option<Octagon> {
+    fn lay(
+        &mut self,
+        before: std::ops::Range<usize>,
+        index: usize,
+        corner: Wedge,
+        left: u32,
+    ) -> Option<Octagon> {
         let (pose, turn) = (&self.poses.all[index], corner.first);
         let piece = pose.laid(corner.at, turn);
         // The first octant of each vertex that lies in a wedge.
         let mut used = 0;
         for index in before {
             let mut wedge = self.wedges[index];
-            if let Some(covered) = piece.covered(project(wedge.at), self.slack).filter(|it| it & wedge.octants() != 0) {
+            if let Some(covered) = piece
+                .covered(project(wedge.at), self.slack)
+                .filter(|it| it & wedge.octants() != 0)
+            {
                 used |= covered & !covered.rotate_left(1) * u8::from(covered.count_ones() < 4);
                 wedge.cut(&piece, covered, &mut self.wedges);
                 continue;
             }
             if let Some(poses) = &mut wedge.poses {
-                *poses &= left & !self.poses.overlapping(Poses::probe(wedge.at, self.slack), wedge.first, &piece);
+                *poses &= left
+                    & !self.poses.overlapping(
+                        Poses::probe(wedge.at, self.slack),
+                        wedge.first,
+                        &piece,
+                    );
                 (*poses != 0).then_some(())?;
             }
             self.wedges.push(wedge);
@@ -165,7 +189,11 @@ impl Pass<'_> {
             if used >> ((leaving + turn) % 8) & 1 == 1 {
                 continue;
             }
-            let around = Wedge::new(moved(vertex, corner.at, turn), coming + turn + 4, leaving + turn);
+            let around = Wedge::new(
+                moved(vertex, corner.at, turn),
+                coming + turn + 4,
+                leaving + turn,
+            );
             let (at, [parts, rest]) = (project(around.at), &mut self.parts);
             parts.clear();
             parts.push(around);
@@ -173,7 +201,8 @@ impl Pass<'_> {
                 let Some(covered) = shape.covered(at, self.slack) else {
                     continue;
                 };
-                if index >= self.edges || (shape.is_beside(at) && covered & !around.octants() == 0) {
+                if index >= self.edges || (shape.is_beside(at) && covered & !around.octants() == 0)
+                {
                     rest.clear();
                     for part in &*parts {
                         match part.octants() & covered {
@@ -190,9 +219,10 @@ impl Pass<'_> {
     }
 
     fn propose(&mut self) -> ControlFlow<Halt> {
-        self.is_refuted = false;
         let point = |[x, y]: Spot| Point::new(x.into(), y.into()).rotated(self.axis);
-        let tile = |&(index, at, turn): &(usize, Spot, u8)| self.tiles[index].moved(Point::default(), point(unit(turn)).unit(), point(at));
+        let tile = |&(index, at, turn): &(usize, Spot, u8)| {
+            self.tiles[index].moved(Point::default(), point(unit(turn)).unit(), point(at))
+        };
         (self.visit)(&Vec::from_iter(self.laid.iter().map(tile)))
     }
 }
@@ -204,19 +234,25 @@ fn the_general_search_finds_no_fit_for_what_this_refutes() {
     let (sets, mut refuted) = ([PieceSet::tangram(), PieceSet::sei_shonagon()], 0);
     for number in 0..400 {
         let [made, asked] = [number % 4 != 0, number % 8 < 2].map(|it| &sets[usize::from(it)]);
-        let figures = Generator::new(3).with_pieces(made.clone()).with_style(Style::Lattice);
+        let figures = Generator::new(3)
+            .with_pieces(made.clone())
+            .with_style(Style::Lattice);
         let figure = figures.figure(number).unwrap().silhouette;
         let tolerance = [0.05, 0.03, 0.01][number as usize % 3];
         let target = Target::new(&figure, asked, 1.0, tolerance, Default::default());
         let budget = &mut Budget::new(u64::MAX, crate::work::MAX_WORK);
-        let fits: Visit = &mut |tiles| match Relaxation::new(&target, tiles).relax(MARGIN * tolerance) {
-            Ok(_) => ControlFlow::Break(Halt::Done),
-            Err(_) => ControlFlow::Continue(()),
-        };
+        let fits: Visit =
+            &mut |tiles| match Relaxation::new(&target, tiles).relax(MARGIN * tolerance) {
+                Ok(_) => ControlFlow::Break(Halt::Done),
+                Err(_) => ControlFlow::Continue(()),
+            };
         let outcome = search(&target, budget, fits);
         assert!(made != asked || outcome.is_break(), "{number}");
         if outcome == ControlFlow::Continue(true) {
-            assert!(tolerant::search(&target, budget, fits).is_continue(), "{number}");
+            assert!(
+                tolerant::search(&target, budget, fits).is_continue(),
+                "{number}"
+            );
             refuted += 1;
         }
     }

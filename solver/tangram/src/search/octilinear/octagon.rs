@@ -115,7 +115,10 @@ impl Wedge {
     #[inline(always)]
     pub fn sharpened(mut self) -> Self {
         if self.width != 4 {
-            let ([a, b], scale) = ([self.first, self.first + self.width].map(unit), 1.0 / unit(self.width)[1]);
+            let ([a, b], scale) = (
+                [self.first, self.first + self.width].map(unit),
+                1.0 / unit(self.width)[1],
+            );
             self.at = [0, 1].map(|axis| (self.arms[0] * b[axis] - self.arms[1] * a[axis]) * scale);
         }
         self
@@ -132,8 +135,16 @@ impl Wedge {
             free &= !octants(start, width);
             let (first, last) = (self.first + start, self.first + start + width);
             let arms = [
-                if start == 0 { self.arms[0] } else { reach(first + 2) },
-                if start + width == self.width { self.arms[1] } else { -reach(last + 6) },
+                if start == 0 {
+                    self.arms[0]
+                } else {
+                    reach(first + 2)
+                },
+                if start + width == self.width {
+                    self.arms[1]
+                } else {
+                    -reach(last + 6)
+                },
             ];
             let part = Self {
                 first: first % 8,

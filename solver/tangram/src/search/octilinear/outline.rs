@@ -23,7 +23,8 @@ pub(super) struct Outline {
 /// Whether it is a whole number of half legs or half diagonals. Pieces then either fit or miss by
 /// much. Other lengths let many small errors add up, which only the general search follows.
 fn is_lattice_length(length: f64) -> bool {
-    let is_whole = |step: f64| length > 0.9 * step && (length / step - (length / step).round()).abs() < 0.004;
+    let is_whole =
+        |step: f64| length > 0.9 * step && (length / step - (length / step).round()).abs() < 0.004;
     is_whole(0.5) || is_whole(std::f64::consts::FRAC_1_SQRT_2)
 }
 
@@ -40,7 +41,11 @@ impl Outline {
         let is_near = |it: Segment| it.from.x.abs().max(it.from.y.abs()) < MAX_COORDINATE;
         (all.clone().nth(MAX_EDGES).is_none() && all.clone().all(is_near)).then_some(())?;
         let length = |it: &Segment| it.step().squared_length();
-        let axis = all.clone().max_by(|a, b| length(a).total_cmp(&length(b)))?.step().unit();
+        let axis = all
+            .clone()
+            .max_by(|a, b| length(a).total_cmp(&length(b)))?
+            .step()
+            .unit();
         let mut outline = Self {
             axis,
             edges: Vec::with_capacity(32),
@@ -50,15 +55,24 @@ impl Outline {
         let mut lines = Vec::with_capacity(32);
         for side in all.filter(|it| length(it) > slack * slack) {
             let spot = |at: Point| [at.x as f32, at.y as f32];
-            let ends = [spot(side.from.rotated_back(axis)), spot(side.to.rotated_back(axis))];
+            let ends = [
+                spot(side.from.rotated_back(axis)),
+                spot(side.to.rotated_back(axis)),
+            ];
             let direction = direction_of(side.step().rotated_back(axis));
             let offsets = [offset(ends[0], direction), offset(ends[1], direction)];
             let error = Some(f64::from(offsets[0] - offsets[1]).abs()).filter(|&it| it < slack)?;
             outline.is_regular &= error < 0.1 * slack;
             let reach = project(ends[0]).fast_max(project(ends[1]));
-            outline.edges.push(Octagon::new(reach, 1 << ((direction + 2) % 8)));
+            outline
+                .edges
+                .push(Octagon::new(reach, 1 << ((direction + 2) % 8)));
             let offset = offsets[0].midpoint(offsets[1]);
-            lines.push(Line { ends, direction, offset });
+            lines.push(Line {
+                ends,
+                direction,
+                offset,
+            });
         }
         for line in &lines {
             outline.add_wedges(line, &lines, 2.0 * slack as f32);
@@ -83,17 +97,19 @@ impl Outline {
             }
         }
         for first in [line].into_iter().chain(passing) {
-            let closing = |turn: u8| Some((turn, coming[usize::from((first.direction + turn) % 8)]?));
-            self.wedges.extend((1..8).find_map(closing).map(|(width, offset)| {
-                let wedge = Wedge {
-                    at: spot,
-                    first: first.direction,
-                    width,
-                    arms: [first.offset, offset],
-                    poses: None,
-                };
-                wedge.sharpened()
-            }));
+            let closing =
+                |turn: u8| Some((turn, coming[usize::from((first.direction + turn) % 8)]?));
+            self.wedges
+                .extend((1..8).find_map(closing).map(|(width, offset)| {
+                    let wedge = Wedge {
+                        at: spot,
+                        first: first.direction,
+                        width,
+                        arms: [first.offset, offset],
+                        poses: None,
+                    };
+                    wedge.sharpened()
+                }));
         }
     }
 }

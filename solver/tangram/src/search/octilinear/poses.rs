@@ -14,7 +14,11 @@ const LENGTH: usize = 512;
 /// The nearest multiple of 45°.
 pub(super) fn direction_of(step: Point) -> u8 {
     let eighths = nearest_eighth(Point::new(step.x, step.y.abs()).unit()) as u8;
-    if step.y < 0.0 { (8 - eighths) % 8 } else { eighths }
+    if step.y < 0.0 {
+        (8 - eighths) % 8
+    } else {
+        eighths
+    }
 }
 
 #[derive(Debug)]
@@ -32,20 +36,31 @@ impl Pose {
         let directions = Vec::from_iter(tile.sides().iter().map(|it| direction_of(it.direction)));
         let before = directions.iter().cycle().skip(directions.len() - 1);
         let spots = tile.vertices().map(|at| [at.x as f32, at.y as f32]);
-        let reach = spots.clone().fold(f32x8::ZERO, |all, it| all.fast_max(project(it)));
+        let reach = spots
+            .clone()
+            .fold(f32x8::ZERO, |all, it| all.fast_max(project(it)));
         Self {
             kind: tile.kind,
             reach: std::array::from_fn(|index| reach.as_array()[index % 8]),
-            sides: directions.iter().fold(0, |all, it| all | 1 << ((it + 6) % 8)),
-            vertices: spots.zip(directions.iter().zip(before).map(|(&a, &b)| [a, b])).collect(),
+            sides: directions
+                .iter()
+                .fold(0, |all, it| all | 1 << ((it + 6) % 8)),
+            vertices: spots
+                .zip(directions.iter().zip(before).map(|(&a, &b)| [a, b]))
+                .collect(),
         }
     }
 
     /// With its first vertex `at` a spot, and its first side in the direction `turn`.
     #[inline(always)]
     pub fn laid(&self, at: Spot, turn: u8) -> Octagon {
-        let reach: [f32; 8] = self.reach[usize::from(8 - turn)..][..8].try_into().expect("it has the length");
-        Octagon::new(f32x8::from_array(reach) + project(at), self.sides.rotate_left(turn.into()))
+        let reach: [f32; 8] = self.reach[usize::from(8 - turn)..][..8]
+            .try_into()
+            .expect("it has the length");
+        Octagon::new(
+            f32x8::from_array(reach) + project(at),
+            self.sides.rotate_left(turn.into()),
+        )
     }
 }
 
@@ -77,13 +92,21 @@ impl Poses {
             for (index, pose) in all.iter().enumerate() {
                 *row[..LENGTH - 1].get_mut((pose.reach[direction] * STEPS) as usize)? |= 1 << index;
             }
-            (1..LENGTH).rev().for_each(|step| row[step - 1] |= row[step]);
+            (1..LENGTH)
+                .rev()
+                .for_each(|step| row[step - 1] |= row[step]);
         }
-        let those = |test: &dyn Fn(&Tile) -> bool| tiles.iter().rfold(0, |bits, it| bits << 1 | u32::from(test(it)));
+        let those = |test: &dyn Fn(&Tile) -> bool| {
+            tiles
+                .iter()
+                .rfold(0, |bits, it| bits << 1 | u32::from(test(it)))
+        };
         Some(Self {
             all,
             by_width: [0, 1, 2, 3].map(|width| those(&|it| it.first_angle <= width)),
-            by_kind: (0..=tiles.last()?.kind).map(|kind| those(&|it| it.kind == kind)).collect(),
+            by_kind: (0..=tiles.last()?.kind)
+                .map(|kind| those(&|it| it.kind == kind))
+                .collect(),
             beyond: beyond.into(),
         })
     }
@@ -98,9 +121,13 @@ impl Poses {
     /// Those that reach too deep into `shape`, by the separating axis test.
     #[inline(always)]
     pub(super) fn overlapping(&self, probe: f32x8, turn: u8, shape: &Octagon) -> u32 {
-        let room = (probe - shape.back * STEPS).fast_max(f32x8::ZERO).fast_min(f32x8::splat(LENGTH as f32 - 1.0));
+        let room = (probe - shape.back * STEPS)
+            .fast_max(f32x8::ZERO)
+            .fast_min(f32x8::splat(LENGTH as f32 - 1.0));
         let (room, beyond) = (room.fast_trunc_int().to_array(), &self.beyond[..8]);
         let row = |direction: usize| &beyond[(direction + 8 - usize::from(turn)) % 8];
-        (0..8).fold(u32::MAX, |all, direction| all & row(direction)[room[direction] as usize % LENGTH])
+        (0..8).fold(u32::MAX, |all, direction| {
+            all & row(direction)[room[direction] as usize % LENGTH]
+        })
     }
 }

@@ -27,7 +27,11 @@ pub(super) fn is_clean(rings: &[Vec<Point>], area: f64, tolerance: f64, slack: f
 /// Whether `rings` have cracks or spikes, or not the pieces' `area`.
 pub(in crate::search) fn needs_repair(rings: &[Vec<Point>], area: f64, tolerance: f64) -> bool {
     let edges = Vec::from_iter(rings.iter().flat_map(|it| sides(it)).map(Edge::new));
-    let is_opposed = |own| edges.iter().any(|it| is_narrowly_opposed(own, it, 2.5 * tolerance));
+    let is_opposed = |own| {
+        edges
+            .iter()
+            .any(|it| is_narrowly_opposed(own, it, 2.5 * tolerance))
+    };
     !repair::has_area(rings, area, tolerance) || edges.iter().any(is_opposed)
 }
 
