@@ -365,7 +365,9 @@ fn predicted_lengths_match_the_encodings() {
                 view.encode(mirrored, None, &mut text);
                 text.len()
             });
-            assert_eq!(view.lengths(), encoded, "{shape:?}");
+            let mut strips = Vec::new();
+            used_columns(view.bitmap, &mut strips);
+            assert_eq!(view.lengths(&strips), encoded, "{shape:?}");
         }
     }
 }

@@ -2,14 +2,17 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use parlor_spoof::{CallSet, OnHit, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve};
+use parlor_spoof::{
+    CallSet, OnHit, Policy, RoundPolicy, Rules, SolveError, SolveOptions, State, solve,
+};
 use rustc_hash::FxHashMap;
 
 use super::add_uniform;
 
 /// For 2 to 6 players, the NashConv to aim at if it is not the solver's own, and the most sweeps. The
 /// limit is on work and not on time, so that tournaments are reproducible.
-const EFFORTS: [(Option<f64>, u32); 5] = [(None, 1), (None, 4), (Some(0.005), 6), (None, 4), (None, 3)];
+const EFFORTS: [(Option<f64>, u32); 5] =
+    [(None, 1), (None, 4), (Some(0.005), 6), (None, 4), (None, 3)];
 
 pub(crate) struct Equilibrium {
     pub policy: Arc<Policy>,
