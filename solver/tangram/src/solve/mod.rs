@@ -14,7 +14,6 @@ pub use options::{Options, OptionsError, Search};
 pub(crate) use verdict::rounded_up;
 pub use verdict::{Answer, Reason, Verdict};
 
-use crate::pieces::Tile;
 use crate::search::exact::{self, ExactFigure, ExactOutline};
 use crate::search::tolerant::{self, Candidates, MARGIN, Target};
 use crate::search::{Budget, Halt, octilinear};
@@ -203,29 +202,15 @@ impl<'a> Solver<'a> {
         {
             return Verdict::Infeasible(explain::infeasibility_reason(target, self.budget.spent()));
         }
-        let (mut found, mut candidates) = (None, Candidates::new(target));
-        let mut relax = |candidates: &mut Candidates, tiles: &[Tile]| {
-            found = candidates.relax(tiles);
-            match found {
-                Some(_) => ControlFlow::Break(Halt::Done),
-                None => ControlFlow::Continue(()),
-            }
-        };
-        let quick = octilinear::search(target, &mut self.budget, &mut |it| {
-            relax(&mut candidates, it)
-        });
-        let outcome = match quick {
-            ControlFlow::Continue(is_all) if !is_all || candidates.is_close => {
-                tolerant::search(target, &mut self.budget, &mut |it| {
-                    relax(&mut candidates, it)
-                })
-            }
-            settled => settled.map_continue(drop),
-        };
-        let (found, is_close) = (
-            found.or_else(|| candidates.retry_perturbed()),
-            candidates.is_close,
-        );
+        let budget = &mut self.budget;
+        let (quick, mut found, mut is_close) =
+            Candidates::fit(target, |visit| octilinear::search(target, budget, visit));
+        let mut outcome = quick.map_continue(drop);
+        if found.is_none() && quick.continue_value().is_some_and(|all| !all || is_close) {
+            // It starts afresh, since a layout that failed there may fit from another start.
+            let general = Candidates::fit(target, |visit| tolerant::search(target, budget, visit));
+            (outcome, found, is_close) = (general.0, general.1, is_close || general.2);
+        }
         if let Some(pieces) = found {
             return Verdict::Feasible(pieces);
         } else if target.is_too_coarse() {

@@ -130,6 +130,8 @@ fn a_miss_by_a_hair_is_undecided() {
     let mut order = names.clone();
     order.dedup();
     assert_eq!(order, ["feasible", "undecided", "infeasible"], "{names:?}");
+    // The pieces can slide towards the spike, and fit one of 0.17.
+    assert_eq!(names[17 - 5], "feasible");
 
     let close =
         spiked(0.05 + names.iter().position(|&name| name == "undecided").unwrap() as f64 / 100.0);

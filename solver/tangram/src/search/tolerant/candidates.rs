@@ -3,9 +3,12 @@
 //! A layout that missed by far is not relaxed again. Those that came closest are restarted from
 //! random perturbations, to escape local minima.
 
-use super::{Relaxation, Target};
+use std::ops::ControlFlow;
+
+use super::{Relaxation, Target, Visit};
 use crate::Placed;
 use crate::pieces::Tile;
+use crate::search::Halt;
 
 /// A layout that fits within this multiple of the tolerance might fit within the tolerance itself
 /// after a better relaxation. So a figure is infeasible only if no layout does.
@@ -33,7 +36,7 @@ pub(crate) struct Candidates<'a> {
     target: &'a Target<'a>,
     tried: Vec<Candidate<'a>>,
     /// Whether one fits at [`MARGIN`] times the tolerance.
-    pub is_close: bool,
+    is_close: bool,
 }
 
 struct Candidate<'a> {
@@ -45,16 +48,31 @@ struct Candidate<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub fn new(target: &'a Target<'a>) -> Self {
-        Self {
+    /// Relaxes the layouts that `search` proposes until one fits. Returns how the search ended, the
+    /// fit, and whether some layout fits at [`MARGIN`] times the tolerance.
+    pub fn fit<T>(
+        target: &'a Target<'a>,
+        search: impl FnOnce(Visit) -> T,
+    ) -> (T, Option<Vec<Placed>>, bool) {
+        let mut candidates = Self {
             target,
             tried: Vec::new(),
             is_close: false,
-        }
+        };
+        let mut found = None;
+        let outcome = search(&mut |tiles| {
+            found = candidates.relax(tiles);
+            match found {
+                Some(_) => ControlFlow::Break(Halt::Done),
+                None => ControlFlow::Continue(()),
+            }
+        });
+        let found = found.or_else(|| candidates.retry_perturbed());
+        (outcome, found, candidates.is_close)
     }
 
     /// The placement, if the layout can be relaxed to within the tolerance.
-    pub fn relax(&mut self, tiles: &[Tile]) -> Option<Vec<Placed>> {
+    fn relax(&mut self, tiles: &[Tile]) -> Option<Vec<Placed>> {
         let tolerance = self.target.tolerance;
         let is_alike = |candidate: &Candidate| {
             (tiles.iter()).all(|tile| {
@@ -110,7 +128,7 @@ impl<'a> Candidates<'a> {
 
     /// Perturbs the closest layouts and relaxes them again, in case they were stuck in a local
     /// minimum short of the margin or of the tolerance.
-    pub fn retry_perturbed(&mut self) -> Option<Vec<Placed>> {
+    fn retry_perturbed(&mut self) -> Option<Vec<Placed>> {
         let (target, tolerance) = (self.target, self.target.tolerance);
         let mut closest = std::mem::take(&mut self.tried);
         closest.sort_by(|a, b| a.needed.total_cmp(&b.needed));
