@@ -21,7 +21,7 @@ echo "| Players | Rules | Target | NashConv | Seconds | Peak MB | Policy kB | Va
 echo "| --- | --- | --- | --- | --- | --- | --- | --- |"
 [ $# -gt 0 ] || set -- 2 3 4 5 6
 for players in "$@"; do
-    book=(1e-9 1e-5 1e-2 2e-2 1e-1)
+    book=(1e-9 1e-5 1e-2 1e-2 4e-2)
     pub=(1e-9 1e-5 1e-3 1e-3 1e-2)
     row "$players" "${book[players - 2]}" 600 book
     row "$players" "${pub[players - 2]}" 120 british --rules british

@@ -58,3 +58,15 @@ fn lifewiki_fates_agree() {
     let is_proved_growth = |record: &&Value| record["kind"] == "grows" && record["proven"] == true;
     assert!(records.iter().filter(is_proved_growth).count() >= 85);
 }
+
+#[test]
+#[ignore = "needs PARLOR_CORPUS"]
+fn the_demonoid_is_proved_a_spaceship() {
+    let sandbox = Sandbox::new();
+    let file = corpus("life/large/0hd-demonoid-p438852.mc.gz");
+    std::fs::write(sandbox.path("demonoid.mc.gz"), file).unwrap();
+    let record = &sandbox.json("life classify demonoid.mc.gz --effort 4", 0)[0];
+    assert_eq!(record["kind"], "spaceship");
+    assert_eq!(record["period"], 438_852);
+    assert_eq!(record["proven"], true);
+}

@@ -5,13 +5,21 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import calls
 import life
 import spoof
+import streams
 import tangram
 import threads
 from timing import Disagreement, Row
 
-GAMES = {"life": life.rows, "spoof": spoof.rows, "tangram": tangram.rows}
+GAMES = {
+    "life": life.rows,
+    "streams": streams.rows,
+    "calls": calls.rows,
+    "spoof": spoof.rows,
+    "tangram": tangram.rows,
+}
 
 
 def milliseconds(seconds: float) -> str:
@@ -23,7 +31,8 @@ def line(row: Row) -> str:
     target = "" if row.target is None else f"{row.target:g}×"
     if ratio < (row.target or 1):
         target += " **missed**" if row.target else "**peer ahead**"
-    cells = [row.work, milliseconds(row.ours.cpu), f"{row.ours.megabytes:.0f}"]
+    megabytes = "" if row.ours.megabytes is None else f"{row.ours.megabytes:.0f}"
+    cells = [row.work, milliseconds(row.ours.cpu), megabytes]
     cells += [row.peer, milliseconds(row.theirs), f"{ratio:.2f}×"]
     return f"| {' | '.join([*cells, target])} |"
 

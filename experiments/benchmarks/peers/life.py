@@ -24,6 +24,7 @@ from timing import (
 )
 
 GOLLY = Path("/usr/share/golly/Patterns/Life")
+BREEDER = GOLLY / "Breeders/breeder.lif"
 BASELINE = Path(os.environ["PEERS"]) / "lifelib_baseline"
 SOUPS = 20_000
 BOAT, GLIDER = "xs5_253", "xq4_153"
@@ -39,8 +40,9 @@ def body(file: Path) -> str:
     return "".join(line for line in file.read_text().splitlines() if line[:1] not in "#x")
 
 
-def new_tree() -> Any:
-    return lifelib.load_rules("b3s23").lifetree(n_layers=1, memory=1000)
+def new_tree(layers: int = 1) -> Any:
+    """HashLife, or with -1 layers StreamLife."""
+    return lifelib.load_rules("b3s23").lifetree(n_layers=layers, memory=1000)
 
 
 def bgolly(file: Path, generations: int, algorithm: str) -> tuple[float, int]:
@@ -55,9 +57,9 @@ def lifelib_tiles(file: Path, generations: int) -> tuple[float, int]:
     return run.cpu, int(run.output)
 
 
-def python_lifelib(file: Path, generations: int) -> tuple[float, int]:
+def python_lifelib(file: Path, generations: int, layers: int = 1) -> tuple[float, int]:
     def prepare() -> Callable[[], int]:
-        tree = new_tree()
+        tree = new_tree(layers)
         return lambda: int(tree.load(str(file))[generations].population)
 
     return time_call(prepare)
@@ -74,7 +76,6 @@ PEERS: dict[str, Callable[[Path, int], tuple[float, int]]] = {
 def runs(scratch: Path) -> Iterator[Row]:
     chance, soup = random.Random(1), scratch / "random.cells"
     soup.write_text("".join("".join(chance.choices(".O", k=2048)) + "\n" for _ in range(2048)))
-    breeder = GOLLY / "Breeders/breeder.lif"
     machine = GOLLY / "Signal-Circuitry/Turing-Machine-3-state.rle"
     quick, hashed, tiles, python = PEERS
     cases: list[tuple[str, str | Path, int, dict[str, float | None]]] = [
@@ -82,8 +83,8 @@ def runs(scratch: Path) -> Iterator[Row]:
         ("Lidka to 30,000", "lidka", 30_000, {tiles: 1.5, quick: None}),
         ("R-pentomino to 1103", "r-pentomino", 1103, {quick: 2}),
         ("Acorn to 5206", "acorn", 5206, {quick: 2, tiles: None}),
-        ("Gosper gun to 2^30", "gosper-gun", 1 << 30, {hashed: 2, python: None}),
-        ("Breeder to 2^20", breeder, 1 << 20, {hashed: 2, python: None}),
+        ("Gosper gun to 2^30", "gosper-gun", 1 << 30, {hashed: 2}),
+        ("Breeder to 2^20", BREEDER, 1 << 20, {hashed: 2}),
         ("Turing machine to 2^20", machine, 1 << 20, {python: 1, hashed: None}),
     ]
     for work, source, generations, targets in cases:
@@ -93,9 +94,6 @@ def runs(scratch: Path) -> Iterator[Row]:
             seconds, population = PEERS[peer](file, generations)
             require_equal(f"{work}, {peer}", int(ours.records[0]["population"]), population)
             yield Row(work, ours, peer, seconds, target)
-            if (source, peer) == (breeder, python):
-                # A process has to start, which a call from Python does not.
-                yield Row(work, ours, "Half of that, plus 2 ms", seconds / 2 + 0.002, 1)
 
 
 def census() -> Row:

@@ -1,15 +1,21 @@
-"""Spoof beside OpenSpiel, which is given the round as a game tree."""
+"""Spoof beside OpenSpiel and LiteEFG, which are given the round as a game tree."""
 
+import contextlib
 import csv
 import math
+import os
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
+import LiteEFG  # type: ignore[import-not-found, import-untyped, unused-ignore]
 import pyspiel  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from timing import (
+    Disagreement,
     Row,
     Word,
     parlor,
@@ -21,6 +27,7 @@ from timing import (
 
 # CFR+ wanders with three players, and its best NashConv comes within these.
 CFR_ITERATIONS, MEASURE_EVERY = 100, 2
+PREDICTIVE_ITERATIONS = 5000
 ROUNDS, THEIR_ROUNDS = 5_000_000, 50_000
 
 
@@ -38,6 +45,26 @@ def best_of_cfr_plus(game: Any) -> tuple[float, float]:
         seconds += time.process_time() - start
         seen.append((pyspiel.nash_conv(game, solver.average_policy()), seconds))
     return min(seen)
+
+
+def predictive_cfr(game: Any, target: float, scratch: Path) -> float:
+    """The CPU time of LiteEFG's iterations, until its last or its average policy meets `target`."""
+    # It keeps a copy of the game in the home folder, and prints as it goes.
+    with patch.dict(os.environ, HOME=str(scratch)), contextlib.redirect_stdout(sys.stderr):
+        solver, graph = LiteEFG.OpenSpielEnv(game), LiteEFG.baselines.PCFR.graph()
+    solver.set_graph(graph)
+    seconds = 0.0
+    for _ in range(PREDICTIVE_ITERATIONS):
+        start = time.process_time()
+        # Its own update_graph moves only the first two players.
+        for player in range(1, game.num_players() + 1):
+            solver.update(graph.strategy, upd_player=player)
+        solver.update_strategy(graph.strategy)
+        seconds += time.process_time() - start
+        kinds = ("last-iterate", "linear-avg-iterate")
+        if any(sum(solver.exploitability(graph.strategy, kind)) <= target for kind in kinds):
+            return seconds
+    raise Disagreement(f"LiteEFG does not reach a NashConv of {target}")
 
 
 def their_nash_conv(game: Any, policy: Path) -> float:
@@ -63,7 +90,7 @@ def their_nash_conv(game: Any, policy: Path) -> float:
     return float(pyspiel.nash_conv(game, table))
 
 
-def solving(scratch: Path) -> Row:
+def solving(scratch: Path) -> Iterator[Row]:
     rules: list[Word] = ["--players", 3, "--single-round"]
     game, policy = load_round(rules), scratch / "round.policy"
     target, seconds = best_of_cfr_plus(game)
@@ -71,7 +98,9 @@ def solving(scratch: Path) -> Row:
     ours = time_parlor(*command)
     parlor(*command, "--save", policy)
     require_close("NashConv", ours.records[0]["nash_conv"], their_nash_conv(game, policy), 1e-9)
-    return Row(f"A round of 3 to NashConv {target:.3f}", ours, "OpenSpiel CFR+", seconds, 100)
+    work = f"A round of 3 to NashConv {target:.3f}"
+    yield Row(work, ours, "OpenSpiel CFR+", seconds, 100)
+    yield Row(work, ours, "LiteEFG predictive CFR+", predictive_cfr(game, target, scratch), None)
 
 
 def random_play(scratch: Path) -> Row:
@@ -99,5 +128,5 @@ def random_play(scratch: Path) -> Row:
 
 
 def rows(scratch: Path) -> Iterator[Row]:
-    yield solving(scratch)
+    yield from solving(scratch)
     yield random_play(scratch)

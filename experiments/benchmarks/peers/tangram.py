@@ -1,6 +1,9 @@
 """The tangram has no peer that can be installed, so it is set beside the speeds we aim at."""
 
 import csv
+import math
+import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -25,6 +28,25 @@ def near_misses(scratch: Path) -> Path:
     return file
 
 
+def turned(source: Path, file: Path) -> Path:
+    """Each figure at an angle and scale of its own, so that only the tolerant search applies."""
+    chance = random.Random(1)
+
+    def move(wkt: str) -> str:
+        angle, scale = chance.uniform(0, math.tau), chance.uniform(1, 100)
+        factor = scale * complex(math.cos(angle), math.sin(angle))
+
+        def point(match: re.Match[str]) -> str:
+            moved = factor * complex(float(match[1]), float(match[2]))
+            return f"{moved.real:.6f} {moved.imag:.6f}"
+
+        return re.sub(r"(-?[\d.]+) (-?[\d.]+)", point, wkt)
+
+    figures = csv.DictReader(source.read_text().splitlines())
+    file.write_text("wkt\n" + "".join(f'"{move(figure["wkt"])}"\n' for figure in figures))
+    return file
+
+
 def row(title: str, file: Path, verdict: str, per_second: int) -> Row:
     ours = time_parlor("tangram", "solve", file)
     require_equal(title, {record["verdict"] for record in ours.records}, {verdict})
@@ -35,4 +57,6 @@ def row(title: str, file: Path, verdict: str, per_second: int) -> Row:
 def rows(scratch: Path) -> Iterator[Row]:
     if CORPUS:
         yield row("real silhouettes", CORPUS / "tangram/real.csv", "feasible", 10_000)
-    yield row("near misses", near_misses(scratch), "infeasible", 2_000)
+    near = near_misses(scratch)
+    yield row("near misses", near, "infeasible", 2_000)
+    yield row("near misses, turned", turned(near, scratch / "turned.csv"), "infeasible", 2_000)

@@ -30,10 +30,10 @@ class Run:
 
 @dataclass(frozen=True)
 class Ours:
-    """A whole process of parlor on one thread."""
+    """parlor on one thread: a whole process, or a call from Python, whose memory is not known."""
 
     cpu: float
-    megabytes: float
+    megabytes: float | None
     records: list[dict[str, Any]]
 
 
