@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use parlor_life::{Cell, Fate, Kind, Limits, Pattern, Rule, Symmetry, classify};
+use parlor_life::{Cell, Fate, Kind, Limits, Pattern, Rule, StopFlag, Symmetry, classify};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -154,6 +154,17 @@ fn the_generation_limit_is_on_the_settling_time() {
         assert_eq!((cut.kind, cut.proven), (Kind::Undecided, false));
         assert_eq!(cut.seen.unwrap().generation, settles_at - 1);
     }
+}
+
+#[test]
+fn a_stop_flag_ends_a_search_only_once_it_is_set() {
+    let (mut limits, flag) = (Limits::default(), StopFlag::default());
+    limits.stop = Some(flag.clone());
+    let pentomino = parse("b2o$2o$bo!");
+    assert_eq!(classify(&pentomino, &limits).settles_at, Some(1103));
+    flag.stop();
+    let stopped = classify(&pentomino, &limits);
+    assert_eq!((stopped.kind, stopped.proven), (Kind::Undecided, false));
 }
 
 #[test]
