@@ -26,7 +26,8 @@ make --figures 10000 --noise 0.02 >"$scratch/noisy.csv"
 # Figures of other pieces have the tangram's area and angles. Those that it cannot make are kept.
 near_misses() {
     make --pieces sei-shonagon "$@" >"$scratch/other.csv"
-    "$PARLOR" tangram solve "$scratch/other.csv" --format csv |
+    # The status is 1 if a figure is too close to call.
+    { "$PARLOR" tangram solve "$scratch/other.csv" --format csv || [ $? = 1 ]; } |
         awk -F, 'NR == FNR { if ($3 == "infeasible") keep[$2]; next } FNR == 1 || $1 in keep' \
             - "$scratch/other.csv"
 }
