@@ -19,7 +19,7 @@ const RECORD_WEIGHT: usize = 12;
 pub enum Detail {
     Nothing,
     Figure(Box<Figure>),
-    Pattern(Evolution),
+    Pattern(Box<Evolution>),
 }
 
 pub struct Entry {

@@ -95,7 +95,7 @@ pub fn start(store: &Store, mut order: Order) -> Answer {
                 .map(|name| (name.to_owned(), record[name].clone()))
                 .collect();
             let size = preview.as_ref().map_or(0, |it| weight(&it.evolution));
-            let detail = preview.map_or(Detail::Nothing, |it| Detail::Pattern(it.evolution));
+            let detail = preview.map_or(Detail::Nothing, |it| Detail::Pattern(it.evolution.into()));
             job.add(Entry::new(job, record, brief, detail, size)?)
         };
         match is_split {

@@ -121,10 +121,10 @@ fn no_two_ships_meet_before_the_period_that_is_found() {
             other.shift != course.shift && gap.x.abs().max(gap.y.abs()) <= reach
         };
         let first = (now..400).find(|&period| all.iter().any(|it| meets(it.1, period)));
-        if first.is_some() {
-            let found = lanes.first_meeting(course, now);
-            assert!(found.is_some_and(|it| Some(it) <= first));
-            met += usize::from(found.unwrap() + 8 > first.unwrap());
+        if let Some(first) = first {
+            let found = lanes.first_meeting(course, now).unwrap();
+            assert!(found <= first);
+            met += usize::from(found + 8 > first);
         }
         lanes.insert(id, course);
         all.push((id, course));

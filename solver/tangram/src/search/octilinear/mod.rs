@@ -170,7 +170,7 @@ impl Pass<'_> {
                 .covered(project(wedge.at), self.slack)
                 .filter(|it| it & wedge.octants() != 0)
             {
-                used |= covered & !covered.rotate_left(1) * u8::from(covered.count_ones() < 4);
+                used |= (covered & !covered.rotate_left(1)) * u8::from(covered.count_ones() < 4);
                 wedge.cut(&piece, covered, &mut self.wedges);
                 continue;
             }
