@@ -8,7 +8,7 @@
 use std::f64::consts::{PI, SQRT_2};
 
 use super::samples::{Samples, Sides};
-use crate::geometry::{Segment, bounds, sides};
+use crate::geometry::{bounds, sides};
 use crate::pieces::{Side, Tile};
 use crate::search::tolerant::{SIMPLIFY_ERROR, Target};
 use crate::{Point, Reason};
@@ -40,10 +40,7 @@ pub(crate) fn no_room(target: &Target) -> Option<Reason> {
 /// A quick proof of the same: the whole figure lies in a band that is narrower than the piece.
 pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
     let (points, tile) = (target.rings.iter().flatten(), &target.set.poses()[0]);
-    let edges = || target.rings.iter().flat_map(|ring| sides(ring));
-    let length = |edge: &Segment| edge.step().squared_length();
-    let longest = edges().max_by(|a, b| length(a).total_cmp(&length(b)))?;
-    let along = longest.step().unit();
+    let along = target.axis()?;
     let [low, high] = bounds(points.map(|at| at.rotated_back(along)));
     let height = |side: &Side| {
         tile.vertices()
@@ -55,7 +52,7 @@ pub(crate) fn too_narrow(target: &Target) -> Option<Reason> {
     (high.y - low.y + 2.0 * target.tolerance < width).then_some(())?;
     // The widest place that is across from the middle of an edge.
     let reach = (high.y - low.y) / 2.0;
-    let probes = edges()
+    let probes = (target.rings.iter().flat_map(|ring| sides(ring)))
         .take(MAX_PROBES)
         .map(|it| it.at(0.5) + it.step().unit().left() * reach);
     let depth = |&at: &Point| match target.simplified().locate(at) {

@@ -40,12 +40,7 @@ impl Outline {
         let all = target.rings.iter().flat_map(|ring| sides(ring));
         let is_near = |it: Segment| it.from.x.abs().max(it.from.y.abs()) < MAX_COORDINATE;
         (all.clone().nth(MAX_EDGES).is_none() && all.clone().all(is_near)).then_some(())?;
-        let length = |it: &Segment| it.step().squared_length();
-        let axis = all
-            .clone()
-            .max_by(|a, b| length(a).total_cmp(&length(b)))?
-            .step()
-            .unit();
+        let axis = target.axis()?;
         let mut outline = Self {
             axis,
             edges: Vec::with_capacity(32),
@@ -53,7 +48,7 @@ impl Outline {
             is_regular: all.clone().all(|it| is_lattice_length(it.step().length())),
         };
         let mut lines = Vec::with_capacity(32);
-        for side in all.filter(|it| length(it) > slack * slack) {
+        for side in all.filter(|it| it.step().squared_length() > slack * slack) {
             let spot = |at: Point| [at.x as f32, at.y as f32];
             let ends = [
                 spot(side.from.rotated_back(axis)),

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::simd_outline::SimdOutline;
 use crate::geometry::Frame;
+use crate::geometry::sides;
 use crate::geometry::simplify::simplify;
 use crate::pieces::Tile;
 use crate::verify::verify_within;
@@ -107,6 +108,13 @@ impl<'a> Target<'a> {
 
     pub fn has_too_many_corners(&self) -> bool {
         self.is_detailed() && self.simplified().sides().len() > MAX_CORNERS
+    }
+
+    /// The direction of the outline's longest edge.
+    pub fn axis(&self) -> Option<Point> {
+        let edges = self.rings.iter().flat_map(|ring| sides(ring));
+        let by_length = |a: &Point, b: &Point| a.squared_length().total_cmp(&b.squared_length());
+        Some(edges.map(|it| it.step()).max_by(by_length)?.unit())
     }
 
     /// Whether the search must stop, for the outline's detail or for the work done on it.
