@@ -6,6 +6,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use parlor_formats::settings::{self, Settings};
 use parlor_formats::{Input, has_extension};
+use parlor_jobs::RunSettings;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -101,6 +102,11 @@ impl Order {
             Some(name) => Err(Refusal::wrong(format!("the page has no setting {name:?}"))),
             None => settings::parse(&self.settings).map_err(Refusal::wrong),
         }
+    }
+
+    pub fn seed(&self) -> Result<u64, Refusal> {
+        let run: RunSettings = settings::parse(&self.settings).map_err(Refusal::wrong)?;
+        Ok(run.seed)
     }
 
     pub fn setting(&self, name: &str) -> Option<&str> {

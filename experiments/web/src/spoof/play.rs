@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use parlor_jobs::Error;
 use parlor_jobs::spoof::advise;
 use parlor_jobs::spoof::play::{Match, Request, names, review};
-use parlor_jobs::{Error, RunSettings};
 use parlor_plots::spoof::rules_in_words;
 use parlor_spoof::{CallSet, Question, Rules, State};
 use parlor_strategies::{Bot, BotRng, Entrant, Fault, Round, Turn, View};
@@ -108,7 +108,7 @@ pub fn start(store: &Store, mut order: Order) -> Answer {
     (order.settings.entry("seed".to_owned()))
         .or_insert_with(|| vec![(random() % 1_000_000).to_string()]);
     let request: Request = order.request(&[RULES, "bot seed"])?;
-    let seed = order.request::<RunSettings>(&[RULES, "bot seed"])?.seed;
+    let seed = order.seed()?;
     require_built_in(&request.specs)?;
     let plan = Plan {
         kind: "play",

@@ -19,9 +19,7 @@ const MAX_POLICIES: usize = 64;
 
 pub fn start(store: &Store, mut order: Order) -> Answer {
     let mut request: Request = order.request(&[RULES, "bot games repeats seed"])?;
-    let seed = order
-        .request::<parlor_jobs::RunSettings>(&[RULES, "bot games repeats seed"])?
-        .seed;
+    let seed = order.seed()?;
     let (rules, mut policies) = (request.rules.resolve()?, Vec::new());
     require_built_in(&request.specs)?;
     if order.files.len() > MAX_POLICIES {
