@@ -1,10 +1,11 @@
 //! A soup census in the manner of Adam P. Goucher's apgsearch: run random soups until they
 //! stabilise, separate the ash into objects, and count them by apgcode.
 //!
-//! A steady number of changing cells only triggers the test for stability. A soup is counted once
+//! Sleeping tiles, or a steady number of changing cells, only trigger the test for stability. A soup is counted once
 //! it has been decomposed into periodic parts that provably never interact, by the classifier's
 //! code. The limits here were chosen by hand.
 
+mod ash;
 mod escapees;
 mod soup;
 mod tally;
@@ -16,12 +17,18 @@ pub use tally::{Count, Lifespan, Tally};
 
 use crate::classify::{OrbitCache, Parts};
 use crate::engine::{Budget, Kernel, Tiles};
-use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
+use crate::{Cell, LimitExceeded, Limits, Pattern, Rule, Symmetry, classify};
+use ash::SmallObjects;
 use escapees::{Escapees, INTERVAL};
 
 /// A soup that takes more generations or tile steps than this goes to the classifier.
 const QUICK_GENERATIONS: u64 = 12_000;
 const QUICK_WORK: u64 = 1 << 22;
+/// Pulsars (period 3), pentadecathlons (15) and figure eights (8) all repeat after this many
+/// generations.
+const COMMON_PERIOD: u64 = 120;
+/// The generations over which an envelope is taken.
+const WINDOW: u64 = 32;
 /// The work that the classifier may spend on one soup.
 const MAX_WORK: u64 = 50_000_000;
 /// Puts an asymmetric soup in the middle of one tile.
@@ -44,8 +51,7 @@ pub struct Census {
     tiles: Tiles,
     orbits: OrbitCache,
     escapees: Escapees,
-    /// How many cells changed in the last step of each interval.
-    change_counts: Vec<u64>,
+    small: SmallObjects,
 }
 
 impl Census {
@@ -60,7 +66,7 @@ impl Census {
             tiles: Tiles::new(&Default::default()),
             orbits: OrbitCache::new(Kernel::new(rule)),
             escapees: Escapees::default(),
-            change_counts: Vec::new(),
+            small: SmallObjects::default(),
         }
     }
 
@@ -79,10 +85,7 @@ impl Census {
                 .or_else(|| self.count_by_classifier(soup, &mut tally))
             {
                 Some(generations) => tally.add_lifespan(Lifespan { soup, generations }),
-                None => tally.add_unsettled(Count {
-                    count: 1,
-                    sample: soup,
-                }),
+                None => tally.add_unsettled(Count::one(soup)),
             }
         }
         tally
@@ -143,13 +146,7 @@ impl Census {
             .all(|objects| objects.is_some())
             .then_some(())?;
         for object in objects.flatten().flatten() {
-            tally.add_object(
-                &object.apgcode,
-                Count {
-                    count: 1,
-                    sample: soup,
-                },
-            );
+            tally.add_object(&object.apgcode, Count::one(soup));
         }
         Some(generation)
     }
@@ -160,51 +157,55 @@ impl Census {
         shape.shift(CORNER);
         self.tiles.load(&shape);
         self.escapees.clear();
-        self.change_counts.clear();
         let (mut generation, mut work, mut not_before) = (0, 0, 0);
+        // How many cells changed in a step, at the last three multiples of the common period.
+        let mut changes = [0; 3];
         // The work of a test depends on what is cached, so a limit on it would make a soup's result
         // depend on the soups before it.
         let budget = Budget::unlimited();
-        let Self {
-            tiles,
-            orbits,
-            escapees,
-            change_counts,
-            ..
-        } = self;
         while generation < QUICK_GENERATIONS && work < QUICK_WORK {
-            work += escapees.run(tiles, &orbits.kernel);
+            let (tiles, kernel) = (&mut self.tiles, &self.orbits.kernel);
+            work += self.escapees.run(tiles, kernel);
             generation += INTERVAL;
-            let changes = tiles.changed_cells(&orbits.kernel);
-            change_counts.push(changes);
-            // Pentadecathlons (period 15) and figure eights (period 8) both repeat after ten
-            // intervals.
-            let window = match () {
-                () if generation < not_before => continue,
-                () if changes == 0 || is_steady(change_counts, 1, 2) => 2,
-                () if is_steady(change_counts, 10, 10) => 32,
-                () => continue,
-            };
-            let (shape, start) = (tiles.shape(), generation);
-            let mut islands = shape.islands(&shape);
-            islands.extend(escapees.shapes());
-            let mut parts = Parts::from_islands(islands, window, orbits, &budget).ok()?;
+            let mut looks_stable = tiles.repeats_every_two();
+            if generation % COMMON_PERIOD < INTERVAL {
+                changes = [changes[1], changes[2], tiles.changed_cells(kernel)];
+                looks_stable |= changes == [changes[0]; 3];
+            }
+            if !looks_stable || generation < not_before {
+                continue;
+            }
+            let (start, mut parts) = (generation, self.parts_by_islands(&budget).ok()?);
             // Some oscillators have disconnected phases, which only their envelope joins.
             if parts.is_none() {
-                escapees.restore_all(tiles);
-                parts = Parts::find(&tiles.shape(), tiles, window, orbits, &budget).ok()?;
-                generation += window;
+                let (tiles, orbits) = (&mut self.tiles, &mut self.orbits);
+                self.escapees.restore_all(tiles);
+                parts = Parts::find(&tiles.shape(), tiles, WINDOW, orbits, &budget).ok()?;
+                generation += WINDOW;
             }
             let wait = match parts {
                 Some(parts) => match parts.first_interaction(0, self.rule, &budget).ok()? {
                     None => return Some((parts, start)),
                     Some(wait) => wait as u64,
                 },
-                None => 8 * window,
+                None => 8 * WINDOW,
             };
             not_before = start + wait;
         }
         None
+    }
+
+    /// The islands of the tiles and the escaping ships as parts, if each is periodic.
+    fn parts_by_islands(&mut self, budget: &Budget) -> Result<Option<Parts>, LimitExceeded> {
+        let (shape, is_ash) = (self.tiles.shape(), self.tiles.repeats_every_two());
+        let small = is_ash.then(|| self.small.split(&shape, &mut self.orbits));
+        let (mut islands, small) = match small.flatten() {
+            Some(small) => (Vec::new(), small),
+            None => (shape.islands(&shape), Vec::new()),
+        };
+        islands.extend(self.escapees.shapes());
+        let rest = Parts::from_islands(islands, WINDOW, &mut self.orbits, budget)?;
+        Ok(rest.map(|rest| Parts(small.into_iter().chain(rest.0).collect())))
     }
 }
 
@@ -216,13 +217,6 @@ impl fmt::Debug for Census {
             .field("rule", &self.rule)
             .finish_non_exhaustive()
     }
-}
-
-/// Whether each of the last `count` values equals the one `lag` before it.
-fn is_steady(values: &[u64], lag: usize, count: usize) -> bool {
-    let latest = values.iter().rev();
-    let mut pairs = latest.clone().zip(latest.skip(lag)).take(count);
-    pairs.len() == count && pairs.all(|(now, before)| now == before)
 }
 
 #[test]

@@ -20,6 +20,10 @@ pub struct Count {
 }
 
 impl Count {
+    pub(super) fn one(sample: u64) -> Self {
+        Self { count: 1, sample }
+    }
+
     fn plus(self, other: Self) -> Self {
         Self {
             count: self.count + other.count,

@@ -22,7 +22,7 @@ mod timeline;
 
 pub use fate::{Cycle, Fate, Growth, Kind, Observation, Rotor};
 pub(crate) use objects::Object;
-pub(crate) use parts::{OrbitCache, Parts, recurrence};
+pub(crate) use parts::{OrbitCache, Part, Parts, recurrence};
 pub use period::Period;
 pub use stamp::split;
 

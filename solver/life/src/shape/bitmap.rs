@@ -73,6 +73,28 @@ impl Bitmap {
         &mut self.padded[(y + 1) * self.stride + 1 + x / 64]
     }
 
+    /// Eight rows of sixteen cells from `(x, y)`, in reading order from the lowest bit. They must
+    /// lie within the bitmap.
+    #[inline]
+    pub fn window(&self, x: usize, y: usize) -> u128 {
+        let words = &self.padded[(y + 1) * self.stride + 1 + x / 64..];
+        (0..8).fold(0, |all, row| {
+            let [low, high] = [0, 1].map(|word| u128::from(words[row * self.stride + word]));
+            all | ((high << 64 | low) >> (x % 64) & 0xffff) << (16 * row)
+        })
+    }
+
+    /// Clears `cells` of that [`window`](Self::window).
+    #[inline]
+    pub fn clear_window(&mut self, x: usize, y: usize, cells: u128) {
+        let words = &mut self.padded[(y + 1) * self.stride + 1 + x / 64..];
+        for row in 0..8 {
+            let bits = (cells >> (16 * row) & 0xffff) << (x % 64);
+            words[row * self.stride] &= !(bits as u64);
+            words[row * self.stride + 1] &= !((bits >> 64) as u64);
+        }
+    }
+
     #[inline(always)]
     pub fn stride(&self) -> usize {
         self.stride

@@ -20,7 +20,8 @@ const SHORT_PERIOD: u64 = 32;
 /// Two parts that touch are followed together for a joint period of up to this.
 const MAX_JOINT_PERIOD: u64 = 1 << 14;
 
-/// Periodic parts. Two with the same velocity never come within two cells of each other.
+/// Periodic parts. Two with the same velocity never affect each other. Those found here never even
+/// come within two cells of each other.
 #[derive(Debug)]
 pub(crate) struct Parts(pub Vec<Part>);
 
