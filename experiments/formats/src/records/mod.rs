@@ -39,7 +39,7 @@ pub trait Record: Serialize + Default {
             .collect()
     }
 
-    /// The fields, with any that are derived from them only to be read by a person.
+    /// At least the fields of [`BRIEF`](Self::BRIEF), which may be derived only to be read by a person.
     fn summary(&self) -> Fields {
         fields(self)
     }

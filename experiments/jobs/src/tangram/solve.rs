@@ -122,9 +122,19 @@ impl Record for VerdictRecord {
     fn summary(&self) -> Fields {
         let kinds = BTreeSet::from_iter(self.ignored.iter().map(|it| it.what.as_str()));
         let kinds = Some(Vec::from_iter(kinds).join(", ")).filter(|it| !it.is_empty());
-        let mut fields = parlor_formats::records::fields(self);
-        fields.insert("left_out".into(), kinds.into());
-        fields
+        // The placements are left out: nobody reads them here, and they take long to convert.
+        parlor_formats::records::fields(&serde_json::json!({
+            "verdict": self.verdict,
+            "exact": self.exact,
+            "tolerance": self.tolerance,
+            "difficulty": self.difficulty,
+            "solutions": self.solutions,
+            "distinct_solutions": self.distinct_solutions,
+            "straightened": self.straightened,
+            "nearest_tolerance": self.nearest_tolerance,
+            "left_out": kinds,
+            "reason": self.reason,
+        }))
     }
 }
 

@@ -161,6 +161,10 @@ fn phases(fate: &Fate) -> Option<impl Iterator<Item = Shape>> {
                 return phase;
             }
             let tiles = tiles.get_or_insert_with(|| Tiles::new(&first));
+            // Every tile is read for every phase, even the empty ones that a ship leaves behind.
+            if time % 1024 == 0 {
+                tiles.prune();
+            }
             tiles.step(&kernel, false);
             tiles.shape()
         })

@@ -3,10 +3,7 @@
 //! Each neighbourhood that ever occurs fixes one transition, and the others are free. The limits here
 //! were chosen by hand.
 
-use std::hash::BuildHasher;
-
 use fearless_simd::dispatch;
-use rustc_hash::FxBuildHasher;
 
 use super::Fate;
 use crate::engine::{Budget, Grid, Kernel};
@@ -17,9 +14,8 @@ use crate::{Bounds, Pattern, Rule};
 const MAX_FRAME: u64 = 1 << 20;
 const MAX_WORDS: u64 = 1 << 25;
 const FIRST_MARGIN: i64 = 8;
-/// A cache of this many rows of blocks pays once so many words are to be run.
-const CACHE_SIZE: usize = 1 << 13;
-const CACHE_FROM: u64 = 1 << 17;
+/// After so many words, it pays to look only at the cells that may show something new.
+const FILTER_FROM: u64 = 256;
 
 /// Which blocks of 3 by 3 cells have occurred, each as nine bits in reading order.
 struct Blocks {
@@ -28,26 +24,33 @@ struct Blocks {
     before: Vec<u64>,
     changed: Vec<u64>,
     touched: Vec<u64>,
-    /// Three rows of a word whose blocks are all known, unless the cache is empty.
-    cache: Vec<[u64; 3]>,
 }
 
 impl Blocks {
-    /// For so many `words` in all.
-    fn new(words: u64) -> Self {
+    fn new() -> Self {
         Self {
             seen: [false; 512],
             before: Vec::new(),
             changed: Vec::new(),
             touched: Vec::new(),
-            cache: vec![[0; 3]; if words < CACHE_FROM { 0 } else { CACHE_SIZE }],
         }
     }
 
-    /// Notes the block around each cell of `inside`, or of all but the outermost cells. A block in which
+    /// The least and the greatest rule that agree with `rule` on these blocks.
+    fn range(&self, rule: Rule) -> [Rule; 2] {
+        let seen = (0..512).filter(|&block| self.seen[block]);
+        rule.range(seen.map(|block| (block >> 4 & 1 == 1, (block & 15 | block >> 5 << 4) as u8)))
+    }
+
+    /// A step that leaves alive at least those cells whose blocks would narrow the range.
+    fn filter(&self) -> Kernel {
+        Kernel::new(Rule::counts_that_differ(self.range(Rule::LIFE)))
+    }
+
+    /// Notes the block around each cell of `chosen`, or of all but the outermost cells. A block in which
     /// nothing has changed is known already.
     #[inline(always)]
-    fn add(&mut self, now: &Bitmap, inside: Option<&Bitmap>) {
+    fn add(&mut self, now: &Bitmap, chosen: Option<&Bitmap>) {
         let (words, stride) = (now.words(), now.stride());
         self.before.resize(words.len(), 0);
         self.changed.clear();
@@ -68,23 +71,22 @@ impl Blocks {
             (column(0).zip(column(1)).zip(column(2)))
                 .map(|((west, own), east)| own | own << 1 | own >> 1 | west >> 63 | east << 63),
         );
-        for (index, &touched) in self.changed.iter().enumerate().filter(|it| *it.1 != 0) {
+        for (touched, chosen) in self
+            .changed
+            .iter_mut()
+            .zip(chosen.map_or(&[][..], Bitmap::words))
+        {
+            *touched &= chosen;
+        }
+        for (index, mut cells) in self
+            .changed
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|it| it.1 != 0)
+        {
             let at = |index: usize| words.get(index).copied().unwrap_or(0);
             let indices = [index.wrapping_sub(stride), index, index + stride];
-            let mut cells = touched & inside.map_or(!0, |it| it.words()[index]);
-            if !self.cache.is_empty() && inside.is_none() {
-                let rows = indices.map(at);
-                let known = &mut self.cache[FxBuildHasher.hash_one(rows) as usize % CACHE_SIZE];
-                // The first and last blocks reach into other words.
-                cells &= if std::mem::replace(known, rows) == rows {
-                    1 | 1 << 63
-                } else {
-                    !0
-                };
-            }
-            if cells == 0 {
-                continue;
-            }
             let rows = indices.map(|index| {
                 let at = |index: usize| u128::from(at(index));
                 at(index.wrapping_sub(1)) >> 63 | at(index) << 1 | at(index.wrapping_add(1)) << 65
@@ -100,7 +102,7 @@ impl Blocks {
 }
 
 fn on_board(mut grid: Grid, kernel: &Kernel, last: u64) -> Option<Blocks> {
-    let mut blocks = Blocks::new(0);
+    let mut blocks = Blocks::new();
     let words = grid.bitmaps()[0].words().len() as u64;
     for _ in 0..=Some(last).filter(|it| it.saturating_mul(words) <= MAX_WORDS)? {
         let [now, inside] = grid.bitmaps();
@@ -111,8 +113,8 @@ fn on_board(mut grid: Grid, kernel: &Kernel, last: u64) -> Option<Blocks> {
 }
 
 fn on_plane(pattern: &Pattern, mut frame: Bounds, kernel: &Kernel, last: u64) -> Option<Blocks> {
-    let mut blocks = Blocks::new(Bitmap::words_for(frame.size()).saturating_mul(last));
-    let (mut margin, mut words) = (FIRST_MARGIN, 0);
+    let (mut blocks, mut filter) = (Blocks::new(), None);
+    let (mut margin, mut words, mut next_filter) = (FIRST_MARGIN, 0, FILTER_FROM);
     let (mut shape, mut generation) = (pattern.snapshot.shape().ok()?, 0);
     // The frame grows whenever the pattern comes near its edge.
     loop {
@@ -121,9 +123,18 @@ fn on_plane(pattern: &Pattern, mut frame: Bounds, kernel: &Kernel, last: u64) ->
         (words + size.checked_mul(last + 1 - generation)? <= MAX_WORDS).then_some(())?;
         let mut now = Bitmap::of(&shape, frame);
         let (mut next, room) = (now.clone(), frame.plus(frame.first.times(-1)).grown(-2));
+        // The filter's own step costs more than a look at a few scattered cells.
+        let is_dense = 4 * shape.population() > size;
         blocks.before.clear();
         while now.bounds().is_none_or(|it| room.holds(it)) {
-            dispatch!(kernel.level, _simd => blocks.add(&now, None));
+            if is_dense && words >= next_filter {
+                (filter, next_filter) = (Some(blocks.filter()), words + words / 2);
+            }
+            let chosen = filter.as_ref().filter(|_| is_dense).map(|it| {
+                it.step(&now, &mut next);
+                &next
+            });
+            dispatch!(kernel.level, _simd => blocks.add(&now, chosen));
             if generation == last {
                 return Some(blocks);
             }
@@ -148,7 +159,7 @@ pub(super) fn of(pattern: &Pattern, fate: &Fate) -> Option<[Rule; 2]> {
     let kernel = (rule.is_isotropic() && pattern.population() <= (64 * MAX_FRAME).into())
         .then(|| Kernel::new(rule))?;
     let blocks = match (rule.finite_board(), pattern.bounds().ok()?) {
-        (_, None) => Blocks::new(0),
+        (_, None) => Blocks::new(),
         (Some(board), _) => on_board(
             Grid::new(board, &*pattern.snapshot.shape().ok()?),
             &kernel,
@@ -156,20 +167,23 @@ pub(super) fn of(pattern: &Pattern, fate: &Fate) -> Option<[Rule; 2]> {
         )?,
         (None, Some(bounds)) => on_plane(pattern, bounds, &kernel, last)?,
     };
-    let seen = (0..512).filter(|&block| blocks.seen[block]);
-    Some(rule.range(seen.map(|block| (block >> 4 & 1 == 1, (block & 15 | block >> 5 << 4) as u8))))
+    Some(blocks.range(rule))
 }
 
 #[test]
-fn the_cache_hides_no_block() {
-    let soup = Pattern::soup("cached", crate::Symmetry::C1, Rule::LIFE);
-    let (shape, kernel) = (soup.snapshot.shape().unwrap(), Kernel::new(Rule::LIFE));
-    let mut now = Bitmap::of(&shape, shape.bounds().unwrap().grown(120));
-    let (mut next, mut both) = (now.clone(), [0, CACHE_FROM].map(Blocks::new));
-    for _ in 0..100 {
-        both.iter_mut().for_each(|it| it.add(&now, None));
-        assert_eq!(both[0].seen, both[1].seen);
-        kernel.step(&now, &mut next);
-        std::mem::swap(&mut now, &mut next);
+fn the_filter_hides_no_transition() {
+    for symmetry in crate::Symmetry::all() {
+        let soup = Pattern::soup("filtered", symmetry, Rule::LIFE);
+        let (shape, kernel) = (soup.snapshot.shape().unwrap(), Kernel::new(Rule::LIFE));
+        let mut now = Bitmap::of(&shape, shape.bounds().unwrap().grown(60));
+        let (mut next, mut plain, mut filtered) = (now.clone(), Blocks::new(), Blocks::new());
+        for _ in 0..50 {
+            filtered.filter().step(&now, &mut next);
+            filtered.add(&now, Some(&next));
+            plain.add(&now, None);
+            assert_eq!(plain.range(Rule::LIFE), filtered.range(Rule::LIFE));
+            kernel.step(&now, &mut next);
+            std::mem::swap(&mut now, &mut next);
+        }
     }
 }

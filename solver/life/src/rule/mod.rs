@@ -116,6 +116,25 @@ impl Rule {
         })
     }
 
+    /// The Life-like rule in which a cell lives if two isotropic rules differ on some arrangement of
+    /// as many neighbours as it has.
+    pub(crate) fn counts_that_differ([a, b]: [Self; 2]) -> Self {
+        const COUNTS: [u64; 9] = {
+            let (mut counts, mut count) = ([0; 9], 0);
+            while count < 9 {
+                counts[count] = with_count(count as u8);
+                count += 1;
+            }
+            counts
+        };
+        let widened = |set: u64| COUNTS.iter().filter(|&all| all & set != 0).sum();
+        Self {
+            birth: widened(a.birth ^ b.birth),
+            survival: widened(a.survival ^ b.survival),
+            ..Self::LIFE
+        }
+    }
+
     /// Whether the rule is outer-totalistic: only the number of the eight live neighbours matters.
     pub fn is_life_like(self) -> bool {
         let is_whole = |all: u64, set: u64| set & all == 0 || set & all == all;

@@ -1,6 +1,6 @@
 //! Measures of a polygon's shape: its hull, its corners, and the sides that run along each other.
 
-use super::{Point, Segment, nearest_on, sides};
+use super::{Point, Segment, fast_min, nearest_on, sides};
 
 /// Sides face each other if they are within 15° of opposite.
 const FACING_COSINE: f64 = 0.966;
@@ -67,10 +67,13 @@ pub(crate) fn strips(own: &[Segment], others: &[Segment], max_width: f64) -> Vec
         let direction = side.step() * (1.0 / length);
         for other in others {
             let run = other.step().rotated_back(direction);
-            if !((run.x < 0.0) & (run.x * run.x > FACING_COSINE.powi(2) * run.squared_length())) {
+            let end = (other.to - side.from).rotated_back(direction);
+            // Both tests share one branch, which then nearly always goes the same way.
+            let nearness = 2.0 * max_width + run.y.abs() - end.y.abs();
+            let facing = -run.x * run.x.abs() - FACING_COSINE.powi(2) * run.squared_length();
+            if fast_min(nearness, facing) <= 0.0 {
                 continue;
             }
-            let end = (other.to - side.from).rotated_back(direction);
             let (from, to) = (end.x.max(0.0), (end.x - run.x).min(length));
             let [a, b] = [from, to].map(|x| end.y + (x - end.x) * run.y / run.x);
             let strip = Strip {

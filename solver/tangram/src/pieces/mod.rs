@@ -14,8 +14,14 @@ use crate::Point;
 use crate::geometry::signed_area;
 
 /// A kind of piece: a name and a convex shape. Copies are cheap.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Piece(Arc<(String, Vec<Point>)>);
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 impl Piece {
     /// The piece's name in output, such as `large-triangle`.
