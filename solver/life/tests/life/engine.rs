@@ -205,6 +205,38 @@ fn streams_that_cross_pass_and_collide_are_as_hashlife_finds_them() {
 }
 
 #[test]
+fn flotillas_leave_the_tiles_and_still_collide() {
+    let mut rng = ChaCha8Rng::seed_from_u64(7);
+    let glider = plain::cells(&parse(GLIDER));
+    let pair = |x, y| {
+        [glider.clone(), plain::moved(&glider, x, y)]
+            .into_iter()
+            .flatten()
+    };
+    for case in 0..40 {
+        let mut cells = Vec::new();
+        for _ in 0..3 {
+            let close = Vec::from_iter(pair(rng.random_range(7..10), rng.random_range(-9..10)));
+            let close =
+                plain::orientations(&close.into_iter().collect()).nth(rng.random_range(0..8));
+            let close = close.unwrap();
+            let fate = crate::fate(&Pattern::new(close.clone(), Rule::LIFE).unwrap());
+            let shift = fate.shift.unwrap();
+            let [x, y] = [shift.x, shift.y].map(|it| rng.random_range(-14..14) - it * 5000);
+            cells.extend(plain::moved(&close, x, y));
+        }
+        let start = Universe::new(&Pattern::new(cells, Rule::LIFE).unwrap());
+        let [tiles, hashlife] = [Engine::Tiles, Engine::HashLife]
+            .map(|it| after(start.clone().with_engine(it), 21_000).to_pattern());
+        assert_eq!(tiles.cells(), hashlife.cells(), "case {case}");
+    }
+    // On the tiles this would take for ever.
+    let flotilla = Pattern::new(pair(7, 0), Rule::LIFE).unwrap();
+    let far = after(Universe::new(&flotilla).with_engine(Engine::Tiles), 1 << 50);
+    assert_eq!(far.population(), 10);
+}
+
+#[test]
 fn the_tiles_fly_a_glider_as_far_as_a_coordinate_goes() {
     let mut glider = after(
         Universe::new(&parse(GLIDER)).with_engine(Engine::Tiles),

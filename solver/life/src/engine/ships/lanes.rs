@@ -68,6 +68,10 @@ impl Lanes {
         true
     }
 
+    pub fn greatest_radius(&self) -> i64 {
+        self.velocities.iter().map(|it| it.1).fold(0, i64::max)
+    }
+
     pub fn insert(&mut self, id: u32, course: Course) {
         self.entries.extend(entries(&self.velocities, id, course));
     }

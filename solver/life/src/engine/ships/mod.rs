@@ -28,6 +28,10 @@ use occupancy::Occupancy;
 pub(super) const MAX_FLIGHT: u64 = 1 << 54;
 /// The generations between two searches for ships. A shorter run is not searched at all.
 const SEARCH_INTERVALS: RangeInclusive<u64> = 64..=4096;
+/// The side of the largest single ship, which is the heavyweight spaceship, and of a flotilla. That is
+/// a few ships that fly too close together to be taken off one by one.
+const SHIP_SIDE: i64 = 7;
+const FLOTILLA_SIDE: i64 = 20;
 /// In tile steps: looking at a tile for a ship, checking on a ship, filing a new one, and moving a tile.
 const LOOK_WORK: u64 = 12;
 const CHECK_WORK: u64 = 12;
@@ -174,7 +178,12 @@ impl Ships {
     /// Takes off the ships that have room around them, and returns the work done.
     fn search(&mut self, tiles: &mut Tiles, kernel: &Kernel) -> u64 {
         let (period, mut found, mut looks) = (self.clock / PERIOD, Vec::new(), 0);
-        tiles.take_isolated(kernel, MAX_POPULATION, |shape| {
+        // A flotilla makes every lane of its velocity wider, so it is left until little else is found.
+        let side = match self.search_interval == *SEARCH_INTERVALS.end() {
+            true => FLOTILLA_SIDE,
+            false => SHIP_SIDE,
+        };
+        tiles.take_isolated(kernel, (MAX_POPULATION, side), |shape| {
             looks += 1;
             let ship = shape.and_then(|it| self.trajectories.find(it, kernel));
             let is_in_range = |it: Cell| it.x.unsigned_abs().max(it.y.unsigned_abs()) < MAX_FLIGHT;
@@ -258,8 +267,9 @@ impl Ships {
                 0 => tiles.gap_around(ship.trajectory.bounds.plus(ship.place_in(period))),
                 free => free * CORE - course.radius,
             };
-            // A meeting may begin a ship's width from its tile.
-            let to_meetings = (self.meetings.clearance(tile, ship.clearance) * CORE) - CORE / 2;
+            // A meeting may begin this far from its tile.
+            let reach = course.radius + self.lanes.greatest_radius() + CORE / 4;
+            let to_meetings = self.meetings.clearance(tile, ship.clearance) * CORE - reach;
             let periods = ship.trajectory.safe_periods(to_cells.min(to_meetings));
             if periods > 0 {
                 self.due.push(Reverse((period + periods, id)));

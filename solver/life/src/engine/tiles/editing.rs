@@ -8,9 +8,8 @@ use crate::engine::Kernel;
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell};
 
-/// The largest object that is looked for, which is the heavyweight spaceship, and the free cells that
-/// it needs on every side.
-const MAX_SIDE: i64 = 7;
+/// The largest object that can be looked for, and the free cells that it needs on every side.
+const MAX_SIDE: i64 = 20;
 const MARGIN: i64 = 7;
 
 /// A handle to a tile, valid until the next step.
@@ -89,12 +88,12 @@ impl Tiles {
         })
     }
 
-    /// Looks in each tile that has just changed, and has at most `most` cells, for a small object
-    /// with room around it. Passes what it finds to `take`, and removes it if that returns `true`.
+    /// Looks in each tile that has just changed, and has at most `most` cells, for an object of up to
+    /// `side` across with room around it. Passes what it finds to `take`, and removes it if that returns `true`.
     pub fn take_isolated(
         &mut self,
         kernel: &Kernel,
-        most: u32,
+        (most, side): (u32, i64),
         mut take: impl FnMut(Option<Shape>) -> bool,
     ) {
         self.population(kernel);
@@ -112,7 +111,10 @@ impl Tiles {
                     break;
                 };
                 let seed = Cell::new(born.row(y).trailing_zeros().into(), y);
-                let found = self.isolated_object(self.grid.places[index].times(CORE).plus(seed));
+                let found = self.isolated_object(
+                    self.grid.places[index].times(CORE).plus(seed),
+                    side.min(MAX_SIDE),
+                );
                 let bounds = found.as_ref().and_then(Shape::bounds);
                 match (take(found), bounds) {
                     (true, Some(bounds)) => self.clear_box(bounds),
@@ -122,19 +124,19 @@ impl Tiles {
         }
     }
 
-    /// The cells near the live cell `seed`, if they fit in a small box with a free margin.
-    fn isolated_object(&self, seed: Cell) -> Option<Shape> {
-        const REACH: i64 = MAX_SIDE - 1 + MARGIN;
-        let window = Bounds::of([seed])?.grown(REACH);
-        let mut rows = [0u64; 2 * REACH as usize + 1];
+    /// The cells near the live cell `seed`, if they fit in a square of this `side` with a free margin.
+    fn isolated_object(&self, seed: Cell, side: i64) -> Option<Shape> {
+        let reach = side - 1 + MARGIN;
+        let window = Bounds::of([seed])?.grown(reach);
+        let mut rows = [0u64; 2 * (MAX_SIDE + MARGIN) as usize];
         for (index, at) in self.tiles_in(window) {
             let (block, offset) = (&self.grid.cells[index], at.minus(window.first));
-            for y in (-offset.y).max(0)..CORE.min(2 * REACH + 1 - offset.y) {
+            for y in (-offset.y).max(0)..CORE.min(2 * reach + 1 - offset.y) {
                 rows[(y + offset.y) as usize] |=
                     block.row(y) << offset.x.max(0) >> (-offset.x).max(0);
             }
         }
-        let mut inner = Bounds::of([Cell::new(REACH, REACH)])?;
+        let mut inner = Bounds::of([Cell::new(reach, reach)])?;
         loop {
             let Bounds { first, last } = inner.grown(MARGIN);
             let mask = (2 << last.x) - (1 << first.x);
@@ -154,8 +156,7 @@ impl Tiles {
                 near.for_each(|(y, bits)| shape.push(window.first.y + y, window.first.x, bits));
                 return Some(shape);
             }
-            inner =
-                Some(found).filter(|it| it.size().iter().all(|&side| side <= MAX_SIDE as u64))?;
+            inner = Some(found).filter(|it| it.size().iter().all(|&it| it <= side as u64))?;
         }
     }
 
