@@ -34,18 +34,30 @@ near_misses() {
 near_misses --figures 3000 --style lattice >"$scratch/near.csv"
 near_misses --figures 1000 --style slid >"$scratch/near-slid.csv"
 near_misses --figures 1000 --noise 0.02 >"$scratch/near-noisy.csv"
+# Each at an angle and a scale of its own, so that only the tolerant search applies.
+awk -F'"' 'BEGIN { srand(1); print "wkt" } NR > 1 {
+    angle = 6.283 * rand(); scale = 1 + 99 * rand(); c = scale * cos(angle); s = scale * sin(angle)
+    for (moved = ""; match($2, /-?[0-9.]+ -?[0-9.]+/); $2 = substr($2, RSTART + RLENGTH)) {
+        split(substr($2, RSTART, RLENGTH), at, " ")
+        point = sprintf("%.6f %.6f", c * at[1] - s * at[2], s * at[1] + c * at[2])
+        moved = moved substr($2, 1, RSTART - 1) point
+    }
+    print "\"" moved $2 "\""
+}' "$scratch/near.csv" >"$scratch/near-turned.csv"
 
 echo "| Work | Records | CPU seconds | Peak MB |"
 echo "| --- | --- | --- | --- |"
 if [ -n "${PARLOR_CORPUS:-}" ]; then
     real=$PARLOR_CORPUS/tangram/real.csv
-    row "Real figures, five times over" solve "$real" "$real" "$real" "$real" "$real"
+    mapfile -t copies < <(yes "$real" | head -n 20)
+    row "Real figures, twenty times over" solve "${copies[@]}"
 fi
 row "Generated figures" solve "$scratch/mixed.csv"
 row "The same on the lattice" solve "$scratch/lattice.csv"
 row "The same with noise of 0.02" solve "$scratch/noisy.csv"
 row "Near misses" solve "$scratch/near.csv"
 row "Near misses, exactly" solve "$scratch/near.csv" --tolerance 0
+row "Near misses, turned and scaled" solve "$scratch/near-turned.csv"
 row "Near misses, slid" solve "$scratch/near-slid.csv"
 row "Near misses with noise of 0.02" solve "$scratch/near-noisy.csv"
 row "Counting on the lattice" solve "$scratch/lattice.csv" --count

@@ -132,7 +132,7 @@ pub struct ClassifyFlags {
     /// Call a pattern undecided if it has not settled by this generation [default: 2^56]
     #[arg(long, value_name = "N", value_parser = parse_count::<u64>)]
     max_generations: Option<u64>,
-    /// Allow this many times the usual work on one pattern, which is a few seconds
+    /// Allow this many times the usual work on one pattern before it is called undecided
     #[arg(long, value_name = "TIMES")]
     #[arg(default_value_t = classify::Request::default().effort)]
     effort: u32,
@@ -192,8 +192,8 @@ pub struct Run {
     /// How many generations to run, such as 5000, 1e6 or 2^30; at most 2^120
     #[arg(long, value_name = "N", value_parser = parse_count::<u128>)]
     generations: u128,
-    /// Write the last generation: as plaintext to a .cells file, as macrocell to .mc, or else as
-    /// RLE; gzipped if the name then ends in .gz
+    /// Write the last generation to a .rle, .cells (plaintext) or .mc (macrocell) file; add .gz to
+    /// the name to compress it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Which engine runs it; results never depend on that
@@ -218,8 +218,8 @@ pub struct Census {
     /// A rule such as B36/S23 or B2-a/S12
     #[arg(long, default_value_t = census::Request::default().rule)]
     rule: Rule,
-    /// Print only every object, or those found at most once in 10,000 soups, or the soups that took
-    /// longest to settle [default: objects, and in a table the other two below it]
+    /// Print just one list: all the objects, those found at most once in 10,000 soups, or the soups
+    /// that took longest to settle [default: objects; a table shows all three]
     #[arg(long, ignore_case = true, value_parser = one_of(List::ALL, List::name))]
     list: Option<List>,
 }

@@ -14,11 +14,23 @@ const USED: [&str; 3] = [
 ];
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
-    let docs = fs::read_dir(Path::new(TOP).join("docs")).unwrap();
-    let paths = docs.map(|entry| entry.unwrap().path());
+    let docs = ["docs", "docs/guides"].map(|it| fs::read_dir(Path::new(TOP).join(it)).unwrap());
+    let paths = docs.into_iter().flatten().map(|it| it.unwrap().path());
     (paths.filter(|path| path.is_file()))
         .chain([Path::new(TOP).join("README.md")])
         .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+}
+
+/// The name and contents of each block that follows a sentence ending in "as `NAME`:".
+fn files_to_save(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.match_indices("`:\n\n```").filter_map(|(at, mark)| {
+        let name = page[..at]
+            .rsplit_once('`')
+            .filter(|it| it.0.ends_with(" as "))?
+            .1;
+        let block = page[at + mark.len()..].split_once('\n')?.1;
+        Some((name, block.split_once("```")?.0))
+    })
 }
 
 /// Runs each chosen page's examples in order, in a folder of that page's own.
@@ -41,6 +53,9 @@ fn run_examples(is_chosen: impl Fn(&str) -> bool) {
                 sandbox.write(&copy, fs::read(entry.path()).unwrap_or_default());
             }
         }
+        for (file, contents) in files_to_save(&text) {
+            sandbox.write(&format!("{name}.in/{file}"), contents);
+        }
         cases.case(sandbox.path(&format!("{name}.md")));
     }
     assert!(count > 0);
@@ -48,7 +63,7 @@ fn run_examples(is_chosen: impl Fn(&str) -> bool) {
 }
 
 fn needs_python(page: &str) -> bool {
-    (page.lines()).any(|line| line.starts_with("$ ") && line.contains("python"))
+    (page.lines()).any(|line| line.starts_with("$ ") && line.contains(".py"))
 }
 
 #[test]

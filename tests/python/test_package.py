@@ -18,7 +18,7 @@ import parlor
 from parlor import life, spoof, tangram
 
 PARLOR = Path(sys.executable).with_name("parlor")
-MANUAL = Path(__file__).resolve().parents[2] / "docs/python.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs"
 ENDLESS = [
     "spoof.solve(players=5, target=0, progress=tell)",
     "spoof.tournament(['honest', 'random'], games=10**10, progress=tell)",
@@ -180,7 +180,8 @@ def test_annotated_fields_are_real_and_public_names_are_documented():
 
 
 @pytest.mark.filterwarnings("ignore::parlor.ParlorWarning")
-def test_the_manual_s_examples_run():
-    examples = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
-    assert len(examples) > 5
+@pytest.mark.parametrize("page", ["python.md", "guides/agent.md"])
+def test_the_manual_s_examples_run(page):
+    examples = re.findall(r"```python\n(.*?)```", (MANUAL / page).read_text(), re.DOTALL)
+    assert len(examples) > 3
     exec("\n".join(examples), {"__name__": "manual"})  # noqa: S102 - they are our own

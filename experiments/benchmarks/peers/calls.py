@@ -23,7 +23,7 @@ def compare(work: str, file: Path, generations: int) -> Row:
     ours, our_population = time_call(lambda: run)
     theirs, their_population = python_lifelib(file, generations)
     require_equal(work, our_population, their_population)
-    return Row(f"{work}, from Python", Ours(ours, None, []), "python-lifelib", theirs, 1)
+    return Row(f"{work}, from Python", Ours(ours, None, []), "python-lifelib", theirs)
 
 
 def rows(scratch: Path) -> Iterator[Row]:

@@ -4,12 +4,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
 import calls
+import engines
 import life
 import spoof
 import streams
-import tangram
 import threads
 from timing import Disagreement, Row
 
@@ -18,8 +19,9 @@ GAMES = {
     "streams": streams.rows,
     "calls": calls.rows,
     "spoof": spoof.rows,
-    "tangram": tangram.rows,
 }
+# Two times that differ by less than this factor cannot be told apart.
+NOISE = 1.1
 
 
 def milliseconds(seconds: float) -> str:
@@ -28,19 +30,17 @@ def milliseconds(seconds: float) -> str:
 
 def line(row: Row) -> str:
     ratio = row.theirs / row.ours.cpu
-    target = "" if row.target is None else f"{row.target:g}×"
-    if ratio < (row.target or 1):
-        target += " **missed**" if row.target else "**peer ahead**"
+    lead = f"parlor, {ratio:.1f}×" if ratio > 1 else f"**the peer, {1 / ratio:.1f}×**"
     megabytes = "" if row.ours.megabytes is None else f"{row.ours.megabytes:.0f}"
     cells = [row.work, milliseconds(row.ours.cpu), megabytes]
-    cells += [row.peer, milliseconds(row.theirs), f"{ratio:.2f}×"]
-    return f"| {' | '.join([*cells, target])} |"
+    cells += [row.peer, milliseconds(row.theirs), "level" if 1 / NOISE < ratio < NOISE else lead]
+    return f"| {' | '.join(cells)} |"
 
 
 def lines(parts: list[str], scratch: Path) -> Iterator[str]:
     if games := [GAMES[part] for part in parts if part in GAMES]:
-        yield "| Work | parlor, ms | Peak MB | Peer | Peer, ms | Ratio | Target |"
-        yield "| --- | ---: | ---: | --- | ---: | ---: | --- |"
+        yield "| Work | parlor, ms | Peak MB | Peer | Peer, ms | Faster |"
+        yield "| --- | ---: | ---: | --- | ---: | --- |"
         for rows in games:
             yield from map(line, rows(scratch))
         yield ""
@@ -49,10 +49,18 @@ def lines(parts: list[str], scratch: Path) -> Iterator[str]:
         yield "| --- | ---: | ---: | ---: |"
         for work, one, two in threads.rows(scratch):
             yield f"| {work} | {milliseconds(one)} | {milliseconds(two)} | {one / two:.2f}× |"
+        yield ""
+    if "engines" in parts:
+        ratios = list(engines.ratios())
+        within = [sum(ratio <= most for ratio in ratios) for most in (1.2, 2)]
+        yield "| Runs | Median | Within 1.2× | Within 2× | Worst |"
+        yield "| ---: | ---: | ---: | ---: | ---: |"
+        cells = [len(ratios), f"{median(ratios):.2f}×", *within, f"{max(ratios):.1f}×"]
+        yield f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> int:
-    known = [*GAMES, "threads"]
+    known = [*GAMES, "threads", "engines"]
     parts = sys.argv[1:] or known
     if not set(parts) <= set(known):
         print(f"the parts are {', '.join(known)}", file=sys.stderr)

@@ -5,7 +5,6 @@ import json
 import os
 import random
 import tarfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,8 @@ from timing import (
     Ours,
     Row,
     parlor,
-    require_close,
     require_equal,
+    run_once,
     time_call,
     time_parlor,
     time_process,
@@ -27,7 +26,6 @@ GOLLY = Path("/usr/share/golly/Patterns/Life")
 BREEDER = GOLLY / "Breeders/breeder.lif"
 BASELINE = Path(os.environ["PEERS"]) / "lifelib_baseline"
 SOUPS = 20_000
-BOAT, GLIDER = "xs5_253", "xq4_153"
 
 
 def as_rle(source: str | Path, file: Path) -> Path:
@@ -78,35 +76,33 @@ def runs(scratch: Path) -> Iterator[Row]:
     soup.write_text("".join("".join(chance.choices(".O", k=2048)) + "\n" for _ in range(2048)))
     machine = GOLLY / "Signal-Circuitry/Turing-Machine-3-state.rle"
     quick, hashed, tiles, python = PEERS
-    cases: list[tuple[str, str | Path, int, dict[str, float | None]]] = [
-        ("Random 2048 × 2048 to 1,000", soup, 1000, {tiles: 3, quick: None}),
-        ("Lidka to 30,000", "lidka", 30_000, {tiles: 1.5, quick: None}),
-        ("R-pentomino to 1103", "r-pentomino", 1103, {quick: 2}),
-        ("Acorn to 5206", "acorn", 5206, {quick: 2, tiles: None}),
-        ("Gosper gun to 2^30", "gosper-gun", 1 << 30, {hashed: 2}),
-        ("Breeder to 2^20", BREEDER, 1 << 20, {hashed: 2}),
-        ("Turing machine to 2^20", machine, 1 << 20, {python: 1, hashed: None}),
+    cases: list[tuple[str, str | Path, int, list[str]]] = [
+        ("Random 2048 × 2048 to 1,000", soup, 1000, [tiles, quick]),
+        ("Lidka to 30,000", "lidka", 30_000, [tiles, quick]),
+        ("R-pentomino to 1103", "r-pentomino", 1103, [quick]),
+        ("Acorn to 5206", "acorn", 5206, [quick, tiles]),
+        ("Gosper gun to 2^30", "gosper-gun", 1 << 30, [hashed]),
+        ("Breeder to 2^20", BREEDER, 1 << 20, [hashed]),
+        ("Turing machine to 2^14", machine, 1 << 14, [python, hashed]),
+        ("Turing machine to 2^20", machine, 1 << 20, [python, hashed]),
     ]
-    for work, source, generations, targets in cases:
+    for work, source, generations, peers in cases:
         file = as_rle(source, scratch / "pattern.rle")
         ours = time_parlor("life", "run", file, "--generations", generations)
-        for peer, target in targets.items():
+        for peer in peers:
             seconds, population = PEERS[peer](file, generations)
             require_equal(f"{work}, {peer}", int(ours.records[0]["population"]), population)
-            yield Row(work, ours, peer, seconds, target)
+            yield Row(work, ours, peer, seconds)
 
 
 def census() -> Row:
     ours = time_parlor("life", "census", "--soups", SOUPS, "--soup-prefix", "ash_")
     run = time_process([BASELINE, "census", "ash_", SOUPS, 20])
-    our_counts = Counter({record["apgcode"]: record["count"] for record in ours.records})
-    their_counts = Counter(json.loads(run.output))
-    # The baseline takes some boats for gliders, as both have five cells.
-    for counts in (our_counts, their_counts):
-        counts[GLIDER] += counts.pop(BOAT)
-    for code, count in our_counts.most_common(20):
-        require_close(f"The census of {code}", count, their_counts[code], max(2, count / 10_000))
-    return Row(f"Census of {SOUPS:,} soups", ours, "lifelib tiles", run.cpu, 1.5)
+    # The timed run cuts corners, and gets a few counts wrong. The careful one must agree exactly.
+    careful = run_once([BASELINE, "census", "ash_", SOUPS, 200, "careful"])
+    counts = {record["apgcode"]: record["count"] for record in ours.records}
+    require_equal("The census", counts, json.loads(careful.output))
+    return Row(f"Census of {SOUPS:,} soups", ours, "lifelib tiles", run.cpu)
 
 
 def classify(title: str, sources: list[str] | list[Path], scratch: Path) -> Row:
@@ -124,7 +120,7 @@ def classify(title: str, sources: list[str] | list[Path], scratch: Path) -> Row:
 
     seconds, fates = time_call(prepare)
     check_fates(ours, fates, sources)
-    return Row(f"Classifying {len(cells):,} {title}", ours, "python-lifelib", seconds, 10)
+    return Row(f"Classifying {len(cells):,} {title}", ours, "python-lifelib", seconds)
 
 
 def check_fates(ours: Ours, fates: list[dict[str, Any]], sources: list[str] | list[Path]) -> None:

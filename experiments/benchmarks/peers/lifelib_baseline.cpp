@@ -1,6 +1,6 @@
 // Drives lifelib's tile engine and object separator, which python-lifelib ships as C++ headers.
 //
-//   lifelib_baseline census PREFIX SOUPS PATIENCE
+//   lifelib_baseline census PREFIX SOUPS PATIENCE [careful]
 //   lifelib_baseline tiles EVEN_GENERATIONS < body.rle
 #include <fstream>
 #include <sstream>
@@ -11,7 +11,8 @@ using Tiles = apg::upattern<apg::VTile28, 28, 28>;
 using Tally = std::map<std::string, int64_t>;
 
 // Counts the ash once the population has held still, sampled every 12 generations, for `patience` samples.
-static bool count_ash(Tiles &u, int patience, int trail, apg::classifier &c, Tally &total) {
+// The shortcut for small objects is faster, but takes about one boat in 500 for a glider.
+static bool count_ash(Tiles &u, int patience, bool shortcut, int trail, apg::classifier &c, Tally &total) {
     for (int attempt = 0; attempt < 4; attempt++, patience *= 4, trail *= 4) {
         int step = attempt ? 120 : 12, last = -1, held = 0;
         for (int i = 0; held < patience && !(i && u.modified.empty()); i++) {
@@ -29,7 +30,7 @@ static bool count_ash(Tiles &u, int patience, int trail, apg::classifier &c, Tal
         apg::copycells(&u, &ash);
         Tally found;
         c.gmax = 1024 << 2 * attempt;
-        c.deeppurge(found, ash, nullptr, true, true);
+        c.deeppurge(found, ash, nullptr, shortcut, true);
         apg::bitworld gliders;
         ash.to_bitworld(gliders, 0);
         if (int64_t n = gliders.population() / 5 + u.glider_count) found["xq4_153"] += n;
@@ -50,7 +51,7 @@ static void print(const Tally &tally) {
     std::cout << "}" << std::endl;
 }
 
-int main(int, char **argv) {
+int main(int argc, char **argv) {
     std::string mode = argv[1];
     if (mode == "tiles") {  // tiles EVEN_GENERATIONS < RLE body
         std::stringstream body;
@@ -63,13 +64,13 @@ int main(int, char **argv) {
     }
     apg::lifetree<uint32_t, 1> tree(100);
     apg::classifier c(&tree, "b3s23");
-    Tally total;  // census PREFIX SOUPS PATIENCE
+    Tally total;
     for (long i = 0; i < atol(argv[3]); i++) {
         Tiles u;
         auto soup = apg::hashsoup(argv[2] + std::to_string(i), "C1");
         u.insertPattern(soup);
         u.extremal_mask = 15;
-        if (!count_ash(u, atoi(argv[4]), 12, c, total)) total["unsettled"]++;
+        if (!count_ash(u, atoi(argv[4]), argc < 6, 12, c, total)) total["unsettled"]++;
     }
     print(total);
 }

@@ -99,8 +99,8 @@ def solving(scratch: Path) -> Iterator[Row]:
     parlor(*command, "--save", policy)
     require_close("NashConv", ours.records[0]["nash_conv"], their_nash_conv(game, policy), 1e-9)
     work = f"A round of 3 to NashConv {target:.3f}"
-    yield Row(work, ours, "OpenSpiel CFR+", seconds, 100)
-    yield Row(work, ours, "LiteEFG predictive CFR+", predictive_cfr(game, target, scratch), None)
+    yield Row(work, ours, "OpenSpiel CFR+", seconds)
+    yield Row(work, ours, "LiteEFG predictive CFR+", predictive_cfr(game, target, scratch))
 
 
 def random_play(scratch: Path) -> Row:
@@ -124,7 +124,7 @@ def random_play(scratch: Path) -> Row:
         payoffs.count([0.5, 0.5]),
         3 * math.sqrt(THEIR_ROUNDS),
     )
-    return Row(f"{ROUNDS:,} random rounds", ours, "OpenSpiel", seconds * ROUNDS / THEIR_ROUNDS, 30)
+    return Row(f"{ROUNDS:,} random rounds", ours, "OpenSpiel", seconds * ROUNDS / THEIR_ROUNDS)
 
 
 def rows(scratch: Path) -> Iterator[Row]:

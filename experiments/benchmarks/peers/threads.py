@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from tangram import generate
-from timing import PARLOR, Word, parlor, require_equal, run_once
+from timing import CORPUS, PARLOR, Word, parlor, require_equal, run_once
 
 # The two take turns, so that a machine whose speed drifts favours neither.
 TURNS = 7
@@ -13,7 +12,8 @@ TURNS = 7
 
 def rows(scratch: Path) -> Iterator[tuple[str, float, float]]:
     """Each job with its median seconds on one thread and on two."""
-    figures = generate(scratch / "figures.csv", "--figures", 10_000)
+    figures = scratch / "figures.csv"
+    figures.write_text(parlor("tangram", "generate", "--figures", 10_000, "--format", "csv"))
     patterns = scratch / "polyominoes.csv"
     patterns.write_text(parlor("life", "enumerate", "--size", 10, "--format", "csv"))
     bots = ["--bot", "nash", "--bot", "honest", "--bot", "random"]
@@ -24,6 +24,9 @@ def rows(scratch: Path) -> Iterator[tuple[str, float, float]]:
         "Three bots, 500,000 games a table": ["spoof", "tournament", *bots, "--games", 500_000],
         "The zoo, 100 games a table": ["spoof", "tournament", "--bot", "zoo", "--games", 100],
     }
+    if CORPUS:
+        real = [CORPUS / "tangram/real.csv"] * 10
+        jobs["The 1,009 real silhouettes, ten times over"] = ["tangram", "solve", *real]
     for work, words in jobs.items():
         command: list[Word] = [PARLOR, *words, "--format", "json", "--threads"]
         runs = [run_once([*command, threads]) for threads in (1, 2) * TURNS]

@@ -39,13 +39,16 @@ class Ours:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the table. `peer` may be a speed to beat, and `target` is the least ratio."""
+    """A line of the table."""
 
     work: str
     ours: Ours
     peer: str
     theirs: float
-    target: float | None
+
+
+class Failure(Exception):
+    """A program has exited with an error."""
 
 
 class Disagreement(Exception):
@@ -76,7 +79,7 @@ def run_once(command: Sequence[Word], stdin: Path | None = None) -> Run:
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode != 0:
             errors.seek(0)
-            raise RuntimeError(f"{words} exited with {child.returncode}: {errors.read().decode()}")
+            raise Failure(f"{words} exited with {child.returncode}: {errors.read().decode()}")
         output.seek(0)
         return Run(usage.ru_utime + usage.ru_stime, wall, output.read().decode())
 

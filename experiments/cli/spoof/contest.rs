@@ -13,12 +13,9 @@ use crate::session::{Session, Status};
 use crate::terminal::tell;
 
 /// Rank the programs and policy tables of a folder, and write pages to hand out
-///
-/// This runs the folder's programs unconfined, with all your rights. Use --wrapper to put them in a
-/// sandbox.
 #[derive(Args)]
 #[command(after_help = "\
-The folder's programs run unconfined, with all your rights, unless --wrapper confines them.
+The folder's programs run unconfined, with all your rights, unless --wrapper puts them in a sandbox.
 
 The pages go to --out, by default `contest-results`. Run the command again after a kill, or with new
 or changed entries, and only the tables that are missing are played.

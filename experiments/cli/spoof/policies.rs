@@ -21,6 +21,10 @@ use crate::terminal::tell;
 /// Find an equilibrium of the whole game, certified by an exact best response
 #[derive(Args)]
 #[command(after_help = "\
+NashConv is the sum of what each player could gain by changing its own play. It is 0 at an
+equilibrium. Without --target, a solve aims at 1e-9, 1e-5, 1e-2, 2e-2 and 1e-1 for 2 to 6 players.
+With --on-hit leave, the last three are 1e-3, 1e-3 and 1e-2.
+
 Ctrl-C, like --time-limit, ends the search and keeps the best policy so far.
 --resume goes on from the run in --out, or else from the policy in --save.
 
@@ -41,7 +45,6 @@ pub struct Solve {
     #[arg(value_parser = one_of(CfrVariant::ALL, CfrVariant::name))]
     cfr_variant: CfrVariant,
     /// Work until NashConv is at most this, and exit with status 1 if it is not
-    /// [default aim, by players: 1e-9, 1e-5, 1e-2, 2e-2, 1e-1; with --on-hit leave, 1e-3, 1e-3, 1e-2 from 4]
     #[arg(long, value_name = "NASHCONV", allow_negative_numbers = true)]
     #[arg(value_parser = parse_decimal)]
     target: Option<f64>,
