@@ -4,7 +4,7 @@
 #   experiments/benchmarks/tangram.sh
 #
 # Needs GNU time. PARLOR names a binary to use in place of a fresh release build, and PARLOR_CORPUS
-# adds a row for the real figures.
+# adds the rows for real figures.
 source "$(dirname "$0")/prelude.sh"
 
 # Takes a label and the arguments of `parlor tangram`, and reports the best of RUNS runs.
@@ -13,7 +13,7 @@ row() {
     shift
     for _ in $(seq "${RUNS:-3}"); do
         /usr/bin/time --quiet -f '%U %S %M' "$PARLOR" tangram "$@" --threads 1 --format json \
-            2>&1 >"$scratch/records" | tail -n 1
+            2>&1 >"$scratch/records" | tail -n 1 || [ $? = 1 ] # A picture may be undecided.
     done | awk '{ print $1 + $2, $3 }' | sort -n | sed -n 1p >"$scratch/usage"
     read -r seconds kilobytes <"$scratch/usage"
     echo "| $label | $(wc -l <"$scratch/records") | $seconds | $((kilobytes / 1000)) |"
@@ -51,6 +51,7 @@ if [ -n "${PARLOR_CORPUS:-}" ]; then
     real=$PARLOR_CORPUS/tangram/real.csv
     mapfile -t copies < <(yes "$real" | head -n 20)
     row "Real figures, twenty times over" solve "${copies[@]}"
+    row "Photographs of real pieces" solve "$PARLOR_CORPUS/tangram/photographs" --straighten
 fi
 row "Generated figures" solve "$scratch/mixed.csv"
 row "The same on the lattice" solve "$scratch/lattice.csv"
@@ -60,6 +61,7 @@ row "Near misses, exactly" solve "$scratch/near.csv" --tolerance 0
 row "Near misses, turned and scaled" solve "$scratch/near-turned.csv"
 row "Near misses, slid" solve "$scratch/near-slid.csv"
 row "Near misses with noise of 0.02" solve "$scratch/near-noisy.csv"
+row "The pictures of the tests, in many styles" solve tests/data/tangram-pictures
 row "Counting on the lattice" solve "$scratch/lattice.csv" --count
 row "Pentagons" enumerate pentagons
 RUNS=1 row "Snug figures, the total" enumerate snug --total

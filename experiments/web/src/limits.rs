@@ -1,4 +1,4 @@
-//! How much the server takes on. The manual's page on the browser states these.
+//! How much the server takes on. The manual's page on limits states these.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
