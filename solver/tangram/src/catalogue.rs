@@ -23,7 +23,8 @@ pub struct Entry {
     pub name: &'static str,
     /// Its group, such as `boats`.
     pub group: &'static str,
-    /// Its outline, for [`Silhouette::from_wkt`](crate::Silhouette::from_wkt).
+    /// Its outline, for [`Silhouette::from_wkt`](crate::Silhouette::from_wkt). It is written exactly,
+    /// with `√2`, so other readers need [`Silhouette::to_wkt`](crate::Silhouette::to_wkt).
     pub wkt: &'static str,
 }
 

@@ -23,6 +23,7 @@ pub struct SyntaxError {
 }
 
 /// A place in a text. Every method skips leading white space.
+#[derive(Clone, Copy)]
 struct Cursor<'a> {
     text: &'a str,
     rest: &'a str,

@@ -1,7 +1,10 @@
 //! Well-known text. Read here rather than by the `wkt` crate, whose errors have no position and
 //! which accepts trailing junk and infinite numbers.
 
+use std::f64::consts::SQRT_2;
+
 use super::{Coordinate, Cursor, MAX_DEPTH, SyntaxError};
+use crate::search::exact::Surd;
 
 type Polygon = Vec<Vec<[Coordinate; 2]>>;
 
@@ -42,7 +45,7 @@ fn extra_ordinates(cursor: &mut Cursor) -> usize {
 fn polygon(cursor: &mut Cursor, extra: usize) -> Result<Polygon, SyntaxError> {
     list(cursor, |cursor| {
         list(cursor, |cursor| {
-            let point = [cursor.number()?, next_ordinate(cursor)?];
+            let point = [ordinate(cursor)?, next_ordinate(cursor)?];
             (0..extra).try_for_each(|_| next_ordinate(cursor).map(drop))?;
             Ok(point)
         })
@@ -53,8 +56,29 @@ fn polygon(cursor: &mut Cursor, extra: usize) -> Result<Polygon, SyntaxError> {
 fn next_ordinate(cursor: &mut Cursor) -> Result<Coordinate, SyntaxError> {
     match cursor.rest.starts_with(['+', '-']) {
         true => Err(cursor.error("a space")),
-        false => cursor.number(),
+        false => ordinate(cursor),
     }
+}
+
+/// A number, or beyond the standard an exact one like `0.5√2` or `3-1√2`.
+fn ordinate(cursor: &mut Cursor) -> Result<Coordinate, SyntaxError> {
+    let first = cursor.number()?;
+    let mut ahead = *cursor;
+    let (whole, roots) = match ahead.rest.starts_with(['+', '-']) {
+        true => (Some(first), ahead.number().unwrap_or(first)),
+        false => (None, first),
+    };
+    let is_whole_root =
+        |rest: &&str| !rest.starts_with(|it: char| it.is_ascii_digit() || it == '.');
+    let Some(rest) = ahead.rest.strip_prefix("√2").filter(is_whole_root) else {
+        return Ok(first);
+    };
+    cursor.rest = rest;
+    let whole = whole.unwrap_or_else(|| 0.0.into());
+    Ok(Coordinate {
+        value: whole.value + roots.value * SQRT_2,
+        exact: whole.exact + roots.exact * Surd::ROOT_2,
+    })
 }
 
 fn list<T>(

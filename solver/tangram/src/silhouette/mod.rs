@@ -115,7 +115,8 @@ impl Silhouette {
     /// `GEOMETRYCOLLECTION` of them.
     ///
     /// A polygon's later rings are holes, and one that crosses its shell is an error. One that lies
-    /// clear of the rest of its polygon is a separate part.
+    /// clear of the rest of its polygon is a separate part. A coordinate may be written exactly, like
+    /// `0.5√2` or `3-1√2`.
     pub fn from_wkt(text: &str) -> Result<Self, SilhouetteError> {
         Self::read(parse_wkt(text)?, LaterRings::HolesOrClear)
     }

@@ -24,6 +24,9 @@ use crate::{Placed, Silhouette, explain, verify};
 /// 60 figures that had a known fit.
 pub(crate) const MAX_INFEASIBLE_TOLERANCE: f64 = 0.06;
 
+/// A miss of up to this is taken for the rounding of a figure's coordinates.
+const ROUNDING_TOLERANCE: f64 = 0.001;
+
 /// Decides whether all the pieces make `silhouette` without overlapping.
 ///
 /// An exactly written figure is searched exactly first. Any other, and one that has no exact
@@ -134,7 +137,23 @@ impl<'a> Solver<'a> {
         };
         self.exact = matches!(verdict, Verdict::Infeasible(_))
             && (has_no_tiling || self.has_impossible_angle());
-        verdict
+        match verdict {
+            Verdict::Infeasible(_) if self.misses_only_by_rounding() => {
+                Verdict::Infeasible(Reason::Rounded(ROUNDING_TOLERANCE))
+            }
+            verdict => verdict,
+        }
+    }
+
+    /// Whether an exact tiling was asked of a figure with long decimals, and it all but has one.
+    fn misses_only_by_rounding(&self) -> bool {
+        let silhouette = self.target.silhouette;
+        let is_long = |exact: &ExactOutline| exact.scale as f64 * ROUNDING_TOLERANCE >= 1.0;
+        self.options.tolerance == Some(0.0) && silhouette.exact().is_none_or(is_long) && {
+            let mut looser = self.options.clone();
+            looser.tolerance = Some(ROUNDING_TOLERANCE);
+            solve(silhouette, &looser).verdict.pieces().is_some()
+        }
     }
 
     /// Whether rounding has raised the tolerance so far that a fit would mean nothing.

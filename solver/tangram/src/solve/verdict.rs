@@ -205,6 +205,11 @@ pub enum Reason {
         rounded_up(*.0)
     )]
     TooClose(f64),
+    /// A tolerance of 0 was asked for, and the figure fits only at this one.
+    #[error(
+        "there is no exact tiling, but the pieces fit at a tolerance of {0}, so the coordinates may be rounded"
+    )]
+    Rounded(f64),
     /// A figure of a picture fits, but only more loosely than is allowed.
     #[error(
         "the pieces fit only at a tolerance of {needed}{}",
