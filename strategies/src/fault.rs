@@ -92,7 +92,7 @@ impl FaultKind {
                 "Print one line for each `hide` and `call`, and no other. Send debugging output to standard error."
             }
             Self::Crash => {
-                "Look at its standard error. It must keep reading until its input ends, game after game."
+                "Look at its standard error for the cause. If there is none, check that it keeps reading after a game ends."
             }
             Self::ExitWithChild => {
                 "Find why the main process ends. A process that it starts should not share its output."

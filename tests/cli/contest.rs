@@ -301,4 +301,16 @@ fn the_python_and_javascript_starters_play_under_every_form() {
         );
     }
     assert_eq!(sandbox.run("spoof new-bot bot.c").status, 2);
+    sandbox.json("spoof new-bot alone.py", 0);
+    let bare = sandbox.run("spoof tournament --bot alone.py --bot nash");
+    assert!(bare.status == 2 && bare.stderr.contains("exec:COMMAND"));
+    if cfg!(unix) {
+        let command = "spoof tournament --bot exec:./alone.py --bot nash --games 5";
+        assert!(
+            sandbox
+                .json(command, 0)
+                .iter()
+                .all(|it| it["forfeits"] == 0)
+        );
+    }
 }

@@ -130,7 +130,7 @@ fn out_compares_methods_and_tables() {
         [
             "Convergence by method",
             "Seat value by table size",
-            "The value of each position"
+            "The value of each state"
         ]
         .iter()
         .all(|title| page.contains(title))

@@ -86,8 +86,9 @@ impl BotSettings {
         let file = context.read_policy(input)?;
         let (policy, coverage) = file.into_policy(rules, context.observer)?;
         let entrant = Entrant::from_policy(label, policy, rules);
+        let hint = "give the rule flags that it was made for, such as --tokens";
         let entrant =
-            entrant.map_err(|error| Error::Failed(format!("{}: {error}", input.name())))?;
+            entrant.map_err(|it| Error::Failed(format!("{}: {it}; {hint}", input.name())))?;
         Ok((entrant, coverage.map_or(0.0, |it| it.filled_chance)))
     }
 
@@ -138,7 +139,12 @@ impl BotSettings {
                 self.program(command, context)?,
             ))
         } else {
-            let entrant = Entrant::built_in(bot, rules).map_err(Error::request)?;
+            let hint = match self.folder.join(bot).is_file() {
+                true => "; for a file, write policy:FILE or 'exec:COMMAND'",
+                false => "",
+            };
+            let entrant = Entrant::built_in(bot, rules);
+            let entrant = entrant.map_err(|it| Error::request(format!("{it}{hint}")))?;
             Ok(entrant.labelled(label))
         }
     }

@@ -42,6 +42,15 @@ pub fn run(file: &Path, context: &Context) -> Result<StarterRecord> {
         .unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder).map_err(|cause| Error::write(folder, cause))?;
     context.guard.file(file)?.write(text.as_bytes())?;
+    // It has a `#!` line, so `exec:FILE` can then start it.
+    #[cfg(unix)]
+    file.metadata()
+        .and_then(|written| {
+            use std::os::unix::fs::PermissionsExt;
+            let mode = written.permissions().mode();
+            std::fs::set_permissions(file, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))
+        })
+        .map_err(|cause| Error::write(file, cause))?;
     let quoted = |text: &str| shlex::try_quote(text).unwrap_or_default().into_owned();
     let [name, folder] = [file, folder].map(|it| quoted(&it.to_string_lossy()));
     Ok(StarterRecord {

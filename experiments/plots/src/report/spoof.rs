@@ -22,7 +22,7 @@ pub fn section(report: &Report, files: &mut Files) -> Result<Markup> {
         p {
             "Each player has three tokens and hides any number of them in a fist. In turn, each \
              calls a different guess at the total. Whoever is right sets a token aside, and the \
-             first with none left wins. A position is written with the opener first: in 2-3 the \
+             first with none left wins. A state is written with the opener first: in 2-3 the \
              opener has two tokens and the other player three."
         }
         (best_play(&report.equilibrium, files)?)

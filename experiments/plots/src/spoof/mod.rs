@@ -164,7 +164,7 @@ pub fn profile(profile: &Profile) -> Result<Section> {
         p { "The play of " b { (profile.label) } ". " (words::rules(rules)) }
         p { (thumb) " " (crib_sheet(&profile.evaluated, &mut files)) }
         p {
-            "A position lists the tokens in calling order. Grey squares cannot occur, and " i { "never" }
+            "A state lists the tokens in calling order. Grey squares cannot occur, and " i { "never" }
             " means less than once in 2,000 if everyone plays so. "
             @if let Some((play, against)) = &profile.watched {
                 "These are its frequencies in " (play.rounds()) " rounds against " (against)
@@ -172,24 +172,24 @@ pub fn profile(profile: &Profile) -> Result<Section> {
                  arose are drawn as even play. "
             }
             @if !unlisted.is_empty() {
-                "The calls of the " (unlisted.len()) " rarest of the " (profile.leaks.len()) " positions are not shown here; "
+                "The calls of the " (unlisted.len()) " rarest of the " (profile.leaks.len()) " states are not shown here; "
                 code { "--state" } " draws any of them. "
             }
-            "Every position is in " (all) ", with how often it arises."
+            "Every state is in " (all) ", with how often it arises."
         }
         @for found in profile.leaks.iter().filter(|it| profile.states.contains(&it.state)) {
-            h2 { "Position " (found.state) }
+            h2 { "State " (found.state) }
             p { (how_often(found)) }
             @if let Some(round) = policy.round(found.state) { (state(policy, round, &mut files)?) }
         }
-        @if !listed.is_empty() { h2 { "Other positions, the commonest first" } }
+        @if !listed.is_empty() { h2 { "Other states, the commonest first" } }
         @for (found, round) in listed.iter().filter_map(|it| Some((it, policy.round(it.state)?))) {
             details {
                 summary { b { (found.state) } ". " (how_often(found)) }
                 div.gallery { @for caller in Caller::all(policy, round) { (caller.table("", &mut files)) } }
             }
         }
-        h2 { "All positions" }
+        h2 { "All states" }
         div.gallery { @for chart in charts { (chart.with_files(&mut files)?) } }
     };
     Ok(Section { html, files })

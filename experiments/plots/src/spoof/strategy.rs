@@ -91,8 +91,8 @@ pub fn state_values(evaluation: &Evaluation) -> Chart {
             rows: states.iter().map(row).collect(),
             measure: "value",
         };
-        let caption = "What the rest of the game is worth to each player, from each position.";
-        return grid.chart(name, "The value of each position", caption);
+        let caption = "What the rest of the game is worth to each player, from each state.";
+        return grid.chart(name, "The value of each state", caption);
     }
     let most = |seat: usize| {
         let held = states.iter().map(|entry| entry.state.tokens()[seat]);
@@ -114,7 +114,7 @@ pub fn state_values(evaluation: &Evaluation) -> Chart {
         rows: (1..=most(0)).map(row).collect(),
         measure: "value",
     };
-    let caption = "How often the player who calls first goes on to win, from each position.";
+    let caption = "How often the player who calls first goes on to win, from each state.";
     grid.chart(name, "The opener's chance of winning", caption)
 }
 
@@ -131,8 +131,8 @@ pub fn leaks(start: State, leaks: &[Leak]) -> Chart {
         rows: leaks.iter().map(row).collect(),
         measure: "gain",
     };
-    let caption = "What a player who knows this strategy gains in each position, in games, given \
-        how often the position arises. The squares add up to the NashConv.";
+    let caption = "What a player who knows this strategy gains in each state, in games, given \
+        how often the state arises. The squares add up to the NashConv.";
     let mut chart = grid.chart("leaks", "Where a best response gains", caption);
     // Rounding error must not look like a leak.
     chart.map.scale = Scale::UpTo(leaks.first().map_or(0.0, worst).max(0.01));

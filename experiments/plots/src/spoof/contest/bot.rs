@@ -79,8 +79,8 @@ fn habits(held: &Held, label: &str, review: &Review) -> Markup {
                 } } }
             } }
             p {
-                "A habit lets a rival guess the fist. Its cost is how many more rounds in 100 the rivals won than \
-                they would have against a random fist, of those where the habit could show. A cost of 0 or less means \
+                "A habit lets a rival guess the fist. Take 100 rounds in which it could show: its cost is how many \
+                more of them the rivals won than they would have against a random fist. A cost of 0 or less means \
                 that they did not make use of it. Habits overlap, so their costs do not add up."
             }
         }

@@ -84,7 +84,7 @@ fn leaderboard(held: &Held) -> Markup {
     html! {
         div.scroll { table.board {
             thead { tr {
-                th { "Rank" } th { "Could be" } th { "Bot" } th { "Score" } th { (percent(least)) " to " (percent(most)) }
+                th { "Rank" } th { "Could be" } th { "Bot" } th { "Score" } th { "On a scale of " (percent(least)) " to " (percent(most)) }
                 @if has_adjusted { th { "With less luck" } }
                 th { "Games" } th { "Forfeits" } th { "Unfinished" }
             } }
@@ -126,9 +126,9 @@ fn head_to_head(held: &Held) -> Markup {
     html! {
         h2 { "Head to head" }
         p {
-            "How often, in 100 games, the bot of each row finished ahead of the bot with each number. Level counts \
+            "How often, in 100 games, the bot of each row finished ahead of the bot with each number. A tie counts \
             half. A significant lead is " span.ahead { "bold on blue" } ", and a significant loss "
-            span.behind { "bold on orange" } ". Of the even pairs, about one in 20 is marked by chance."
+            span.behind { "bold on orange" } ". Two equal bots are marked by chance about one time in 20."
         }
         div.scroll { table.matrix {
             thead { tr { th {} @for number in 1..=held.standings.len() { th { (number) } } } }
