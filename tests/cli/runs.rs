@@ -229,6 +229,36 @@ fn shards_of_every_version_still_merge() {
 }
 
 #[test]
+fn a_tournament_of_the_first_release_goes_on_though_nash_has_changed() {
+    let (sandbox, name) = (Sandbox::new(), "shard-1-of-2.jsonl");
+    let old = fixture(&format!("runs-version-1/tournament/{name}"));
+    let command = "spoof tournament --bot nash --bot cycle --bot random --games 24";
+    sandbox.write(&format!("one/{name}"), &old);
+    sandbox.json(&format!("{command} --shard 2/2 --out two"), 0);
+    let merged = sandbox.run("merge one two");
+    assert!(merged.status == 0 && merged.stderr.contains("an earlier release"));
+
+    // As if it had been killed before its first game.
+    let (header, totals) = old.split_once('\n').unwrap();
+    let mut totals: serde_json::Value =
+        serde_json::from_str(totals.lines().next().unwrap()).unwrap();
+    totals["finished"] = serde_json::json!({});
+    let meetings = totals["tally"]["meetings"].as_array_mut().unwrap();
+    meetings.fill(serde_json::json!([0, 0, 0]));
+    for account in totals["tally"]["accounts"].as_array_mut().unwrap() {
+        account["games"] = 0.into();
+    }
+    sandbox.write(&format!("one/{name}"), format!("{header}\n{totals}\n"));
+    sandbox.write("one/.parlor-files", format!("{name}\n"));
+    let resumed = sandbox.run(&format!("{command} --shard 1/2 --out one --resume"));
+    assert!(resumed.status == 0 && resumed.stderr.contains("an earlier release"));
+    let (merged, whole) = (sandbox.json("merge one two", 0), sandbox.json(command, 0));
+    assert_eq!(merged[0]["score"], whole[0]["score"]);
+    let nash = merged.iter().find(|it| it["bot"] == "nash").unwrap();
+    assert!(nash["nash_conv"].as_f64().unwrap() >= 6.772360450213455e-15);
+}
+
+#[test]
 fn a_version_1_solve_checkpoint_still_resumes() {
     let sandbox = Sandbox::new();
     let kept =

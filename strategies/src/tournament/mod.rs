@@ -261,12 +261,15 @@ impl Tournament {
     /// `keep` saw last can be continued to the same results as an unbroken run.
     pub fn try_finish<E: Send + From<TournamentError>>(
         &self,
-        totals: Totals,
+        mut totals: Totals,
         progress: impl Fn(u64) -> bool + Sync,
         keep: impl FnMut(&Totals) -> Result<(), E> + Send,
     ) -> Result<Option<Totals>, E> {
-        if !totals.is_for(&self.begin(totals.shard).field) {
+        let field = self.begin(totals.shard).field;
+        if !totals.is_for(&field) {
             return Err(TournamentError::Parts.into());
+        } else if !totals.is_finished() {
+            totals.include(&field);
         }
         let (before, state) = (totals.clone(), Mutex::new((totals, keep)));
         let is_stopped = AtomicBool::new(false);

@@ -137,10 +137,27 @@ impl Totals {
     }
 
     pub(super) fn is_for(&self, field: &Setup) -> bool {
-        self.field == *field && self.tally.is_for(field.entries.len())
+        // Another release may solve the game to another equilibrium.
+        let plain = |setup: &Setup| {
+            let mut setup = setup.clone();
+            setup.entries.iter_mut().for_each(|it| it.nash_conv = None);
+            setup
+        };
+        plain(&self.field) == plain(field) && self.tally.is_for(field.entries.len())
     }
 
-    fn is_finished(&self) -> bool {
+    /// Makes ready to add games that were played with `field`. Each entrant keeps the greater NashConv.
+    pub(super) fn include(&mut self, field: &Setup) {
+        for (own, other) in self.field.entries.iter_mut().zip(&field.entries) {
+            own.nash_conv = own
+                .nash_conv
+                .into_iter()
+                .chain(other.nash_conv)
+                .reduce(f64::max);
+        }
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
         let share = (self.field.work_units.saturating_sub(self.shard.number - 1))
             .div_ceil(self.shard.count);
         share == 0 || self.finished.get(&0) == Some(&share)
@@ -155,6 +172,7 @@ impl Totals {
         for part in parts {
             all_fit &= part.is_finished() && part.is_for(&sum.field);
             if all_fit {
+                sum.include(&part.field);
                 sum.tally.add(
                     &part.tally,
                     &(0..sum.field.entries.len()).collect::<Vec<_>>(),

@@ -26,6 +26,12 @@ impl Shards {
             (context.observer)
                 .note("shards of version 1 have no checksum, so an edit may go unseen");
         }
+        if runs
+            .iter()
+            .any(|run| run.header.version != runs[0].header.version)
+        {
+            context.observer.note(super::MIXED_RELEASES);
+        }
         Ok(Self(runs))
     }
 

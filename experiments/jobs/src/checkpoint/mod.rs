@@ -27,6 +27,8 @@ pub(crate) use trailer::sha256;
 
 /// Snapshots are at least this far apart, and take at most a twentieth of the time.
 const SAVE_EVERY: Duration = Duration::from_millis(500);
+const MIXED_RELEASES: &str = "an earlier release did some or all of this run. Its results are kept as they are, \
+     though its solvers and bots may differ from this one's";
 /// The last line of a finished run.
 const END: &[u8] = b"\"end\"\n";
 
@@ -79,6 +81,11 @@ impl Checkpoint {
             return Err(Error::Request(cause));
         } else if context.resume && earlier.is_none() {
             (context.observer).note(&format!("there is no {path}, so the run starts afresh"));
+        } else if earlier
+            .as_ref()
+            .is_some_and(|it| it.header.version != header.version)
+        {
+            context.observer.note(MIXED_RELEASES);
         }
         let next_save = Instant::now() + SAVE_EVERY;
         Ok(Some(Self {
