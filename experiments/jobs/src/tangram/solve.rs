@@ -9,6 +9,7 @@ use parlor_formats::silhouettes::{Page, Silhouettes, Subject};
 use parlor_formats::{Cause, Input};
 use parlor_tangram::{Coordinate, Difficulty, Figure, Options, Point, Reason, Split, Verdict};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{Examined, PieceRecord, Pieces, placement};
 use crate::batch::{self, Answer, Gallery, ItemRecord, Job, Sink, Summary};
@@ -123,18 +124,19 @@ impl Record for VerdictRecord {
         let kinds = BTreeSet::from_iter(self.ignored.iter().map(|it| it.what.as_str()));
         let kinds = Some(Vec::from_iter(kinds).join(", ")).filter(|it| !it.is_empty());
         // The placements are left out: nobody reads them here, and they take long to convert.
-        parlor_formats::records::fields(&serde_json::json!({
-            "verdict": self.verdict,
-            "exact": self.exact,
-            "tolerance": self.tolerance,
-            "difficulty": self.difficulty,
-            "solutions": self.solutions,
-            "distinct_solutions": self.distinct_solutions,
-            "straightened": self.straightened,
-            "nearest_tolerance": self.nearest_tolerance,
-            "left_out": kinds,
-            "reason": self.reason,
-        }))
+        let fields = [
+            ("verdict", json!(self.verdict)),
+            ("exact", json!(self.exact)),
+            ("tolerance", json!(self.tolerance)),
+            ("difficulty", json!(self.difficulty)),
+            ("solutions", json!(self.solutions)),
+            ("distinct_solutions", json!(self.distinct_solutions)),
+            ("straightened", json!(self.straightened)),
+            ("nearest_tolerance", json!(self.nearest_tolerance)),
+            ("left_out", json!(kinds)),
+            ("reason", json!(self.reason)),
+        ];
+        Fields::from_iter(fields.map(|(name, value)| (name.to_owned(), value)))
     }
 }
 

@@ -78,11 +78,11 @@ fn flood(cells: Window) -> Option<Window> {
 fn alone(phases: [Window; 2], orbits: &mut OrbitCache) -> Option<Part> {
     let [first, second] = phases.map(|window| {
         let bits = |y: i64| u64::from((window >> (16 * y)) as u16);
-        Shape::union(
-            (0..8)
-                .map(|y| (y, bits(y)))
-                .map(|(y, bits)| Word { y, x: 0, bits }),
-        )
+        Shape::union((0..8).map(|y| Word {
+            y,
+            x: 0,
+            bits: bits(y),
+        }))
     });
     let part = orbits.part(first, 2, &Budget::unlimited()).ok()??;
     let (phase, step) = part.at(1);

@@ -119,15 +119,7 @@ impl Rule {
     /// The Life-like rule in which a cell lives if two isotropic rules differ on some arrangement of
     /// as many neighbours as it has.
     pub(crate) fn counts_that_differ([a, b]: [Self; 2]) -> Self {
-        const COUNTS: [u64; 9] = {
-            let (mut counts, mut count) = ([0; 9], 0);
-            while count < 9 {
-                counts[count] = with_count(count as u8);
-                count += 1;
-            }
-            counts
-        };
-        let widened = |set: u64| COUNTS.iter().filter(|&all| all & set != 0).sum();
+        let widened = |set: u64| (0..=8).map(with_count).filter(|all| all & set != 0).sum();
         Self {
             birth: widened(a.birth ^ b.birth),
             survival: widened(a.survival ^ b.survival),

@@ -183,7 +183,7 @@ impl Ships {
             true => FLOTILLA_SIDE,
             false => SHIP_SIDE,
         };
-        tiles.take_isolated(kernel, (MAX_POPULATION, side), |shape| {
+        tiles.take_isolated(kernel, MAX_POPULATION, side, |shape| {
             looks += 1;
             let ship = shape.and_then(|it| self.trajectories.find(it, kernel));
             let is_in_range = |it: Cell| it.x.unsigned_abs().max(it.y.unsigned_abs()) < MAX_FLIGHT;

@@ -93,7 +93,8 @@ impl Tiles {
     pub fn take_isolated(
         &mut self,
         kernel: &Kernel,
-        (most, side): (u32, i64),
+        most: u32,
+        side: i64,
         mut take: impl FnMut(Option<Shape>) -> bool,
     ) {
         self.population(kernel);
