@@ -88,6 +88,12 @@ impl Bounds {
         }
     }
 
+    /// The Chebyshev distance between the nearest cells of the two boxes, or less than 1 if they overlap.
+    pub(crate) fn gap_to(self, other: Self) -> i64 {
+        let (ahead, behind) = (other.first.minus(self.last), self.first.minus(other.last));
+        ahead.x.max(ahead.y).max(behind.x.max(behind.y))
+    }
+
     /// With `margin` more cells on each side.
     pub(crate) fn grown(self, margin: i64) -> Self {
         let step = Cell::new(margin, margin);

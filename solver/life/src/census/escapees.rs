@@ -1,25 +1,25 @@
-//! A soup's escaping spaceships, which are taken off the tiles and moved by arithmetic instead. They
-//! are few, so a plain list costs less than the indexes of the engine's own `Ships`.
+//! A soup on the strips. Its escaping spaceships are taken off them, and moved by arithmetic instead.
+//! They are few, so a plain list costs less than the indexes of the engine's own `Ships`.
 //!
-//! This is exact. No two such ships ever meet, and a ship stays off the tiles only while it is
+//! This is exact. No two such ships ever meet, and a ship stays off the strips only while it is
 //! outside the light cone of every cell on them. Time is counted in intervals of [`INTERVAL`]
 //! generations. The limits here were chosen by hand, and affect only speed.
 
 use std::sync::Arc;
 
-use crate::engine::ships::{MAX_POPULATION, PERIOD, Trajectories, Trajectory};
-use crate::engine::{Kernel, Tiles};
+use super::field::{Field, INTERVAL};
+use crate::engine::ships::{PERIOD, Trajectories, Trajectory};
+use crate::engine::{Kernel, Strips};
 use crate::shape::{Shape, Word};
 use crate::{Bounds, Cell};
 
-/// The generations between two checks on the ships. It is a multiple of the periods of nearly all
-/// ash, which the census relies on.
-pub(super) const INTERVAL: u64 = 12;
 /// New ships are looked for once in this many intervals.
 const SEARCH_EVERY: u64 = 3;
-/// Each ship is checked against every other and every tile, so both numbers are limited.
+/// Each ship is checked against every other.
 const MAX_SHIPS: usize = 64;
-const MAX_TILES: usize = 2048;
+/// The side of the box in which a ship changes cells in one step, and the room that it needs around that.
+const SIDE: i64 = 8;
+const MARGIN: i64 = 12;
 
 /// Whether two boxes that move by their shifts are more than two cells apart along an axis on which
 /// they never close in.
@@ -36,7 +36,7 @@ struct Ship {
     /// Where the trajectory's origin was at interval `since`.
     place: Cell,
     since: u64,
-    /// Nothing on the tiles can touch it before this interval.
+    /// Nothing on the strips can touch it before this interval.
     safe_until: u64,
 }
 
@@ -57,67 +57,82 @@ impl Ship {
     }
 }
 
-/// The ships that belong with one set of tiles.
+/// The strips, and the ships that have left them.
 #[derive(Default)]
 pub(super) struct Escapees {
+    strips: Strips,
     ships: Vec<Ship>,
     interval: u64,
     trajectories: Trajectories,
+    candidates: Vec<Bounds>,
 }
 
-impl Escapees {
-    /// Runs the tiles and the ships for one interval, and returns the work done.
-    pub fn run(&mut self, tiles: &mut Tiles, kernel: &Kernel) -> u64 {
-        if self.interval % SEARCH_EVERY == SEARCH_EVERY - 1 && tiles.count() < MAX_TILES {
-            self.extract_ships(tiles, kernel);
-        }
-        self.restore_threatened(tiles, kernel);
-        self.interval += 1;
-        tiles.run(kernel, true, INTERVAL / 2, u64::MAX).1
+impl Field for Escapees {
+    fn load(&mut self, shape: &Shape) -> Option<()> {
+        self.strips.clear();
+        self.ships.clear();
+        self.interval = 0;
+        self.strips.toggle(shape.words().iter().copied())
     }
 
-    /// The cells of each ship.
-    pub fn shapes(&self) -> impl Iterator<Item = Shape> {
-        self.ships.iter().map(|ship| {
+    fn run(&mut self, kernel: &Kernel) -> Option<u64> {
+        if self.interval % SEARCH_EVERY == SEARCH_EVERY - 1 {
+            self.extract_ships(kernel)?;
+        }
+        self.restore_threatened()?;
+        self.interval += 1;
+        self.strips.run::<{ INTERVAL / 2 }>(kernel)
+    }
+
+    fn repeats_every_two(&self) -> bool {
+        self.strips.repeats_every_two()
+    }
+
+    fn changed_cells(&self, kernel: &Kernel) -> u64 {
+        self.strips.changed_cells(kernel)
+    }
+
+    fn cells(&self) -> (Vec<Shape>, Shape) {
+        let ships = self.ships.iter().map(|ship| {
             let mut shape = ship.trajectory.phases[0].clone();
             shape.shift(ship.place_at(self.interval));
             shape
-        })
-    }
-
-    /// Puts every ship back on the tiles.
-    pub fn restore_all(&mut self, tiles: &mut Tiles) {
-        (self.ships.iter()).for_each(|ship| tiles.add(ship.words_at(self.interval)));
-        self.clear();
-    }
-
-    pub fn clear(&mut self) {
-        self.ships.clear();
-        self.interval = 0;
-    }
-
-    /// Puts back the ships that the tiles could touch in this interval.
-    fn restore_threatened(&mut self, tiles: &mut Tiles, kernel: &Kernel) {
-        let interval = self.interval;
-        self.ships.retain_mut(|ship| {
-            if ship.safe_until == interval {
-                let gap = tiles.distance_to(kernel, ship.course_at(interval).0);
-                ship.safe_until += ship.trajectory.safe_periods(gap) / (INTERVAL / PERIOD);
-            }
-            let is_safe = ship.safe_until > interval;
-            if !is_safe {
-                tiles.add(ship.words_at(interval));
-            }
-            is_safe
         });
+        (ships.collect(), self.strips.shape_in(self.strips.extent()))
+    }
+}
+
+impl Escapees {
+    /// Puts back the ships that the strips could touch in this interval.
+    fn restore_threatened(&mut self) -> Option<()> {
+        let now = self.interval;
+        while let Some(index) = self.ships.iter().position(|it| it.safe_until == now) {
+            let ship = &mut self.ships[index];
+            let (bounds, periods) = (ship.course_at(now).0, INTERVAL / PERIOD);
+            let gap = bounds.gap_to(self.strips.extent());
+            let near = bounds.grown(ship.trajectory.safe_gap(periods) - 1);
+            match ship.trajectory.safe_periods(gap) / periods {
+                0 if self.strips.bounds_in(near).is_some() => {
+                    let ship = self.ships.swap_remove(index);
+                    self.strips.toggle(ship.words_at(now))?;
+                }
+                intervals => ship.safe_until += intervals.max(1),
+            }
+        }
+        Some(())
     }
 
-    /// Takes off the ships that have a tile to themselves and will never meet the others.
-    fn extract_ships(&mut self, tiles: &mut Tiles, kernel: &Kernel) {
+    /// Takes off the ships that have room around them and will never meet the others.
+    fn extract_ships(&mut self, kernel: &Kernel) -> Option<()> {
         let now = self.interval;
-        for tile in tiles.isolated_tiles(kernel, MAX_POPULATION) {
-            let Some((trajectory, place)) = self.trajectories.find(tiles.shape_of(tile), kernel)
-            else {
+        self.strips.small_changes(SIDE, &mut self.candidates);
+        while let Some(changes) = self.candidates.pop() {
+            let found = self.strips.bounds_in(changes.grown(MARGIN));
+            let Some(bounds) = found.filter(|&it| changes.grown(4).holds(it)) else {
+                continue;
+            };
+            let shape = self.strips.shape_in(bounds);
+            let Some((trajectory, place)) = self.trajectories.find(shape, kernel) else {
                 continue;
             };
             let ship = Ship {
@@ -128,9 +143,10 @@ impl Escapees {
             };
             let is_clear = |other: &Ship| never_meet(other.course_at(now), ship.course_at(now));
             if self.ships.len() < MAX_SHIPS && self.ships.iter().all(is_clear) {
-                tiles.clear(tile);
+                self.strips.toggle(ship.words_at(now))?;
                 self.ships.push(ship);
             }
         }
+        Some(())
     }
 }

@@ -1,13 +1,11 @@
 //! A soup census in the manner of Adam P. Goucher's apgsearch: run random soups until they
 //! stabilise, separate the ash into objects, and count them by apgcode.
-//!
-//! Sleeping tiles, or a steady number of changing cells, only trigger the test for stability. A soup is counted once
-//! it has been decomposed into periodic parts that provably never interact, by the classifier's
-//! code. The limits here were chosen by hand.
 
 mod ash;
 mod escapees;
+mod field;
 mod soup;
+mod stability;
 mod tally;
 
 use std::fmt;
@@ -15,23 +13,16 @@ use std::ops::Range;
 
 pub use tally::{Count, Lifespan, Tally};
 
-use crate::classify::{OrbitCache, Parts};
-use crate::engine::{Budget, Kernel, Tiles};
-use crate::{Cell, LimitExceeded, Limits, Pattern, Rule, Symmetry, classify};
-use ash::SmallObjects;
-use escapees::{Escapees, INTERVAL};
+use crate::classify::Parts;
+use crate::engine::Kernel;
+use crate::{Cell, Limits, Pattern, Rule, Symmetry, classify};
+use escapees::Escapees;
+use field::Plane;
+use stability::Prover;
 
-/// A soup that takes more generations or tile steps than this goes to the classifier.
-const QUICK_GENERATIONS: u64 = 12_000;
-const QUICK_WORK: u64 = 1 << 22;
-/// Pulsars (period 3), pentadecathlons (15) and figure eights (8) all repeat after this many
-/// generations.
-const COMMON_PERIOD: u64 = 120;
-/// The generations over which an envelope is taken.
-const WINDOW: u64 = 32;
 /// The work that the classifier may spend on one soup.
 const MAX_WORK: u64 = 50_000_000;
-/// Puts an asymmetric soup in the middle of one tile.
+/// Puts an asymmetric soup in the middle of one strip.
 const CORNER: Cell = Cell::new(6, 6);
 
 /// A census of the soups whose ids are one prefix followed by a number.
@@ -48,10 +39,9 @@ pub struct Census {
     prefix: String,
     symmetry: Symmetry,
     rule: Rule,
-    tiles: Tiles,
-    orbits: OrbitCache,
-    escapees: Escapees,
-    small: SmallObjects,
+    strips: Escapees,
+    plane: Plane,
+    prover: Prover,
 }
 
 impl Census {
@@ -63,10 +53,9 @@ impl Census {
             prefix: prefix.to_owned(),
             symmetry,
             rule: rule.on_plane(),
-            tiles: Tiles::new(&Default::default()),
-            orbits: OrbitCache::new(Kernel::new(rule)),
-            escapees: Escapees::default(),
-            small: SmallObjects::default(),
+            strips: Escapees::default(),
+            plane: Plane::default(),
+            prover: Prover::new(rule, Kernel::new(rule)),
         }
     }
 
@@ -81,7 +70,7 @@ impl Census {
         for soup in soups {
             tally.soups += 1;
             match self
-                .count_on_tiles(soup, &mut tally)
+                .count_quickly(soup, &mut tally)
                 .or_else(|| self.count_by_classifier(soup, &mut tally))
             {
                 Some(generations) => tally.add_lifespan(Lifespan { soup, generations }),
@@ -138,7 +127,7 @@ impl Census {
 
     /// The fast path: counts an ordinary soup's objects, and returns a generation soon after it
     /// settles. `None` if the soup needs the slow path.
-    fn count_on_tiles(&mut self, soup: u64, tally: &mut Tally) -> Option<u64> {
+    fn count_quickly(&mut self, soup: u64, tally: &mut Tally) -> Option<u64> {
         let (parts, generation) = self.stabilise(soup)?;
         let objects = parts.0.iter().map(|part| part.orbit.objects(self.rule));
         objects
@@ -155,57 +144,8 @@ impl Census {
     fn stabilise(&mut self, soup: u64) -> Option<(Parts, u64)> {
         let mut shape = soup::shape(&self.id(soup), self.symmetry);
         shape.shift(CORNER);
-        self.tiles.load(&shape);
-        self.escapees.clear();
-        let (mut generation, mut work, mut not_before) = (0, 0, 0);
-        // How many cells changed in a step, at the last three multiples of the common period.
-        let mut changes = [0; 3];
-        // The work of a test depends on what is cached, so a limit on it would make a soup's result
-        // depend on the soups before it.
-        let budget = Budget::unlimited();
-        while generation < QUICK_GENERATIONS && work < QUICK_WORK {
-            let (tiles, kernel) = (&mut self.tiles, &self.orbits.kernel);
-            work += self.escapees.run(tiles, kernel);
-            generation += INTERVAL;
-            let mut looks_stable = tiles.repeats_every_two();
-            if generation % COMMON_PERIOD < INTERVAL {
-                changes = [changes[1], changes[2], tiles.changed_cells(kernel)];
-                looks_stable |= changes == [changes[0]; 3];
-            }
-            if !looks_stable || generation < not_before {
-                continue;
-            }
-            let (start, mut parts) = (generation, self.parts_by_islands(&budget).ok()?);
-            // Some oscillators have disconnected phases, which only their envelope joins.
-            if parts.is_none() {
-                let (tiles, orbits) = (&mut self.tiles, &mut self.orbits);
-                self.escapees.restore_all(tiles);
-                parts = Parts::find(&tiles.shape(), tiles, WINDOW, orbits, &budget).ok()?;
-                generation += WINDOW;
-            }
-            let wait = match parts {
-                Some(parts) => match parts.first_interaction(0, self.rule, &budget).ok()? {
-                    None => return Some((parts, start)),
-                    Some(wait) => wait as u64,
-                },
-                None => 8 * WINDOW,
-            };
-            not_before = start + wait;
-        }
-        None
-    }
-
-    /// The islands of the tiles and the escaping ships as parts, if each is periodic.
-    fn parts_by_islands(&mut self, budget: &Budget) -> Result<Option<Parts>, LimitExceeded> {
-        let (shape, is_ash) = (self.tiles.shape(), self.tiles.repeats_every_two());
-        let small = is_ash.then(|| self.small.split(&shape, &mut self.orbits));
-        let (mut islands, small) = match small.flatten() {
-            Some(small) => (Vec::new(), small),
-            None => (shape.islands(&shape), Vec::new()),
-        };
-        islands.extend(self.escapees.shapes());
-        let rest = Parts::from_islands(islands, WINDOW, &mut self.orbits, budget)?;
-        Ok(rest.map(|rest| Parts(small.into_iter().chain(rest.0).collect())))
+        (self.prover.stabilise(&shape, &mut self.strips))
+            .or_else(|| self.prover.stabilise(&shape, &mut self.plane))
     }
 }
 
@@ -222,9 +162,29 @@ impl fmt::Debug for Census {
 #[test]
 fn the_portable_path_takes_the_same_census() {
     let start = || Census::new("portable", Symmetry::C1, Rule::LIFE);
-    let orbits = OrbitCache::new(Kernel::new(Rule::LIFE).portable());
+    let prover = Prover::new(Rule::LIFE, Kernel::new(Rule::LIFE).portable());
     assert_eq!(
-        Census { orbits, ..start() }.run(0..100),
+        Census { prover, ..start() }.run(0..100),
         start().run(0..100)
     );
+}
+
+#[test]
+fn a_soup_leaves_the_same_on_the_strips_and_on_the_plane() {
+    let (mut strips, mut plane) = (Escapees::default(), Plane::default());
+    for (rule, symmetry) in [("B3/S23", "C1"), ("B3/S23", "D8_1"), ("B36/S23", "C2_4")] {
+        let (rule, mut compared) = (rule.parse().unwrap(), 0);
+        let mut prover = Prover::new(rule, Kernel::new(rule));
+        for number in 0..200 {
+            let soup = soup::shape(&format!("twin{number}"), symmetry.parse().unwrap());
+            let Some((parts, generation)) = prover.stabilise(&soup, &mut strips) else {
+                continue;
+            };
+            let (twin, twin_generation) = prover.stabilise(&soup, &mut plane).unwrap();
+            let later = generation as i64 - twin_generation as i64;
+            assert_eq!(parts.at((-later).max(0)), twin.at(later.max(0)));
+            compared += 1;
+        }
+        assert!(compared > 170, "{compared}");
+    }
 }

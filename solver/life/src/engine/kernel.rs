@@ -118,10 +118,44 @@ fn below<S: Simd>(lanes: u32x8<S>) -> u32x8<S> {
     lanes.slide::<1>(u32x8::splat(lanes.simd, 0))
 }
 
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    /// The function of three bits with this truth table, in one instruction.
+    #[inline(always)]
+    fn by_table<const TABLE: i32>(avx512: Avx512, inputs: [[u32; 8]; 3]) -> [u32; 8] {
+        let input = |index: usize| u32x8::from_slice(avx512, &inputs[index]).into();
+        let output =
+            std::arch::x86_64::_mm256_ternarylogic_epi32::<TABLE>(input(0), input(1), input(2));
+        u32x8::simd_from(avx512, output).into()
+    }
+);
+
+/// A bitwise formula of three vectors. AVX-512 has an instruction for any such, but the compiler
+/// often spends two on one.
+macro_rules! ternary {
+    ($a:ident, $b:ident, $c:ident => $formula:expr) => {
+        match $a.simd.level() {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512(avx512) => {
+                const TABLE: i32 = {
+                    let ($a, $b, $c) = (0xf0, 0xcc, 0xaa);
+                    $formula & 0xff
+                };
+                let inputs = [$a.into(), $b.into(), $c.into()];
+                u32x8::simd_from($a.simd, by_table::<TABLE>(avx512, inputs))
+            }
+            _ => $formula,
+        }
+    };
+}
+
 /// A full adder: the sum of three bits for each cell, lowest bit first.
 #[inline(always)]
 fn full_adder<S: Simd>([a, b, c]: Triple<S>) -> [u32x8<S>; 2] {
-    [a ^ c ^ b, (a & c) | ((a ^ c) & b)]
+    [
+        ternary!(a, b, c => a ^ c ^ b),
+        ternary!(a, b, c => (a & c) | ((a ^ c) & b)),
+    ]
 }
 
 /// The sum of two two-bit numbers for each cell, lowest bit first.

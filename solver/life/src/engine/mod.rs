@@ -8,6 +8,7 @@ mod grid;
 pub(crate) mod hashlife;
 mod kernel;
 pub(crate) mod ships;
+mod strips;
 mod tiles;
 
 use std::fmt;
@@ -18,6 +19,7 @@ pub(crate) use budget::Budget;
 pub use budget::{LimitExceeded, StopFlag};
 pub(crate) use grid::{CycleFinder, Grid};
 pub(crate) use kernel::Kernel;
+pub(crate) use strips::Strips;
 pub(crate) use tiles::Tiles;
 
 use crate::snapshot::{MAX_LISTED, Snapshot};

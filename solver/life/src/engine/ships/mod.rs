@@ -115,6 +115,12 @@ impl Ships {
         )
     }
 
+    /// The cells of each ship.
+    pub fn shapes(&self) -> impl Iterator<Item = Shape> {
+        let ships = self.ships.iter().flatten();
+        ships.map(|it| Shape::union(it.words(self.clock)))
+    }
+
     /// Forgets every ship.
     pub fn clear(&mut self) {
         *self = Self {

@@ -42,8 +42,17 @@ impl Trajectory {
     /// For how many periods the ship stays more than two cells outside the light cone of cells
     /// that are now `gap` from its box.
     pub fn safe_periods(&self, gap: i64) -> u64 {
-        let closing = PERIOD + self.shift.x.unsigned_abs().max(self.shift.y.unsigned_abs());
-        (gap - 3).max(0) as u64 / closing
+        (gap - 3).max(0) as u64 / self.closing()
+    }
+
+    /// The least gap with which it is safe for so many `periods`.
+    pub fn safe_gap(&self, periods: u64) -> i64 {
+        (periods * self.closing()) as i64 + 3
+    }
+
+    /// How fast the ship and a light cone can close in, in cells a period.
+    fn closing(&self) -> u64 {
+        PERIOD + self.shift.x.unsigned_abs().max(self.shift.y.unsigned_abs())
     }
 }
 

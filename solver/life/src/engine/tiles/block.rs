@@ -9,12 +9,12 @@ use crate::{Bounds, Cell};
 /// The side of the part that a tile owns.
 pub(crate) const CORE: i64 = 28;
 /// The width of the halo, which is read from the neighbouring tiles. It allows two generations.
-const HALO: i64 = 2;
+pub(crate) const HALO: i64 = 2;
 
-pub(super) const CORE_COLUMNS: u32 = 0x3fff_fffc;
+pub(crate) const CORE_COLUMNS: u32 = 0x3fff_fffc;
 /// The core's columns that are in the halo of the tile to the left, and to the right.
-pub(super) const LEFT: u32 = 0x0000_000c;
-pub(super) const RIGHT: u32 = 0x3000_0000;
+const LEFT: u32 = 0x0000_000c;
+const RIGHT: u32 = 0x3000_0000;
 
 /// Where in a tile some cells of interest lie, usually those that changed. Each field has a bit for
 /// each SIMD lane: for the core's first two columns, for any column, and for its last two.
@@ -22,13 +22,35 @@ pub(super) const RIGHT: u32 = 0x3000_0000;
 /// The first lane holds just the core's first two rows, and the last just its last two. So the mask
 /// tells which neighbours have such a cell in their halo.
 #[derive(Clone, Copy)]
-pub(super) struct EdgeMask {
+pub(crate) struct EdgeMask {
     pub left: u8,
     pub any: u8,
     pub right: u8,
 }
 
+/// A bit for each of the `lanes` that has any of `columns`.
+#[inline(always)]
+fn lanes_with<S: Simd>(lanes: u32x8<S>, columns: u32) -> u8 {
+    !(lanes & columns).simd_eq(0).to_bitmask() as u8
+}
+
 impl EdgeMask {
+    /// From the columns of interest in each lane.
+    #[inline(always)]
+    pub fn of_lanes<S: Simd>(lanes: u32x8<S>) -> Self {
+        Self {
+            left: lanes_with(lanes, LEFT),
+            any: lanes_with(lanes, !0),
+            right: lanes_with(lanes, RIGHT),
+        }
+    }
+
+    /// From the columns of interest in the first lane.
+    pub fn of_row(row: u32) -> Self {
+        let [left, any, right] = [LEFT, !0, RIGHT].map(|columns| u8::from(row & columns != 0));
+        Self { left, any, right }
+    }
+
     /// For each neighbouring tile in reading order, not 0 if such a cell is in its halo.
     #[inline(always)]
     pub fn by_direction(self) -> [u8; 8] {

@@ -17,8 +17,8 @@ use super::kernel::{Circuit, with_kernel};
 use super::{Budget, Kernel};
 use crate::shape::Shape;
 use crate::{Bounds, Cell, LimitExceeded};
-pub(crate) use block::CORE;
-use block::{Block, EdgeMask};
+use block::Block;
+pub(super) use block::{CORE, CORE_COLUMNS, EdgeMask, HALO};
 use grid::{Grid, SENTINEL, TileSet};
 
 /// An estimate of the memory for a tile, with its index entry and the spare capacity of the

@@ -5,7 +5,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x8, u32x8};
 
-use super::block::{Block, CORE, CORE_COLUMNS, EdgeMask, LEFT, RIGHT};
+use super::block::{Block, CORE, CORE_COLUMNS, EdgeMask};
 use crate::engine::kernel::Circuit;
 
 /// One group of rows of the middle one of three stacked blocks, with its halo row filled in from
@@ -48,15 +48,5 @@ pub(super) fn step<S: Simd>(
         rows.store_slice(&mut next.0[group]);
         changes |= rows ^ u32x8::from_slice(simd, &middle[1].0[group]);
     }
-    EdgeMask {
-        left: lanes_with(changes, LEFT),
-        any: lanes_with(changes, !0),
-        right: lanes_with(changes, RIGHT),
-    }
-}
-
-/// A bit for each lane of `changes` that has any of `columns`.
-#[inline(always)]
-fn lanes_with<S: Simd>(changes: u32x8<S>, columns: u32) -> u8 {
-    !(changes & columns).simd_eq(0).to_bitmask() as u8
+    EdgeMask::of_lanes(changes)
 }
