@@ -5,11 +5,11 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
 
-use comfy_table::{Table, presets};
 use parlor_formats::records::{CsvWriter, Fields, Format, Grid, Record, grids, write_json};
 use parlor_jobs::Result;
 use parlor_jobs::store::{Folder, ResultFiles};
 use parlor_plots::{Section, results_page};
+use tabwriter::TabWriter;
 
 use crate::terminal;
 
@@ -135,7 +135,8 @@ impl Output {
             Self::Closed => Ok(()),
             Self::Table(rows) if rows.is_empty() => Ok(()),
             Self::Table(rows) => {
-                let tables = Vec::from_iter(grids(&std::mem::take(rows)).into_iter().map(aligned));
+                let tables = grids(&std::mem::take(rows)).into_iter().map(aligned);
+                let tables = tables.collect::<io::Result<Vec<_>>>()?;
                 io::stdout().write_all(tables.join("\n").as_bytes())
             }
             Self::Csv(writer) => writer.flush(),
@@ -144,12 +145,14 @@ impl Output {
     }
 }
 
-fn aligned(grid: Grid) -> String {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING);
-    table.add_rows(grid.header.into_iter().chain(grid.rows));
-    for column in table.column_iter_mut() {
-        column.set_padding((0, 2));
+/// The cells are printable, so none has a tab or a line break of its own.
+fn aligned(grid: Grid) -> io::Result<String> {
+    let mut text = Vec::new();
+    let mut table = TabWriter::new(&mut text).minwidth(0);
+    for row in grid.header.into_iter().chain(grid.rows) {
+        writeln!(table, "{}", row.join("\t"))?;
     }
-    table.trim_fmt() + "\n"
+    table.flush()?;
+    let lines = str::from_utf8(&text).map_err(io::Error::other)?.lines();
+    Ok(lines.flat_map(|line| [line.trim_end(), "\n"]).collect())
 }

@@ -2,13 +2,15 @@
 //!
 //! Vertices that nearly coincide are snapped together, and each side is bent through the vertices
 //! that lie along it. If the pieces' sides then cancel each other and the outline, the pieces wind
-//! round every point just as the outline does. Snapping moves nothing further than `reach`, so
-//! every point of the silhouette is within four times that of a piece.
+//! round every point just as the outline does. So a point of the silhouette is in a piece, unless
+//! snapping has swept a side over it. Snapping moves nothing further than `reach`, and every snapped
+//! side is that of a piece, so even then the point is within twice that of a piece.
 
 use smallvec::SmallVec;
 use wide::f64x4;
 
 use super::cell::Cell;
+use super::region::SAFE_SHARE;
 use crate::Point;
 use crate::geometry::{Segment, sides};
 
@@ -87,7 +89,7 @@ pub(super) fn is_covered(outline: &[Segment], pieces: &[Cell], tolerance: f64) -
     let mut snapped = Snapped {
         coordinates: [[0.0; MAX_VERTICES]; 2],
         count: 0,
-        reach: tolerance / 4.0,
+        reach: SAFE_SHARE * tolerance / 2.0,
     };
     let mut all = SmallVec::<[(Segment, [usize; 2]); MAX_VERTICES]>::new();
     for side in (pieces.iter().flat_map(|it| sides(it))).chain(outline.iter().copied()) {

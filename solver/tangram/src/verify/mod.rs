@@ -311,9 +311,9 @@ fn the_quick_proof_of_cover_accepts_nothing_that_the_full_check_refuses() {
         Work::default(),
         0,
     );
-    for number in 0..600 {
+    for number in 0..1500 {
         let figure = crate::Generator::new(4).figure(number).unwrap();
-        let noise = 0.0003 * (number % 40) as f64;
+        let noise = 0.0005 * (number % 80) as f64;
         let mut shake =
             |at: Point| at + Point::from([(); 2].map(|()| rng.random_range(-noise..=noise)));
         let shaken = |it: &Placed| Cell::from_iter(it.vertices.iter().map(|&at| shake(at)));

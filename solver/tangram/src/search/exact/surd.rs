@@ -4,8 +4,6 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use num_integer::gcd;
-
 use super::integers::{QuadraticInt, sign};
 
 /// A number of Q(√2) in lowest terms, or [`UNKNOWN`](Self::UNKNOWN).
@@ -21,6 +19,17 @@ pub(crate) struct Surd {
 
 fn exact_isqrt(square: i128) -> Option<i128> {
     square.checked_isqrt().filter(|root| root * root == square)
+}
+
+/// The greatest common divisor. One division first saves a binary gcd many steps where one number is
+/// far the smaller, as a denominator usually is.
+fn gcd(small: i128, large: i128) -> i128 {
+    match u64::try_from(small.unsigned_abs()) {
+        Ok(small @ 1..) => {
+            num_integer::gcd(small, (large.unsigned_abs() % u128::from(small)) as u64).into()
+        }
+        _ => num_integer::gcd(small, large),
+    }
 }
 
 impl Surd {

@@ -4,9 +4,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::simd_outline::SimdOutline;
-use crate::geometry::Frame;
-use crate::geometry::sides;
 use crate::geometry::simplify::simplify;
+use crate::geometry::{Frame, Segment, sides};
 use crate::pieces::Tile;
 use crate::verify::verify_within;
 use crate::work::{MAX_WORK, Work};
@@ -112,9 +111,12 @@ impl<'a> Target<'a> {
 
     /// The direction of the outline's longest edge.
     pub fn axis(&self) -> Option<Point> {
-        let edges = self.rings.iter().flat_map(|ring| sides(ring));
-        let by_length = |a: &Point, b: &Point| a.squared_length().total_cmp(&b.squared_length());
-        Some(edges.map(|it| it.step()).max_by(by_length)?.unit())
+        let steps = self
+            .rings
+            .iter()
+            .flat_map(|ring| sides(ring).map(Segment::step));
+        // The bits of lengths, which are never negative, are in the same order.
+        Some(steps.max_by_key(|it| it.squared_length().to_bits())?.unit())
     }
 
     /// Whether the search must stop, for the outline's detail or for the work done on it.
