@@ -190,6 +190,13 @@ pub(crate) fn sides(ring: &[Point]) -> impl Iterator<Item = Segment> + Clone {
     })
 }
 
+/// The sides of all the `rings`.
+pub(crate) fn all_sides(rings: &[Vec<Point>]) -> Vec<Segment> {
+    let mut all = Vec::with_capacity(rings.iter().map(Vec::len).sum());
+    rings.iter().for_each(|ring| all.extend(sides(ring)));
+    all
+}
+
 /// The point of any of `segments` that is nearest to `point`.
 pub(crate) fn nearest_on(segments: impl Iterator<Item = Segment>, point: Point) -> Point {
     let found = segments.fold((f64::INFINITY, point), |best, segment| {

@@ -9,7 +9,7 @@ use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
-use super::{Segment, bounds, disjoint, sides};
+use super::{Segment, all_sides, bounds, disjoint, sides};
 use crate::Point;
 use crate::work::{MAX_WORK, Work};
 
@@ -178,7 +178,7 @@ fn prepay(
     if count <= FEW_SIDES {
         return Some(());
     }
-    let mut all: Vec<Segment> = rings.iter().flat_map(|ring| sides(ring)).collect();
+    let mut all = all_sides(rings);
     // Sweep along the axis on which the sides overlap least.
     let extents = all.iter().map(|side| side.step());
     if extents.map(|it| it.x.abs() - it.y.abs()).sum::<f64>() > 0.0 {

@@ -2,8 +2,8 @@
 
 use super::{Point, Segment, fast_min, nearest_on, sides};
 
-/// Sides face each other if they are within 15° of opposite.
-const FACING_COSINE: f64 = 0.966;
+/// Sides face each other if they are within 15° of opposite. This is the tangent of that.
+const FACING_SLOPE: f64 = 0.267_642;
 /// More pairs of sides than this are not compared. No figure of a few pieces has so many.
 const MAX_PAIRS: usize = 250_000;
 
@@ -70,8 +70,7 @@ pub(crate) fn strips(own: &[Segment], others: &[Segment], max_width: f64) -> Vec
             let end = (other.to - side.from).rotated_back(direction);
             // Both tests share one branch, which then nearly always goes the same way.
             let nearness = 2.0 * max_width + run.y.abs() - end.y.abs();
-            let facing = -run.x * run.x.abs() - FACING_COSINE.powi(2) * run.squared_length();
-            if fast_min(nearness, facing) <= 0.0 {
+            if fast_min(nearness, -FACING_SLOPE * run.x - run.y.abs()) <= 0.0 {
                 continue;
             }
             let (from, to) = (end.x.max(0.0), (end.x - run.x).min(length));

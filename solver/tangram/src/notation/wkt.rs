@@ -89,7 +89,8 @@ fn list<T>(
         return Ok(Vec::new());
     }
     cursor.expect("(", "`(`")?;
-    let mut items = vec![item(cursor)?];
+    let mut items = Vec::with_capacity(8);
+    items.push(item(cursor)?);
     while cursor.eat(",") {
         items.push(item(cursor)?);
     }

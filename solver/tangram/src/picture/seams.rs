@@ -11,7 +11,7 @@ use crate::geometry::line_fit::straighten;
 use crate::geometry::overlay::offset;
 use crate::geometry::shape::{Strip, strips, weighted_quantile};
 use crate::geometry::simplify::simplify;
-use crate::geometry::{Segment, perimeter, sides, signed_area};
+use crate::geometry::{all_sides, perimeter, signed_area};
 use crate::work::{MAX_WORK, Work};
 use crate::{Fill, PieceSet, Point, Silhouette, SilhouetteError};
 
@@ -97,7 +97,7 @@ pub(crate) fn seams(silhouette: &Silhouette, leg: f64, max_width: f64) -> Vec<St
         false => ring.clone(),
     };
     let rings = Vec::from_iter(silhouette.rings().iter().map(plain));
-    let all: Vec<Segment> = rings.iter().flat_map(|ring| sides(ring)).collect();
+    let all = all_sides(&rings);
     let found = strips(&all, &all, max_width * leg).into_iter();
     let in_legs = found.filter(|it| it.width <= 0.0).map(|it| Strip {
         width: -it.width / leg,

@@ -48,6 +48,7 @@ struct Prepared {
     counts: Vec<u8>,
     may_flip: bool,
     area: f64,
+    perimeter: f64,
     exact_area: Surd,
     poses: Vec<Tile>,
     exact_poses: Vec<(usize, Vec<Step>)>,
@@ -203,6 +204,10 @@ impl PieceSet {
             octilinear_poses: OnceLock::new(),
             lattice_orientations: exact_area.known().and(lattice::orientations(&exact_poses)),
             counts: kinds.iter().map(|kind| kind.count).collect(),
+            perimeter: (kinds
+                .iter()
+                .map(|it| f64::from(it.count) * perimeter(it.piece.outline())))
+            .sum(),
             kinds,
             may_flip,
             area,
@@ -223,7 +228,7 @@ impl PieceSet {
     }
 
     pub(crate) fn perimeter(&self) -> f64 {
-        self.pieces().map(|piece| perimeter(piece.outline())).sum()
+        self.0.perimeter
     }
 
     /// Whether pieces may be turned over.

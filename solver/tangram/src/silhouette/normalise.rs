@@ -7,7 +7,7 @@ use super::intersections::{self, Contact};
 use super::{SilhouetteError, specks};
 use crate::Point;
 use crate::geometry::overlay::{FillRule, fill, union};
-use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
+use crate::geometry::{Frame, Segment, all_sides, bounds, sides, signed_area};
 use crate::work::Work;
 
 /// How far to either side of an edge the inside is probed, as a share of the figure's diagonal.
@@ -251,7 +251,7 @@ fn winding(sides: impl Iterator<Item = Segment>, point: Point) -> i32 {
 /// Whether the rings already are a boundary. Then they are kept as they are, since a union
 /// moves points by about a billionth of the figure.
 fn is_valid_boundary(rings: &[Ring]) -> bool {
-    let all: Vec<Segment> = rings.iter().flat_map(|ring| sides(ring)).collect();
+    let all = all_sides(rings);
     let separates = |&side: &Segment| {
         [1.0, -1.0].map(|sign| winding(all.iter().copied(), beside(side, sign))) == [1, 0]
     };

@@ -10,7 +10,7 @@ mod region;
 
 use smallvec::SmallVec;
 
-use crate::geometry::{Frame, Segment, bounds, sides, signed_area};
+use crate::geometry::{Frame, Segment, bounds, fast_max, sides, signed_area};
 use crate::work::Work;
 use crate::{Piece, PieceSet, Placed, Point, Silhouette};
 use cell::{Cell, HalfPlane};
@@ -162,8 +162,11 @@ pub(crate) fn verify_within(
 /// Whether some labelling of `polygon` has all the distances of `model`. Both run anticlockwise.
 fn is_congruent(polygon: &[Point], model: &[Point], may_flip: bool) -> bool {
     let count = model.len();
-    let matches = |start: usize, stride: usize| {
-        let vertex = |index: usize| polygon[(start + index * stride) % count];
+    let matches = |start: usize, is_flipped: bool| {
+        let vertex = |index: usize| {
+            let index = start + if is_flipped { count - index } else { index };
+            polygon[if index < count { index } else { index - count }]
+        };
         (1..count).all(|a| {
             (0..a).all(|b| {
                 ((vertex(a) - vertex(b)).length() - (model[a] - model[b]).length()).abs()
@@ -172,7 +175,7 @@ fn is_congruent(polygon: &[Point], model: &[Point], may_flip: bool) -> bool {
         })
     };
     polygon.len() == count
-        && (0..count).any(|start| matches(start, 1) || (may_flip && matches(start, count - 1)))
+        && (0..count).any(|start| matches(start, false) || (may_flip && matches(start, true)))
 }
 
 /// A placement in legs, with every piece anticlockwise.
@@ -191,10 +194,10 @@ impl Verifier<'_> {
             .collect();
         let separates = |own: usize, other: usize| {
             let vertices = &self.pieces[other];
-            (half_planes[own].iter()).any(|half_plane| {
-                vertices
-                    .iter()
-                    .all(|&at| half_plane.depth(at) <= 2.0 * self.tolerance)
+            // With no early exit there is no branch to mispredict.
+            half_planes[own].iter().fold(false, |is_apart, half_plane| {
+                let depths = vertices.iter().map(|&at| half_plane.depth(at));
+                is_apart | (depths.fold(f64::MIN, fast_max) <= 2.0 * self.tolerance)
             })
         };
         // The side of `own` that `other` penetrates least, with the deepest vertex.

@@ -28,7 +28,7 @@ pub(super) struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(rings: impl Iterator<Item = Vec<Point>>, work: &'a Work) -> Self {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(32);
         rings.for_each(|ring| all.extend(sides(&ring).filter(|side| side.from != side.to)));
         work.charge(10 * all.len());
         Self { sides: all, work }

@@ -31,8 +31,10 @@ impl ExactOutline {
         let mut coordinates = rings.iter().flatten().flatten();
         let scale = coordinates.try_fold(1, |scale, value| value.clear_denominator(scale))?;
         let ring = |ring: &Vec<[Surd; 2]>| {
-            let vertices = ring.iter().map(|&point| Vertex::scaled(point, scale));
-            let mut ring: Vec<Vertex> = vertices.collect::<Option<_>>()?;
+            let (points, mut ring) = (ring, Vec::with_capacity(ring.len()));
+            for &point in points {
+                ring.push(Vertex::scaled(point, scale)?);
+            }
             ring.dedup();
             if ring.first() == ring.last() {
                 ring.pop();
