@@ -65,9 +65,8 @@ impl Choice {
             && NODE_WORK * nodes as f64 * steps > CELL_WORK * outlook.population
     }
 
-    /// Takes a slice of the tiles' work. Returns whether it is time to ask
-    /// [`leaves_tiles`](Self::leaves_tiles).
-    pub fn ran_tiles(&mut self, generations: u64, work: u64) -> bool {
+    /// Takes a slice of the tiles' work.
+    pub fn ran_tiles(&mut self, generations: u64, work: u64) {
         let [generations, work] = [generations, work].map(|it| it as f64);
         // The first steps take off the ships and let the still lifes fall asleep.
         if self.sample[0] >= 4.0 || generations > 8.0 {
@@ -75,6 +74,10 @@ impl Choice {
         }
         self.sample[0] += generations;
         (self.tile_work, self.wait) = (self.tile_work + work, self.wait - work);
+    }
+
+    /// Whether it is time to ask [`leaves_tiles`](Self::leaves_tiles).
+    pub fn is_due(&self) -> bool {
         self.sample[0] >= 16.0 && self.wait <= 0.0
     }
 

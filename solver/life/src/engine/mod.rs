@@ -340,16 +340,24 @@ impl Universe {
             self.move_to_tree();
             return Ok(());
         }
-        let most = left.min(ships.time_left().into()) as u64;
+        // HashLife starts where its steps come out even. A few small ones at the end of a run can
+        // cost it more than all the rest.
+        let uneven = |left: u128| left % (1 << FIRST_STEP_LOG2);
+        let most = match may_switch && left >= SHORT_RUN && self.choice.is_due() {
+            true => uneven(left - 1) + 1,
+            false => left,
+        };
+        let most = most.min(ships.time_left().into()) as u64;
         let (generations, work) = ships.run(tiles, &self.kernel, most, TILE_SLICE);
         self.generation += u128::from(generations);
         if tiles.repeats_every_two() && ships.count() == 0 {
             self.generation = target - (target - self.generation) % 2;
         }
         let size = tiles.count() + ships.count();
-        let is_reviewed = may_switch
-            && target - self.generation >= SHORT_RUN
-            && self.choice.ran_tiles(generations, work);
+        self.choice.ran_tiles(generations, work);
+        let left = target - self.generation;
+        let is_reviewed =
+            may_switch && left >= SHORT_RUN && uneven(left) == 0 && self.choice.is_due();
         if self.generation == target || is_reviewed {
             self.count_tiles();
         }
