@@ -10,8 +10,7 @@ mod lanes;
 mod occupancy;
 mod trajectory;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -75,8 +74,8 @@ pub(crate) struct Ships {
     /// By number, with the numbers that are free.
     ships: Vec<Option<Ship>>,
     free: Vec<u32>,
-    /// The period in which each ship is to be checked.
-    due: BinaryHeap<Reverse<(u64, u32)>>,
+    /// The ships that are to be checked in each period.
+    due: BTreeMap<u64, Vec<u32>>,
     /// Of all the ships, in each phase.
     populations: [u64; PERIOD as usize],
     lanes: Lanes,
@@ -95,7 +94,7 @@ pub(crate) struct Ships {
 
 impl Ships {
     pub fn count(&self) -> usize {
-        self.due.len()
+        self.ships.len() - self.free.len()
     }
 
     pub fn population(&self) -> u64 {
@@ -163,7 +162,7 @@ impl Ships {
                     done += self.search(tiles, kernel);
                 }
             }
-            let stop = (self.due.peek()).map_or(end, |due| end.min(due.0.0 * PERIOD));
+            let stop = (self.due.keys().next()).map_or(end, |due| end.min(due * PERIOD));
             if self.clock % 2 == 1 || self.clock + 1 == end {
                 done += tiles.step(kernel, false);
                 self.clock += 1;
@@ -246,7 +245,7 @@ impl Ships {
             .resize(self.ships.len().max(id as usize + 1), None);
         self.ships[id as usize] = Some(ship);
         self.lanes.insert(id, course);
-        self.due.push(Reverse((period, id)));
+        self.due.entry(period).or_default().push(id);
         true
     }
 
@@ -259,9 +258,8 @@ impl Ships {
             (self.near_checks, work) = (0, PRUNE_WORK * tiles.count() as u64);
             tiles.prune();
         }
-        while let Some(&Reverse((_, id))) = self.due.peek().filter(|due| due.0.0 <= period) {
+        for id in self.due.remove(&period).unwrap_or_default() {
             work += CHECK_WORK + self.index(tiles);
-            self.due.pop();
             let Some(mut ship) = self.ships[id as usize].take() else {
                 continue;
             };
@@ -270,7 +268,10 @@ impl Ships {
             ship.clearance = self.occupied.clearance(tile, ship.clearance);
             self.near_checks += usize::from(ship.clearance < 4);
             let to_cells = match ship.clearance {
-                0 => tiles.gap_around(ship.trajectory.bounds.plus(ship.place_in(period))),
+                0 => {
+                    work += CHECK_WORK;
+                    tiles.gap_around(ship.trajectory.bounds.plus(ship.place_in(period)))
+                }
                 free => free * CORE - course.radius,
             };
             // A meeting may begin this far from its tile.
@@ -278,7 +279,11 @@ impl Ships {
             let to_meetings = self.meetings.clearance(tile, ship.clearance) * CORE - reach;
             let periods = ship.trajectory.safe_periods(to_cells.min(to_meetings));
             if periods > 0 {
-                self.due.push(Reverse((period + periods, id)));
+                // A slightly earlier period with a round number is shared with the ship's
+                // neighbours. That keeps the queue short, and their look-ups in the cache.
+                let round = periods.ilog2().saturating_sub(3);
+                let due = (period + periods) >> round << round;
+                self.due.entry(due).or_default().push(id);
                 self.ships[id as usize] = Some(ship);
                 continue;
             }

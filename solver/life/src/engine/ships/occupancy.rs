@@ -7,10 +7,36 @@ use crate::Cell;
 /// The coarsest grid's squares are 2^40 places across.
 const LEVELS: usize = 41;
 
-/// For each level, its squares that hold a place, with how many of their quarters do. At level 0 a
-/// square is one place, with how often it was inserted.
+/// A set of places, by level. At level 0 a square is one place.
 #[derive(Clone, Default)]
-pub(super) struct Occupancy(Vec<FxHashMap<Cell, u32>>);
+pub(super) struct Occupancy {
+    levels: Vec<Level>,
+    /// How often the set has changed.
+    version: u64,
+}
+
+#[derive(Clone, Default)]
+struct Level {
+    /// The squares that hold a place, with how many of their quarters do, or at level 0 with how
+    /// often it was inserted.
+    counts: FxHashMap<Cell, u32>,
+    /// The last version and square that were asked about, and the answer. The ships of a stream ask
+    /// about the same ones.
+    last: Option<(u64, Cell, bool)>,
+}
+
+impl Level {
+    /// Whether `square` and the eight around it are empty.
+    fn is_clear(&mut self, version: u64, square: Cell) -> bool {
+        if let Some((.., is_clear)) = self.last.filter(|it| (it.0, it.1) == (version, square)) {
+            return is_clear;
+        }
+        let near = |at: i64| square.plus(Cell::new(at % 3 - 1, at / 3 - 1));
+        let is_clear = (4..13).all(|at| !self.counts.contains_key(&near(at % 9)));
+        self.last = Some((version, square, is_clear));
+        is_clear
+    }
+}
 
 fn square(place: Cell, level: usize) -> Cell {
     Cell::new(place.x >> level, place.y >> level)
@@ -18,12 +44,14 @@ fn square(place: Cell, level: usize) -> Cell {
 
 impl Occupancy {
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(FxHashMap::clear);
+        self.version += 1;
+        self.levels.iter_mut().for_each(|it| it.counts.clear());
     }
 
     pub fn insert(&mut self, place: Cell) {
-        self.0.resize_with(LEVELS, FxHashMap::default);
-        for (level, counts) in self.0.iter_mut().enumerate() {
+        self.version += 1;
+        self.levels.resize_with(LEVELS, Level::default);
+        for (level, Level { counts, .. }) in self.levels.iter_mut().enumerate() {
             let count = counts.entry(square(place, level)).or_default();
             *count += 1;
             if *count > 1 {
@@ -33,7 +61,8 @@ impl Occupancy {
     }
 
     pub fn remove(&mut self, place: Cell) {
-        for (level, counts) in self.0.iter_mut().enumerate() {
+        self.version += 1;
+        for (level, Level { counts, .. }) in self.levels.iter_mut().enumerate() {
             if let Some(count @ 2..) = counts.remove(&square(place, level)) {
                 counts.insert(square(place, level), count - 1);
                 return;
@@ -43,14 +72,12 @@ impl Occupancy {
 
     /// A number of places that are free on every side of `place`: 0, or a power of two. The search
     /// for it starts from `guess`, and unless that is 0 goes no higher than twice that.
-    pub fn clearance(&self, place: Cell, guess: i64) -> i64 {
-        if self.0.first().is_none_or(FxHashMap::is_empty) {
+    pub fn clearance(&mut self, place: Cell, guess: i64) -> i64 {
+        if self.levels.first().is_none_or(|it| it.counts.is_empty()) {
             return 1 << (LEVELS - 1);
         }
-        let is_clear = |&level: &usize| {
-            let (Cell { x, y }, counts) = (square(place, level), &self.0[level]);
-            (0..9).all(|at| !counts.contains_key(&Cell::new(x + at % 3 - 1, y + at / 3 - 1)))
-        };
+        let mut is_clear =
+            |&level: &usize| self.levels[level].is_clear(self.version, square(place, level));
         let first = guess.max(1).ilog2() as usize;
         // A ship is checked again before it has gone far, so from a guess one step up is enough.
         let last = if guess == 0 {
@@ -58,7 +85,7 @@ impl Occupancy {
         } else {
             LEVELS.min(first + 2)
         };
-        let above = (first..last).take_while(is_clear).last();
+        let above = (first..last).take_while(&mut is_clear).last();
         let level = above.or_else(|| (0..first).rfind(is_clear));
         level.map_or(0, |level| 1 << level)
     }

@@ -47,8 +47,12 @@ impl EdgeMask {
 
     /// From the columns of interest in the first lane.
     pub fn of_row(row: u32) -> Self {
-        let [left, any, right] = [LEFT, !0, RIGHT].map(|columns| u8::from(row & columns != 0));
-        Self { left, any, right }
+        let has = |columns: u32| u8::from(row & columns != 0);
+        Self {
+            left: has(LEFT),
+            any: has(!0),
+            right: has(RIGHT),
+        }
     }
 
     /// For each neighbouring tile in reading order, not 0 if such a cell is in its halo.
@@ -97,18 +101,14 @@ impl Block {
 
     /// The mask of the live cells.
     pub fn mask(&self) -> EdgeMask {
-        let lanes: [u32; 8] =
-            std::array::from_fn(|lane| self.0.iter().fold(0, |all, group| all | group[lane]));
-        let with = |columns: u32| {
-            (0..8).fold(0, |bits, lane| {
-                bits | u8::from(lanes[lane] & columns != 0) << lane
-            })
-        };
-        EdgeMask {
-            left: with(LEFT),
-            any: with(!0),
-            right: with(RIGHT),
+        let mut mask = EdgeMask::of_row(0);
+        for lane in 0..8 {
+            let row = EdgeMask::of_row(self.0.iter().fold(0, |all, group| all | group[lane]));
+            mask.left |= row.left << lane;
+            mask.any |= row.any << lane;
+            mask.right |= row.right << lane;
         }
+        mask
     }
 
     /// Clears the cells of `bits` that fit in row `y` of the core.
