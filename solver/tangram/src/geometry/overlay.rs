@@ -9,7 +9,7 @@ use i_overlay::float::simplify::SimplifyShape;
 use i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
-use super::{Segment, all_sides, bounds, disjoint, sides};
+use super::{Segment, all_sides, bounds, disjoint};
 use crate::Point;
 use crate::work::{MAX_WORK, Work};
 
