@@ -12,6 +12,8 @@ const TILE_WORK: f64 = 12.0;
 const CELL_WORK: f64 = 12.0;
 /// One of HashLife's first steps, for each node that the pattern starts with.
 const NODE_WORK: f64 = 40.0;
+/// The tile steps that a unit of HashLife's work takes. It waits for memory more than the tiles do.
+const TREE_WEIGHT: f64 = 1.3;
 /// HashLife may lose this share of the tiles' work.
 const CREDIT_SHARE: f64 = 1.0 / 6.0;
 /// What HashLife loses before it has learnt a regular pattern, in generations of the tiles' work:
@@ -118,14 +120,18 @@ impl Choice {
         let limit =
             |rate| (self.credit(outlook, rate) - self.loss).max(0.0) + 3.0 * rate * generations;
         let moving = self.cell_work * outlook.population;
+        let work = |rate| (limit(rate) + moving + MIN_CREDIT) / TREE_WEIGHT;
         self.tile_rate(outlook)
-            .map_or(u64::MAX, |it| (limit(it) + moving + MIN_CREDIT) as u64)
+            .map_or(u64::MAX, |it| work(it) as u64)
     }
 
     /// Takes a step of HashLife, which went no generation if it was given up. Returns whether the
     /// pattern should go to the tiles.
     pub fn ran_tree(&mut self, outlook: Outlook, generations: f64, work: u64) -> bool {
-        let (work, moving) = (work as f64, self.cell_work * outlook.population);
+        let (work, moving) = (
+            TREE_WEIGHT * work as f64,
+            self.cell_work * outlook.population,
+        );
         let before = std::mem::replace(&mut self.tree_rate, work / generations);
         let is_learning = self.tree_rate < 0.6 * before;
         let Some(rate) = self.tile_rate(outlook) else {
