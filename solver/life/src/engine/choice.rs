@@ -106,10 +106,16 @@ impl Choice {
     pub fn leaves_tiles(&mut self, outlook: Outlook, size: usize) -> bool {
         let [generations, work] = std::mem::take(&mut self.sample);
         let (rate, moving) = (work / generations, TILE_WORK * size as f64);
+        let is_first = self.tile_rate.is_none();
         self.tile_rate = Some(rate / (outlook.population + 1.0));
         self.peak_population = self.peak_population.max(outlook.population);
         self.is_fading = outlook.population < 0.6 * self.peak_population - 100.0;
         self.cell_work = moving / (outlook.population + 1.0);
+        // A pattern that started on HashLife has had its trial, and the tiles have just won it.
+        if is_first && self.loss > 0.0 && rate < self.tree_rate {
+            self.wait = self.loss / CREDIT_SHARE;
+            return false;
+        }
         (self.loss, self.wait) = (2.0 * moving, self.tile_work / 8.0);
         let saving = (rate - 2.0 * self.tree_rate) * outlook.left;
         saving.max(self.credit(outlook, rate)) > MIN_CREDIT + 2.0 * self.loss
