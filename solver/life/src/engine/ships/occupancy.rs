@@ -11,8 +11,6 @@ const LEVELS: usize = 41;
 #[derive(Clone, Default)]
 pub(super) struct Occupancy {
     levels: Vec<Level>,
-    /// How often the set has changed.
-    version: u64,
 }
 
 #[derive(Clone, Default)]
@@ -20,20 +18,26 @@ struct Level {
     /// The squares that hold a place, with how many of their quarters do, or at level 0 with how
     /// often it was inserted.
     counts: FxHashMap<Cell, u32>,
-    /// The last version and square that were asked about, and the answer. The ships of a stream ask
-    /// about the same ones.
-    last: Option<(u64, Cell, bool)>,
+    /// The last square that was asked about since `counts` changed, and the answer. The ships of a
+    /// stream ask about the same ones.
+    last: Option<(Cell, bool)>,
 }
 
 impl Level {
+    fn counts_mut(&mut self) -> &mut FxHashMap<Cell, u32> {
+        self.last = None;
+        &mut self.counts
+    }
+
     /// Whether `square` and the eight around it are empty.
-    fn is_clear(&mut self, version: u64, square: Cell) -> bool {
-        if let Some((.., is_clear)) = self.last.filter(|it| (it.0, it.1) == (version, square)) {
+    fn is_clear(&mut self, square: Cell) -> bool {
+        if let Some((_, is_clear)) = self.last.filter(|it| it.0 == square) {
             return is_clear;
         }
         let near = |at: i64| square.plus(Cell::new(at % 3 - 1, at / 3 - 1));
+        // The square itself comes first, as it is the likeliest to hold a place.
         let is_clear = (4..13).all(|at| !self.counts.contains_key(&near(at % 9)));
-        self.last = Some((version, square, is_clear));
+        self.last = Some((square, is_clear));
         is_clear
     }
 }
@@ -44,14 +48,14 @@ fn square(place: Cell, level: usize) -> Cell {
 
 impl Occupancy {
     pub fn clear(&mut self) {
-        self.version += 1;
-        self.levels.iter_mut().for_each(|it| it.counts.clear());
+        for level in &mut self.levels {
+            level.counts_mut().clear();
+        }
     }
 
     pub fn insert(&mut self, place: Cell) {
-        self.version += 1;
         self.levels.resize_with(LEVELS, Level::default);
-        for (level, Level { counts, .. }) in self.levels.iter_mut().enumerate() {
+        for (level, counts) in self.levels.iter_mut().map(Level::counts_mut).enumerate() {
             let count = counts.entry(square(place, level)).or_default();
             *count += 1;
             if *count > 1 {
@@ -61,8 +65,7 @@ impl Occupancy {
     }
 
     pub fn remove(&mut self, place: Cell) {
-        self.version += 1;
-        for (level, Level { counts, .. }) in self.levels.iter_mut().enumerate() {
+        for (level, counts) in self.levels.iter_mut().map(Level::counts_mut).enumerate() {
             if let Some(count @ 2..) = counts.remove(&square(place, level)) {
                 counts.insert(square(place, level), count - 1);
                 return;
@@ -76,8 +79,7 @@ impl Occupancy {
         if self.levels.first().is_none_or(|it| it.counts.is_empty()) {
             return 1 << (LEVELS - 1);
         }
-        let mut is_clear =
-            |&level: &usize| self.levels[level].is_clear(self.version, square(place, level));
+        let mut is_clear = |&level: &usize| self.levels[level].is_clear(square(place, level));
         let first = guess.max(1).ilog2() as usize;
         // A ship is checked again before it has gone far, so from a guess one step up is enough.
         let last = if guess == 0 {
